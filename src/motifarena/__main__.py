@@ -1,0 +1,3 @@
+from motifarena.cli import main
+
+main()

@@ -1,0 +1,56 @@
+"""The command line: arguments, progress and messages only.
+
+Each module holds a Typer `app`, and imports the work inside its commands to keep `--help` quick.
+"""
+
+import sys
+
+import typer
+
+from motifarena import __version__
+from motifarena.cli import (
+    clustering,
+    convert,
+    discover,
+    evaluate,
+    forest,
+    results,
+    sheet,
+    sites,
+    study,
+)
+from motifarena.cli.console import say
+from motifarena.errors import InputError
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for module in (study, sheet, evaluate, results, convert, clustering, sites, discover, forest):
+    app.add_typer(module.app)
+
+
+def print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"motifarena {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def options(
+    version: bool = typer.Option(
+        False, "--version", callback=print_version, is_eager=True, help="Show the version and exit."
+    ),
+) -> None:
+    """Which motif should I use for this transcription factor, and how good is it?"""
+
+
+def main() -> None:
+    try:
+        app(prog_name="motifarena")
+    except (InputError, OSError) as error:
+        say(f"error: {error}")
+        sys.exit(1)

@@ -1,0 +1,1 @@
+"""Motif comparison and clustering."""

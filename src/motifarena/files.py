@@ -1,0 +1,58 @@
+"""Opening users' files, and writing ours so that they appear whole or not at all."""
+
+import io
+import lzma
+import os
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO, TextIO
+
+from isal.igzip_lib import IsalError
+from xopen import xopen
+
+from motifarena.errors import InputError
+
+StrPath = str | os.PathLike[str]
+
+
+@contextmanager
+def open_bytes(path: StrPath) -> Iterator[BinaryIO]:
+    """Open a file, compressed or not. A failure to read it becomes an `InputError`."""
+    try:
+        # Given a descriptor, xopen goes by the content and not by the file's name.
+        with open(os.open(path, os.O_RDONLY), "rb") as raw, xopen(raw, "rb", threads=0) as stream:
+            yield stream
+    except (EOFError, IsalError, lzma.LZMAError, zlib.error) as error:
+        raise InputError(f"the compressed data is truncated or corrupt ({error})", path) from None
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror or error}", path) from None
+
+
+@contextmanager
+def open_text(path: StrPath) -> Iterator[TextIO]:
+    """Open a UTF-8 file, compressed or not, with any line ends."""
+    with open_bytes(path) as stream:
+        try:
+            yield io.TextIOWrapper(stream, encoding="utf-8-sig")
+        except UnicodeDecodeError:
+            raise InputError("is binary, or text not saved as UTF-8", path) from None
+
+
+@contextmanager
+def atomic(path: StrPath) -> Iterator[Path]:
+    """Yield a temporary path that replaces `path` once the block has succeeded."""
+    target = Path(path)
+    target.parent.mkdir(parents=True, exist_ok=True)
+    partial = target.with_name(f".{target.name}.{os.getpid()}.partial")
+    try:
+        yield partial
+        partial.replace(target)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def write_text(path: StrPath, text: str) -> None:
+    with atomic(path) as partial:
+        partial.write_text(text, encoding="utf-8")

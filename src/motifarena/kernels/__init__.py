@@ -1,0 +1,1 @@
+"""Cython and its vector loops: arrays in, arrays out, no files."""

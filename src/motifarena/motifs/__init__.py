@@ -1,0 +1,1 @@
+"""The motif type, and reading and writing its file formats."""

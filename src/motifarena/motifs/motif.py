@@ -1,0 +1,54 @@
+"""The one motif type."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+Matrix = NDArray[np.float64]
+
+MAX_LENGTH = 128
+"""The longest motif. Up to here, double precision holds the worst window's probability."""
+
+PSEUDOCOUNT = 1e-4
+
+
+@dataclass(frozen=True, eq=False)
+class Motif:
+    """A position matrix, identified by its collection and its ID."""
+
+    id: str
+    matrix: Matrix
+    """(length, 4) for A, C, G, T: counts or probabilities, as the source gave them."""
+    name: str = ""
+    """The source's name for the factor, such as `FOS::JUN`."""
+    nsites: float | None = None
+    """How many sites the motif was built from, where the source says."""
+    has_counts: bool = False
+    collection: str = ""
+    family: str = ""
+
+    def __len__(self) -> int:
+        return len(self.matrix)
+
+    @property
+    def frequencies(self) -> Matrix:
+        """(length, 4), each position scaled to sum 1. An empty position is uniform."""
+        totals = self.matrix.sum(axis=1, keepdims=True)
+        uniform = np.full(self.matrix.shape, 0.25)
+        return np.divide(self.matrix, totals, out=uniform, where=totals > 0)
+
+    def counts(self, default_nsites: float = 100) -> Matrix:
+        """(length, 4) counts: the source's own, or else the frequencies times `nsites`."""
+        if self.has_counts:
+            return self.matrix
+        return self.frequencies * (self.nsites or default_nsites)
+
+    def probabilities(self, pseudocount: float = PSEUDOCOUNT) -> Matrix:
+        """(length, 4) frequencies with `pseudocount` added to each cell, scaled again."""
+        return (self.frequencies + pseudocount) / (1 + 4 * pseudocount)
+
+
+def reverse_complement(matrix: Matrix) -> Matrix:
+    """Of a (..., length, 4) matrix."""
+    return matrix[..., ::-1, ::-1]

@@ -1,0 +1,30 @@
+"""An experiment as its protocol has prepared it for scoring."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from motifarena.sequences.encoding import Sequences
+
+
+@dataclass(frozen=True)
+class Contrast:
+    """Bound sequences, and the controls that a good motif tells them from."""
+
+    positives: Sequences
+    controls: Sequences
+    flank5: str = ""
+    """Constant bases that stood before every sequence, controls too."""
+    flank3: str = ""
+    further_controls: Mapping[str, Sequences] = field(default_factory=dict)
+    """Other control sets, by the name of the metric that uses them."""
+
+
+@dataclass(frozen=True)
+class Intensities:
+    """The probes of an array, and how brightly each was bound."""
+
+    probes: Sequences
+    log_intensities: NDArray[np.float64]

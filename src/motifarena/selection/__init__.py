@@ -1,0 +1,1 @@
+"""Ranks, best motifs, the library and the statistics drawn from them."""

@@ -1,0 +1,1 @@
+"""Scanning for sites, and judging predictions against known ones."""

@@ -1,0 +1,1 @@
+"""The config, the sheet, the plan of jobs and the Parquet tables."""
