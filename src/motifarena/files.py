@@ -7,14 +7,16 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO, TextIO
+from typing import Any, BinaryIO, TextIO
 
-from isal.igzip_lib import IsalError
+from isal import isal_zlib
 from xopen import xopen
 
 from motifarena.errors import InputError
 
 StrPath = str | os.PathLike[str]
+
+_CORRUPT: tuple[Any, ...] = (EOFError, isal_zlib.error, lzma.LZMAError, zlib.error)
 
 
 @contextmanager
@@ -24,7 +26,7 @@ def open_bytes(path: StrPath) -> Iterator[BinaryIO]:
         # Given a descriptor, xopen goes by the content and not by the file's name.
         with open(os.open(path, os.O_RDONLY), "rb") as raw, xopen(raw, "rb", threads=0) as stream:
             yield stream
-    except (EOFError, IsalError, lzma.LZMAError, zlib.error) as error:
+    except _CORRUPT as error:
         raise InputError(f"the compressed data is truncated or corrupt ({error})", path) from None
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror or error}", path) from None

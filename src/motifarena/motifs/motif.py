@@ -35,8 +35,9 @@ class Motif:
     def frequencies(self) -> Matrix:
         """(length, 4), each position scaled to sum 1. An empty position is uniform."""
         totals = self.matrix.sum(axis=1, keepdims=True)
-        uniform = np.full(self.matrix.shape, 0.25)
-        return np.divide(self.matrix, totals, out=uniform, where=totals > 0)
+        frequencies = np.full(self.matrix.shape, 0.25)
+        np.divide(self.matrix, totals, out=frequencies, where=totals > 0)
+        return frequencies
 
     def counts(self, default_nsites: float = 100) -> Matrix:
         """(length, 4) counts: the source's own, or else the frequencies times `nsites`."""
