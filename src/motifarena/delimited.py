@@ -1,0 +1,132 @@
+"""Reading the tables that users type or save from a spreadsheet."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from motifarena.errors import InputError
+from motifarena.files import StrPath, open_text
+
+MAX_CHARACTERS = 200_000_000
+_SEPARATORS = "\t,;| "
+_HEADER_WITHIN = 50
+"""Lines; those above the header are a title."""
+
+
+class Row(NamedTuple):
+    line: int
+    cells: dict[str, str]
+    """By column. Every required and optional column is there, empty if the file lacks it."""
+
+
+def read_delimited(
+    path: StrPath,
+    required: Sequence[str],
+    optional: Sequence[str] = (),
+    *,
+    synonyms: Mapping[str, str] | None = None,
+    problems: list[InputError] | None = None,
+) -> list[Row]:
+    """Read a table with a header, separated by tabs, commas or semicolons. All cells stay text.
+
+    Known columns match whatever their case, or through `synonyms`; others keep their names.
+    A malformed row is added to `problems` and left out, or else raised.
+    """
+    lines = _lines(path)
+    known = {_key(name): name for name in (*required, *optional)}
+    start, separator, columns = _header(lines, required, known, synonyms or {}, path)
+    blank = dict.fromkeys(known.values(), "")
+    rows = []
+    for line, cells in _records(lines, start, separator, path):
+        if not any(cells) or cells[0].startswith("#") or cells == columns:
+            continue
+        if cause := _fault(cells, columns, separator):
+            if problems is None:
+                raise InputError(cause, path, line)
+            problems.append(InputError(cause, path, line))
+            continue
+        named = blank | dict(zip(columns, cells, strict=False))
+        named.pop("", None)
+        rows.append(Row(line, named))
+    return rows
+
+
+def _lines(path: StrPath) -> list[str]:
+    with open_text(path) as stream:
+        text = stream.read(MAX_CHARACTERS + 1)
+    if len(text) > MAX_CHARACTERS:
+        raise InputError(f"is larger than {MAX_CHARACTERS // 10**6} MB: is it a table?", path)
+    if "\0" in text:
+        raise InputError("is binary, or text not saved as UTF-8", path)
+    if not text.strip():
+        raise InputError("is empty", path)
+    return io.StringIO(text).readlines()
+
+
+def _key(name: str) -> str:
+    return re.sub(r"[\W_]+", "", name).lower()
+
+
+def _header(
+    lines: list[str],
+    required: Sequence[str],
+    known: Mapping[str, str],
+    synonyms: Mapping[str, str],
+    path: StrPath,
+) -> tuple[int, str, list[str]]:
+    """The number of the first line that names the required columns, its separator and its names."""
+    fallbacks = {_key(other): name for other, name in synonyms.items()}
+    closest = (1, list(required))
+    for number, line in enumerate(lines[:_HEADER_WITHIN], 1):
+        for separator in _SEPARATORS:
+            _, cells = next(_records([line[:10_000]], 0, separator, path, strict=False))
+            columns = [known.get(_key(cell), cell) for cell in cells]
+            for at, column in enumerate(columns):
+                if (meant := fallbacks.get(_key(column))) and meant not in columns:
+                    columns[at] = meant
+            missing = [name for name in required if name not in columns]
+            is_prose = separator == " " and not set(columns) <= {*known.values(), ""}
+            if not missing and not is_prose:
+                for column in filter(None, columns):
+                    if columns.count(column) > 1:
+                        raise InputError(f"the column {column!r} comes twice", path, number)
+                return number, separator, columns
+            if missing and len(missing) < len(closest[1]):
+                closest = (number, missing)
+    number, missing = closest
+    cause = f"the header lacks {', '.join(missing)}; it needs the columns {', '.join(required)}"
+    raise InputError(cause, path, number)
+
+
+def _records(
+    lines: list[str], start: int, separator: str, path: StrPath, strict: bool = True
+) -> Iterator[tuple[int, list[str]]]:
+    """The first line and the cells of each row after line `start`."""
+    reader = csv.reader(lines[start:], delimiter=separator, skipinitialspace=True)
+    line = start + 1
+    try:
+        for cells in reader:
+            end = start + reader.line_num
+            # A quote that is never closed would swallow the rows below it.
+            if strict and end > line and any(_holds_rows(cell, separator) for cell in cells):
+                raise InputError("a quote is opened and not closed", path, line)
+            yield line, [cell.strip() for cell in cells]
+            line = end + 1
+    except csv.Error as error:
+        raise InputError(
+            f"a quote is not closed, or a cell is too long ({error})", path, line
+        ) from None
+
+
+def _holds_rows(cell: str, separator: str) -> bool:
+    later = cell.partition("\n")[2]
+    return separator in later and (separator == "\t" or cell.endswith("\n"))
+
+
+def _fault(cells: list[str], columns: list[str], separator: str) -> str:
+    if any(cells[len(columns) :]):
+        hint = ": put quotes around a cell that holds commas" if separator == "," else ""
+        return f"the row has {len(cells)} cells and the header {len(columns)}{hint}"
+    return ""

@@ -1,0 +1,141 @@
+"""Finds the tables of numbers in a text, at the speed of reading it."""
+
+from cpython.conversion cimport PyOS_string_to_double
+from libc.math cimport INFINITY
+from libc.stdint cimport uint64_t
+from libc.string cimport memchr, strchr
+
+import numpy as np
+
+cdef double[23] POWERS = [float(10 ** power) for power in range(23)]
+
+
+cdef struct Row:
+    Py_ssize_t width  # How many numbers; 0 for a blank line and -1 for any other text.
+    char base  # The letter that the row starts with, if any.
+
+
+cdef inline bint is_digit(char c) noexcept:
+    return c'0' <= c <= c'9'
+
+
+cdef inline bint is_gap(char c) noexcept:
+    return c == c' ' or c == c'\t' or (c != 0 and not is_digit(c) and strchr(',;:|[]"', c) != NULL)
+
+
+cdef inline bint ends_field(char c) noexcept:
+    return c == c'\n' or c == 0 or is_gap(c)
+
+
+cdef inline const char* skip_gap(const char* at, bint* has_comma) noexcept:
+    has_comma[0] = False
+    while is_gap(at[0]):
+        has_comma[0] |= at[0] == c','
+        at += 1
+    return at
+
+
+cdef const char* read_number(const char* start, double* value) except NULL:
+    """Returns the end of the number at `start`, or `start` if there is none."""
+    cdef const char* at = start
+    cdef char* end
+    cdef uint64_t mantissa = 0
+    cdef int digits = 0, whole = -1
+    while digits < 19 and (is_digit(at[0]) or (at[0] == c'.' and whole < 0)):
+        if at[0] == c'.':
+            whole = digits
+        else:
+            mantissa = 10 * mantissa + (at[0] - c'0')
+            digits += 1
+        at += 1
+    # Both operands are exact here, so that the quotient is rounded as `float` rounds it.
+    if digits and mantissa >> 53 == 0 and ends_field(at[0]):
+        value[0] = mantissa / POWERS[digits - whole if whole >= 0 else 0]
+        return at
+    if not digits and at[0] != c'-' and at[0] != c'+':
+        return start
+    try:
+        value[0] = PyOS_string_to_double(<char*> start, &end, NULL)
+    except ValueError:
+        return start
+    return end if ends_field(end[0]) else start
+
+
+cdef Row read_row(const char* at, const char* end, double* values) except *:
+    cdef Row row = Row(0, 0)
+    cdef bint has_comma
+    cdef Py_ssize_t commas = 0
+    cdef const char* after
+    at = skip_gap(at, &has_comma)
+    if at < end and ends_field(at[1]) and at[0] != 0 and strchr("ACGTUacgtu", at[0]):
+        row.base = at[0] & ~32
+        at = skip_gap(at + 1, &has_comma)
+    while at < end:
+        after = read_number(at, values + row.width)
+        if after == at:
+            break
+        commas += has_comma and row.width > 0
+        row.width += 1
+        at = skip_gap(after, &has_comma)
+    # TRANSFAC ends a row with its consensus letter.
+    if at < end and row.width >= 4 and not row.base:
+        if at[0] == c'-' or c'A' <= at[0] & ~32 <= c'Z':
+            at = skip_gap(at + 1, &has_comma)
+    # Commas in some gaps only are decimal commas; one number alone is a name.
+    if at < end or 0 < commas < row.width - 1 or row.width == (0 if row.base else 1):
+        row.width = -1
+    return row
+
+
+def split_tables(bytes text):
+    """Split UTF-8 text into (line number, text, numbers) parts, leaving out blank lines.
+
+    A run of rows of equal width is one part: its text is the rows' letters, if they start with
+    a base, and its numbers a (rows, width) array. Any other line is a part with no numbers.
+    """
+    buffer = np.empty(len(text) // 2 + 1)
+    cdef double[::1] values = buffer
+    cdef const char* at = text
+    cdef const char* stop = at + len(text)
+    cdef const char* end
+    cdef Py_ssize_t line = 0, used = 0, rows = 0
+    cdef Row row, above = Row(0, 0)
+    cdef bytearray bases = bytearray()
+    parts = []
+    while at <= stop or rows:
+        line += 1
+        row = Row(0, 0)
+        end = stop
+        if at < stop:
+            end = <const char*> memchr(at, c'\n', stop - at)
+            end = end if end else stop
+            row = read_row(at, end, &values[used])
+        if rows and (row.width != above.width or (row.base == 0) != (above.base == 0)):
+            table = buffer[used - rows * above.width:used].reshape(rows, above.width)
+            parts.append((line - rows, bases.decode(), table))
+            rows = 0
+            bases.clear()
+        if row.width > 0:
+            rows += 1
+            used += row.width
+            above = row
+            if row.base:
+                bases.append(row.base)
+        elif row.width < 0:
+            parts.append((line, at[:end - at].decode().strip(), None))
+        at = end + 1
+    return parts
+
+
+def extremes(const double[:, ::1] table):
+    """The least value and the greatest sum of a row. The sum is NaN if any value is."""
+    cdef double least = INFINITY, greatest = -INFINITY, total
+    cdef Py_ssize_t row, column
+    for row in range(table.shape[0]):
+        total = 0
+        for column in range(table.shape[1]):
+            total += table[row, column]
+            least = min(least, table[row, column])
+        if total > greatest or total != total:
+            greatest = total
+    return least, greatest

@@ -1,0 +1,155 @@
+"""Reading motifs from any source, in any format."""
+
+import logging
+import math
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from motifarena import sources
+from motifarena.errors import InputError
+from motifarena.files import open_text
+from motifarena.kernels._numbers import extremes
+from motifarena.motifs.formats import cisbp, homer, meme, meme_xml, plain, transfac, uniprobe
+from motifarena.motifs.formats.record import Record, header_bases, word
+from motifarena.motifs.logodds import from_log_odds
+from motifarena.motifs.motif import MAX_LENGTH, Motif
+from motifarena.motifs.names import conventional_name
+
+MAX_CHARACTERS = 500_000_000
+"""Of one file: about half a million motifs."""
+
+REPEAT_MARK = "~"
+"""Between an ID that a collection has more than once and the number of the repeat."""
+
+_FORMATS = (meme_xml, meme, homer, transfac, cisbp, uniprobe, plain)
+_SEQUENCES = re.compile(r"(?im)\A\s*[>@].*\n[ACGTN]{20,}$")
+_HEAD = 1 << 16
+
+log = logging.getLogger(__name__)
+
+
+def read_motifs(source: sources.Source, collection: str = "") -> list[Motif]:
+    """Read a file, folder, glob, URL or `jaspar:2024/CORE/vertebrates`, or a list of them.
+
+    Formats are recognised by content. Log-odds become probabilities. An ID that comes again
+    gets `~2`, `~3` and so on, so that every motif is kept.
+    """
+    found = list(_records(source))
+    if not found:
+        raise InputError("holds no motifs", ", ".join(sources.split(source)))
+    _number_repeats([record for record, _ in found])
+    return [_motif(record, origin, collection) for record, origin in found]
+
+
+def motif_files(source: sources.Source) -> list[Path]:
+    """The files that `read_motifs` would read, without reading or downloading any."""
+    return sources.locate([part for part in sources.split(source) if not is_release(part)])
+
+
+def is_release(source: str) -> bool:
+    """Whether `source` names a release of JASPAR, and not a file."""
+    return source.lower().startswith("jaspar:")
+
+
+def _records(source: sources.Source) -> Iterator[tuple[Record, str | Path]]:
+    seen = set()
+    for part in sources.split(source):
+        if is_release(part):
+            from motifarena.motifs.jaspar import read_release
+
+            yield from ((record, part) for record in read_release(part))
+            continue
+        for path in sources.expand([part]):
+            if path not in seen:
+                seen.add(path)
+                yield from ((record, path) for record in _read_file(path))
+
+
+def _read_file(path: Path) -> list[Record]:
+    text = _text(path)
+    if header_bases(text[:100]) and len(text) < 100:
+        # CIS-BP's download has such a file for each motif that it may not distribute.
+        log.warning("%s: left out, since it has a header and no matrix", path)
+        return []
+    head = text[:_HEAD]
+    reader = next(each for each in _FORMATS if each.recognises(head))
+    try:
+        records: list[Record] = list(reader.read(text))
+    except InputError as error:
+        raise InputError(error.cause, path, error.line) from None
+    if not records:
+        raise InputError("holds no motif in a format that can be read", path)
+    unnamed = [record for record in records if not record.id]
+    for number, record in enumerate(unnamed, 1):
+        record.id = _stem(path) + (f"_{number}" if len(records) > 1 else "")
+    return records
+
+
+def _text(path: Path) -> str:
+    with open_text(path) as stream:
+        text = stream.read(_HEAD)
+        if "\0" in text:
+            raise InputError("is binary, or text not saved as UTF-8", path)
+        if _SEQUENCES.match(text):
+            raise InputError("holds sequences, not motifs", path)
+        if len(text) == _HEAD:
+            text += stream.read(MAX_CHARACTERS - _HEAD)
+        if stream.read(1):
+            raise InputError(f"is larger than {MAX_CHARACTERS // 10**6} MB: split it", path)
+    if not text or text.isspace():
+        raise InputError("is empty", path)
+    return text
+
+
+def _stem(path: Path) -> str:
+    """Without extensions, but with versions: `MA0004.1.pfm.gz` is `MA0004.1`."""
+    return word(re.sub(r"(?<=.)(\.[a-z]{2,8})?(\.(gz|bz2|xz|zst))?$", "", path.name, count=1))
+
+
+def _number_repeats(records: list[Record]) -> None:
+    taken = {record.id for record in records}
+    if len(taken) == len(records):
+        return
+    counts: dict[str, int] = {}
+    for record in records:
+        original = record.id
+        counts[original] = counts.get(original, 0) + 1
+        if counts[original] > 1:
+            while (renamed := f"{original}{REPEAT_MARK}{counts[original]}") in taken:
+                counts[original] += 1
+            record.id, record.name = renamed, record.name or conventional_name(original)[0]
+    repeated = [identifier for identifier, count in counts.items() if count > 1]
+    log.warning(
+        "several motifs have the ID %s%s; all are kept, the later ones as ID~2, ID~3 and so on",
+        ", ".join(repeated[:5]),
+        f" and {len(repeated) - 5} more" if len(repeated) > 5 else "",
+    )
+
+
+def _motif(record: Record, origin: str | Path, collection: str) -> Motif:
+    def refusal(cause: str) -> InputError:
+        return InputError(f"motif {record.id} {cause}", origin, record.line)
+
+    matrix = np.ascontiguousarray(record.matrix)
+    if not len(matrix):
+        raise refusal("has no matrix")
+    if len(matrix) > MAX_LENGTH:
+        raise refusal(f"has {len(matrix)} positions; the most is {MAX_LENGTH}")
+    least, total = extremes(matrix)
+    if math.isnan(total) or total > 1e15:
+        raise refusal("has a value that is too large or not a number")
+    if least < 0:
+        probabilities = None if record.is_probabilities else from_log_odds(matrix)
+        if probabilities is None:
+            raise refusal("has negative values, but is not log-odds in base 2, e or 10")
+        matrix, total = probabilities, 1
+    if total == 0:
+        raise refusal("has only zeros")
+    has_counts = total > 1.5 and not record.is_probabilities
+    nsites = record.nsites or (round(total, 6) if has_counts else None)
+    factor, family = conventional_name(record.name or record.id)
+    name = factor or record.name
+    return Motif(record.id, matrix, name, nsites, has_counts, collection, record.family or family)

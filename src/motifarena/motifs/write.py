@@ -1,0 +1,52 @@
+"""Writing motifs, and converting between formats."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from motifarena import sources
+from motifarena.errors import InputError
+from motifarena.files import StrPath, write_text
+from motifarena.motifs.formats import homer, meme, plain, transfac
+from motifarena.motifs.motif import Motif
+from motifarena.motifs.read import motif_files, read_motifs
+
+_WRITERS = {
+    "meme": meme.write,
+    "jaspar": plain.write,
+    "transfac": transfac.write,
+    "homer": homer.write,
+}
+_OTHER_SUFFIXES = {"pfm": "jaspar", "tf": "transfac", "motif": "homer", "motifs": "homer"}
+
+
+def format_motifs(motifs: Sequence[Motif], format: str = "meme") -> str:
+    """The text of a `meme`, `jaspar`, `transfac` or `homer` file."""
+    if format.lower() not in _WRITERS:
+        raise InputError(f"cannot write {format!r}: use one of {', '.join(_WRITERS)}")
+    return _WRITERS[format.lower()](motifs)
+
+
+def write_motifs(motifs: Sequence[Motif], path: StrPath, format: str | None = None) -> None:
+    """Write in `format`, or else the one that the file's extension names."""
+    write_text(path, format_motifs(motifs, format or _format_of(path)))
+
+
+def convert_motifs(source: sources.Source, path: StrPath, format: str | None = None) -> list[Motif]:
+    """Write the motifs of `source` to one file, and return them."""
+    format = format or _format_of(path)
+    if Path(path).exists() and any(
+        map(Path(path).samefile, filter(Path.exists, motif_files(source)))
+    ):
+        raise InputError("is one of the inputs: write to another file", path)
+    motifs = read_motifs(source)
+    write_motifs(motifs, path, format)
+    return motifs
+
+
+def _format_of(path: StrPath) -> str:
+    suffix = Path(path).suffix.lower().removeprefix(".")
+    format = _OTHER_SUFFIXES.get(suffix, suffix)
+    if format not in _WRITERS:
+        endings = ", ".join(f".{name}" for name in _WRITERS)
+        raise InputError(f"end the name in one of {endings}, or give the format", path)
+    return format

@@ -1,0 +1,138 @@
+"""Which genes a motif stands for, which family a gene is in, and its other names."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+
+from motifarena import sources
+from motifarena.delimited import read_delimited
+from motifarena.errors import InputError
+from motifarena.files import StrPath
+from motifarena.motifs.motif import Motif
+from motifarena.motifs.names import named_genes, split_genes
+
+# The last three are the columns of CIS-BP's TF_Information.txt.
+_SYNONYMS = {
+    "genes": "gene",
+    "aliases": "alias",
+    "Motif_ID": "motif",
+    "TF_Name": "gene",
+    "Family_Name": "family",
+}
+
+
+@dataclass
+class Annotations:
+    """Genes are in upper case, with aliases resolved."""
+
+    aliases: dict[str, str] = field(default_factory=dict)
+    motif_genes: dict[tuple[str, str], list[str]] = field(default_factory=dict)
+    """By collection and motif; an empty collection stands for any."""
+    families: dict[str, str] = field(default_factory=dict)
+
+    def resolve(self, genes: Iterable[str]) -> list[str]:
+        """The symbols that results use for `genes`, each once."""
+        return list(dict.fromkeys(self.aliases.get(gene, gene) for gene in map(str.upper, genes)))
+
+    def genes_of(self, motif: Motif) -> list[str]:
+        """From the table of motifs' genes, or else the motif's own name."""
+        original = motif.id.rpartition("~")[0] or motif.id
+        for identifier in (motif.id, original):
+            for collection in (motif.collection.lower(), ""):
+                if (collection, identifier) in self.motif_genes:
+                    return self.motif_genes[collection, identifier]
+        return self.resolve(named_genes(motif.name, original))
+
+    def gene_families(self, motifs: Iterable[Motif]) -> dict[str, str]:
+        """The table of families; without one, the commonest family of each gene's own motifs.
+
+        The two are not mixed, since sources name one family differently.
+        """
+        if self.families:
+            return self.families
+        votes: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        for motif in motifs:
+            if motif.family and len(genes := self.genes_of(motif)) == 1:
+                votes[genes[0]][motif.family] += 1
+        return {gene: max(sorted(counts), key=counts.__getitem__) for gene, counts in votes.items()}
+
+    def family_of(self, motif: Motif, gene_families: Mapping[str, str]) -> str:
+        """The family of the motif's genes, with `::` between several, or else its source's."""
+        found = (gene_families[gene] for gene in self.genes_of(motif) if gene in gene_families)
+        return "::".join(dict.fromkeys(found)) or motif.family
+
+
+def read_annotations(
+    motif_genes: StrPath | None = None,
+    families: StrPath | None = None,
+    gene_aliases: StrPath | None = None,
+    *,
+    problems: list[InputError] | None = None,
+) -> Annotations:
+    """Read the config's three optional tables. Problems are added to `problems`, or else raised."""
+    annotations = Annotations()
+    found: list[InputError] = []
+    # Aliases come first, since they apply to the other two.
+    for source, add in (
+        (gene_aliases, _add_aliases),
+        (motif_genes, _add_motif_genes),
+        (families, _add_families),
+    ):
+        try:
+            for path in sources.expand(source or []):
+                add(annotations, path, found)
+        except InputError as error:
+            found.append(error)
+    if problems is not None:
+        problems += found
+    elif found:
+        raise found[0]
+    return annotations
+
+
+def _add_aliases(annotations: Annotations, path: StrPath, problems: list[InputError]) -> None:
+    aliases = annotations.aliases
+    rows = read_delimited(path, ("alias", "gene"), synonyms=_SYNONYMS, problems=problems)
+    for line, cells in rows:
+        genes = split_genes(cells["gene"])
+        if len(genes) != 1:
+            problems.append(InputError("an alias must stand for one gene", path, line))
+            continue
+        gene = _follow(genes[0], aliases)
+        for alias in split_genes(cells["alias"]):
+            if alias in aliases and (other := _follow(alias, aliases)) != gene:
+                cause = f"{alias} cannot stand for {gene}: it already stands for {other}"
+                problems.append(InputError(cause, path, line))
+            elif alias != gene:
+                aliases[alias] = gene
+    aliases.update({alias: _follow(alias, aliases) for alias in aliases})
+
+
+def _follow(symbol: str, aliases: Mapping[str, str]) -> str:
+    while symbol in aliases:
+        symbol = aliases[symbol]
+    return symbol
+
+
+def _add_motif_genes(annotations: Annotations, path: StrPath, problems: list[InputError]) -> None:
+    columns = ("motif", "gene"), ("collection",)
+    for line, cells in read_delimited(path, *columns, synonyms=_SYNONYMS, problems=problems):
+        if not cells["motif"]:
+            problems.append(InputError("the motif is empty", path, line))
+        elif cells["gene"]:
+            key = cells["collection"].lower(), cells["motif"]
+            genes = annotations.motif_genes.get(key, []) + split_genes(cells["gene"])
+            annotations.motif_genes[key] = annotations.resolve(genes)
+
+
+def _add_families(annotations: Annotations, path: StrPath, problems: list[InputError]) -> None:
+    spellings: dict[str, str] = {}
+    rows = read_delimited(path, ("gene", "family"), synonyms=_SYNONYMS, problems=problems)
+    for line, cells in rows:
+        if not cells["family"]:
+            continue
+        family = spellings.setdefault(cells["family"].lower(), cells["family"])
+        for gene in annotations.resolve(split_genes(cells["gene"])):
+            if (other := annotations.families.setdefault(gene, family)) != family:
+                cause = f"{gene} is given two families, {other!r} and {family!r}"
+                problems.append(InputError(cause, path, line))

@@ -1,0 +1,125 @@
+"""Reading the sheet of experiments."""
+
+import re
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+from motifarena import sources
+from motifarena.delimited import Row, read_delimited
+from motifarena.errors import InputError
+from motifarena.files import StrPath
+from motifarena.motifs.names import split_genes
+from motifarena.protocols.experiment import Experiment, assay_name
+
+REQUIRED = ("experiment", "assay", "gene", "path")
+OPTIONAL = ("genome", "control", "flank5", "flank3", "select", "control_select")
+_SYNONYMS = {"genes": "gene", "paths": "path", "controls": "control"}
+
+Value = TypeVar("Value")
+
+
+@dataclass
+class Sheet:
+    experiments: list[Experiment] = field(default_factory=list)
+    """Those whose row has no problem."""
+    lines: dict[str, int] = field(default_factory=dict)
+    """The line of each experiment, by name."""
+    urls: dict[Path, str] = field(default_factory=dict)
+    """The URL of each path that is a download."""
+    problems: list[InputError] = field(default_factory=list)
+
+
+def read_sheet(path: StrPath, genomes: Collection[str] | None = None) -> list[Experiment]:
+    """The experiments of a sheet, or its first problem as an error. Downloads nothing."""
+    sheet = inspect_sheet(path, genomes)
+    if sheet.problems:
+        raise sheet.problems[0]
+    return sheet.experiments
+
+
+def inspect_sheet(path: StrPath, genomes: Collection[str] | None = None) -> Sheet:
+    """Read a sheet and collect all its problems, in order of line. Downloads nothing.
+
+    Given the names of the config's `genomes`, each ChIP-seq row's genome is matched with them.
+    """
+    sheet = Sheet()
+    try:
+        rows = read_delimited(path, REQUIRED, OPTIONAL, synonyms=_SYNONYMS, problems=sheet.problems)
+    except InputError as error:
+        return Sheet(problems=[error])
+    listings: sources.Listings = {}
+    for row in rows:
+        experiment, causes = _experiment(row, genomes, listings)
+        first = sheet.lines.setdefault(experiment.name, row.line)
+        if experiment.name and first != row.line:
+            causes.append(f"duplicate experiment {experiment.name!r}: it is on line {first} too")
+        sheet.problems += [InputError(cause, path, row.line) for cause in causes]
+        if not causes:
+            sheet.experiments.append(experiment)
+            for url in sources.urls([row.cells["path"], row.cells["control"]]):
+                sheet.urls[sources.download_path(url)] = url
+    if not rows and not sheet.problems:
+        sheet.problems.append(InputError("lists no experiments", path))
+    sheet.problems.sort(key=lambda problem: problem.line or 0)
+    return sheet
+
+
+def _experiment(
+    row: Row, genomes: Collection[str] | None, listings: sources.Listings
+) -> tuple[Experiment, list[str]]:
+    """The experiment in a row, as far as it can be read, and what is wrong with the rest."""
+    cells = row.cells
+    causes = [f"the {name} is empty" for name in ("experiment", "assay", "path") if not cells[name]]
+
+    def parsed(column: str, parse: Callable[[str], Value], default: Value) -> Value:
+        try:
+            return parse(cells[column]) if cells[column] else default
+        except InputError as error:
+            causes.append(str(error) if column == "assay" else f"{column} {error}")
+            return default
+
+    locate = partial(sources.locate, listings=listings)
+    assay = parsed("assay", assay_name, "")
+    genome = cells["genome"]
+    if assay == "chipseq" and genomes is not None:
+        genome = parsed("genome", partial(_genome, known=genomes), "")
+    experiment = Experiment(
+        name=cells["experiment"],
+        assay=assay,
+        paths=tuple(parsed("path", locate, [])),
+        genes=tuple(parsed("gene", _genes, [])),
+        genome=genome,
+        controls=tuple(parsed("control", locate, [])),
+        flank5=parsed("flank5", _flank, ""),
+        flank3=parsed("flank3", _flank, ""),
+        select=cells["select"],
+        control_select=cells["control_select"],
+        extra={name: cell for name, cell in cells.items() if name not in REQUIRED + OPTIONAL},
+    )
+    return experiment, causes
+
+
+def _genes(text: str) -> list[str]:
+    genes = split_genes(text)
+    for gene in genes:
+        if re.fullmatch(r"\d\d?-(MAR|APR|SEP|OCT|NOV|DEC)(-\d+)?|\d+[-/.]\d+[-/.]\d+", gene):
+            raise InputError(f"{text!r} is a date: a spreadsheet does that to names such as OCT4")
+    return genes
+
+
+def _genome(name: str, known: Collection[str]) -> str:
+    if name in known:
+        return name
+    for each in known:
+        if each.lower() == name.lower():
+            return each
+    raise InputError(f"{name!r} is not among the config's genomes ({', '.join(known) or 'none'})")
+
+
+def _flank(text: str) -> str:
+    if not re.fullmatch("[ACGTacgt]+", text):
+        raise InputError(f"{text!r} must be made of A, C, G and T")
+    return text.upper()
