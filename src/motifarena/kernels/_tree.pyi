@@ -1,0 +1,11 @@
+import numpy as np
+from numpy.typing import NDArray
+
+def summarise_nodes(
+    parents: NDArray[np.int64],
+    begins: NDArray[np.int64],
+    ends: NDArray[np.int64],
+    lengths: NDArray[np.int64],
+    distances: NDArray[np.float64],
+    placements: NDArray[np.int16],
+) -> tuple[NDArray[np.float64], NDArray[np.int64]]: ...
