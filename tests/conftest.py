@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -14,12 +15,16 @@ settings.register_profile("quick", derandomize=True, deadline=None, max_examples
 settings.load_profile("quick")
 
 
+def give_up(reason):
+    """Skip a test that lacks what it needs; in CI, nothing may be lacking."""
+    (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(reason)
+
+
 @pytest.fixture(scope="session")
 def shared():
     """The folder of real data and expected values, which is not part of the repository."""
     data = ROOT.parent / "shared" / "data"
     if not data.is_dir():
-        give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
         give_up("needs the real data in ../shared/data")
     return data
 
@@ -43,3 +48,35 @@ def cli(tmp_path):
         return done
 
     return run
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    from playwright.sync_api import sync_playwright
+
+    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    if program is None:
+        give_up("needs chromium on the PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)
+
+
+@pytest.fixture
+def browse(chromium):
+    """Opens a page with no network. A console error, dialog or request fails the test."""
+    context = chromium.new_context(offline=True, viewport={"width": 1360, "height": 900})
+    faults = []
+    context.on("weberror", lambda fault: faults.append(fault.error))
+    context.on("console", lambda line: line.type == "error" and faults.append(line.text))
+    context.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
+    context.on("request", lambda sent: sent.url.startswith("http") and faults.append(sent.url))
+
+    def open_page(path, address=""):
+        page = context.new_page()
+        page.goto(Path(path).resolve().as_uri() + address)
+        page.wait_for_selector("main[aria-busy=false]")
+        return page
+
+    yield open_page
+    context.close()
+    assert not faults

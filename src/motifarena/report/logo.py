@@ -1,0 +1,20 @@
+"""Sequence logos. `static/logo.js` draws them all, from the short codes made here."""
+
+from base64 import b64encode
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from motifarena.report.page import Block
+
+
+def logo_code(matrix: ArrayLike) -> str:
+    """Pack a (length, 4) matrix of counts or frequencies, at a byte a cell."""
+    cells = np.asarray(matrix, dtype=np.float64).reshape(-1, 4)
+    totals = cells.sum(axis=1, keepdims=True)
+    return b64encode(np.rint(255 * cells / np.where(totals > 0, totals, 1)).astype("u1")).decode()
+
+
+def logo(matrix: ArrayLike, *, title: str = "", note: str = "") -> Block:
+    """A large logo with axes, which the reader can flip and save."""
+    return {"kind": "logo", "code": logo_code(matrix), "title": title, "note": note}

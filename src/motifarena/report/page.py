@@ -1,0 +1,93 @@
+"""The page shell: sections in, one HTML file that needs no network out."""
+
+import html
+from base64 import b64encode
+from collections.abc import Sequence
+from dataclasses import dataclass
+from importlib.util import find_spec
+from pathlib import Path
+from string import Template
+from typing import Any
+
+import numpy as np
+import polars as pl
+from isal import igzip
+from pydantic_core import to_json
+
+from motifarena import __version__
+from motifarena.files import StrPath, write_text
+
+Block = dict[str, Any]
+"""One piece of a section, drawn by the script registered as `Arena.blocks[block["kind"]]`."""
+
+STATIC = Path(__file__).with_name("static")
+SHELL_ASSETS = ("page.css", "page.js", "logo.js", "table.js", "plot.js")
+SIGNIFICANT_DIGITS = 5
+
+
+@dataclass(frozen=True)
+class Section:
+    """One view of a page, at the address `#id`."""
+
+    id: str
+    title: str
+    lead: str
+    """A sentence on how to read the view."""
+    blocks: Sequence[Block]
+    assets: Sequence[str] = ()
+    """The `.js` and `.css` files in `static/` that its own kinds of block need."""
+    group: str = ""
+    """The heading above its entry in the menu."""
+
+
+def write_page(path: StrPath, title: str, sections: Sequence[Section], shared: Any = None) -> None:
+    """Write the sections as one file. Scripts find `shared` as `Arena.shared`."""
+    assets = dict.fromkeys([*SHELL_ASSETS, *(name for s in sections for name in s.assets)])
+    menu = [{"id": s.id, "title": s.title, "lead": s.lead, "group": s.group} for s in sections]
+    # Each part is unpacked when it is first needed, so that a large page opens at once.
+    parts = {"page": _json({"sections": menu, "shared": shared}), "plotly": _plotly_source()}
+    parts |= {f"section-{section.id}": _json(section.blocks) for section in sections}
+    page = Template(_static("page.html")).substitute(
+        title=html.escape(title),
+        version=__version__,
+        styles="\n".join(_static(name) for name in assets if name.endswith(".css")),
+        scripts="\n".join(
+            f"<script>\n{_static(name)}</script>" for name in assets if name.endswith(".js")
+        ),
+        parts="\n".join(_embed(name, content) for name, content in parts.items()),
+    )
+    write_text(path, page)
+
+
+def _static(name: str) -> str:
+    return (STATIC / name).read_text(encoding="utf-8")
+
+
+def _plotly_source() -> bytes:
+    """Plotly's script, found without the cost of importing its Python package."""
+    package = find_spec("plotly")
+    assert package is not None and package.origin is not None  # noqa: PT018
+    return (Path(package.origin).parent / "package_data" / "plotly.min.js").read_bytes()
+
+
+def _embed(name: str, content: bytes) -> str:
+    """Gzip and Base64 make data small, and leave no character that HTML could act on."""
+    packed = b64encode(igzip.compress(content, compresslevel=2, mtime=0)).decode()
+    return f'<script type="application/gzip" id="{html.escape(name)}">{packed}</script>'
+
+
+def _json(data: Any) -> bytes:
+    return to_json(data, inf_nan_mode="null", fallback=_plain)
+
+
+def _plain(value: Any) -> Any:
+    """Turn Polars and NumPy values into lists and numbers, without digits that no one sees."""
+    if isinstance(value, pl.DataFrame):
+        return value.to_dict()
+    if isinstance(value, pl.Series):
+        if value.dtype.is_float():
+            value = value.cast(pl.Float64).round_sig_figs(SIGNIFICANT_DIGITS)
+        return value.to_list()
+    if isinstance(value, np.ndarray) and value.dtype.kind == "f" and value.ndim:
+        return pl.Series(value) if value.ndim == 1 else list(value)
+    return value.tolist()

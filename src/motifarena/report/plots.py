@@ -1,0 +1,78 @@
+"""Plots, as the plain dictionaries that Plotly's script reads.
+
+`static/plot.js` adds the style and escapes every string but `hovertemplate` and `texttemplate`.
+So users' text goes in `name`, `text` or `customdata`, and never in a template.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from numpy.typing import ArrayLike
+
+from motifarena.report.logo import logo_code
+from motifarena.report.page import Block
+
+Trace = dict[str, Any]
+
+PALETTE = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#332288", "#222222")
+"""After Okabe and Ito: distinct under each common kind of colour blindness."""
+GREY = "#b4bcc6"
+SEQUENTIAL = ((0, "#f4f8fb"), (0.35, "#9fcbe6"), (0.7, "#1f7fbc"), (1, "#0a2c54"))
+
+
+def plot(
+    traces: Sequence[Trace],
+    *,
+    title: str = "",
+    note: str = "",
+    x: str = "",
+    y: str = "",
+    height: int = 380,
+    layout: Mapping[str, Any] | None = None,
+    logo: ArrayLike | None = None,
+    logo_start: float = 1,
+) -> Block:
+    """A figure with tooltips that saves as SVG. `x` and `y` are the axes' titles.
+
+    A `logo` matrix is drawn above the plot, with its first position at x = `logo_start`.
+    """
+    full: dict[str, Any] = {"height": height, "colorway": PALETTE, **(layout or {})}
+    for axis, name in (("xaxis", x), ("yaxis", y)):
+        full[axis] = {"title": {"text": name}, **full.get(axis, {})}
+    above = None if logo is None else {"code": logo_code(logo), "start": logo_start}
+    figure = {"traces": traces, "layout": full, "logo": above}
+    return {"kind": "plot", "title": title, "note": note, **figure}
+
+
+def line(x: Any, y: Any, name: str = "", **more: Any) -> Trace:
+    return {"type": "scatter", "mode": "lines", "x": x, "y": y, "name": name, **more}
+
+
+def points(x: Any, y: Any, name: str = "", **more: Any) -> Trace:
+    return {"type": "scatter", "mode": "markers", "x": x, "y": y, "name": name, **more}
+
+
+def bars(labels: Any, values: Any, name: str = "", **more: Any) -> Trace:
+    """Horizontal bars, which leave room for long labels."""
+    return {"type": "bar", "orientation": "h", "x": values, "y": labels, "name": name, **more}
+
+
+def heatmap(values: Any, columns: Any, rows: Any, name: str = "", **more: Any) -> Trace:
+    """Of a (rows, columns) array; `name` is the title of the colour bar."""
+    return {
+        "type": "heatmap",
+        "z": values,
+        "x": columns,
+        "y": rows,
+        "colorscale": SEQUENTIAL,
+        "colorbar": {"title": {"text": name}, "thickness": 12, "len": 220, "lenmode": "pixels"},
+        "hovertemplate": "%{y}<br>%{x}<br><b>%{z:.3~f}</b><extra></extra>",
+        "hoverongaps": False,
+        **more,
+    }
+
+
+def guide(x: Any, y: Any) -> Trace:
+    """A dotted line for reference, such as chance or equality."""
+    style = {"color": "#8a94a0", "width": 1, "dash": "dot"}
+    return line(x, y, line=style, showlegend=False, hoverinfo="skip")

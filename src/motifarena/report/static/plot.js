@@ -1,0 +1,87 @@
+// Plots: one style for all, users' text kept as text, and Plotly loaded at the first need.
+"use strict";
+{
+  const { el } = Arena;
+  const axis = {
+    automargin: true,
+    gridcolor: "#eceff3",
+    linecolor: "#c9d0d8",
+    zeroline: false,
+    ticklabelstandoff: 4,
+    title: { standoff: 10 },
+  };
+  const STYLE = {
+    font: { family: getComputedStyle(document.body).fontFamily, size: 12, color: "#39434f" },
+    margin: { l: 10, r: 16, t: 16, b: 10 },
+    xaxis: axis,
+    yaxis: axis,
+    autotypenumbers: "strict",
+    hovermode: "closest",
+    hoverlabel: { bgcolor: "white", font: { color: "#1b232d" }, namelength: -1, align: "left" },
+    legend: { orientation: "h", x: 0, y: 1.02, yanchor: "bottom" },
+  };
+  const TEMPLATES = ["hovertemplate", "texttemplate"];
+  const LOGO_PIXELS = 70;
+
+  /** Plotly reads tags in any label, so escape all but templates. A line break stays one. */
+  function escaped(value, key) {
+    if (typeof value === "string") {
+      if (TEMPLATES.includes(key)) return value;
+      const safe = value.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
+      return safe.replaceAll("\n", "<br>");
+    }
+    if (Array.isArray(value)) return value.map((item) => escaped(item, key));
+    if (value?.constructor !== Object) return value;
+    return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, escaped(item, name)]));
+  }
+
+  let loading;
+  const loadPlotly = () =>
+    (loading ??= Arena.unpack("plotly").then((source) => document.head.append(el("script", {}, source))));
+
+  /** The layout, with a logo between the legend and the axes. */
+  function withLogo(layout, { code, start }) {
+    const share = LOGO_PIXELS / layout.height;
+    const image = {
+      source: `data:image/svg+xml;base64,${btoa(Arena.logo(code).outerHTML)}`,
+      xref: "x",
+      x: start - 0.5,
+      sizex: Arena.logoLength(code),
+      yref: "paper",
+      y: 1,
+      sizey: share,
+      sizing: "stretch",
+    };
+    return { ...layout, images: [image], yaxis: { ...layout.yaxis, domain: [0, 0.97 - share] } };
+  }
+
+  /** A trace may carry `links`: for each of its points, the address that a click opens. */
+  function follow({ points: [point] }) {
+    const link = point.data.links?.[point.pointNumber];
+    if (link) location.hash = Arena.address(...link);
+  }
+
+  Arena.blocks.plot = async (block) => {
+    await loadPlotly();
+    const traces = block.traces.map(({ links, ...trace }) => ({ ...escaped(trace), links }));
+    const layout = { ...escaped(block.layout), template: { layout: STYLE } };
+    const area = el("div", { class: "plot", style: `height: ${layout.height}px` });
+
+    // A plot needs its width, which is known only once it is on the page.
+    const watcher = new ResizeObserver(async () => {
+      if (!area.isConnected) return watcher.disconnect();
+      if (area.data) return Plotly.relayout(area, { width: area.clientWidth });
+      const sized = { ...layout, width: area.clientWidth };
+      const shown = block.logo ? withLogo(sized, block.logo) : sized;
+      await Plotly.newPlot(area, traces, shown, { displayModeBar: false });
+      area.on?.("plotly_click", follow);
+    });
+    watcher.observe(area);
+
+    const save = Arena.button("Save SVG", async () => {
+      const options = { format: "svg", imageDataOnly: true, width: null, height: null };
+      Arena.save(block.title, "svg", await Plotly.toImage(area, options));
+    });
+    return Arena.card(block, [save], el("div", { class: "scroll" }, area));
+  };
+}
