@@ -79,9 +79,11 @@ def _header(
     """The number of the first line that names the required columns, its separator and its names."""
     fallbacks = {_key(other): name for other, name in synonyms.items()}
     closest = (1, list(required))
-    for number, line in enumerate(lines[:_HEADER_WITHIN], 1):
+    # A header may be commented out, but a comment may also describe the real one.
+    numbered = enumerate(lines[:_HEADER_WITHIN], 1)
+    for number, line in sorted(numbered, key=lambda pair: pair[1].startswith("#")):
         for separator in _SEPARATORS:
-            _, cells = next(_records([line[:10_000]], 0, separator, path, strict=False))
+            _, cells = next(_records([line[:10_000]], 0, separator, path))
             columns = [known.get(_key(cell), cell) for cell in cells]
             for at, column in enumerate(columns):
                 if (meant := fallbacks.get(_key(column))) and meant not in columns:
@@ -101,7 +103,7 @@ def _header(
 
 
 def _records(
-    lines: list[str], start: int, separator: str, path: StrPath, strict: bool = True
+    lines: list[str], start: int, separator: str, path: StrPath
 ) -> Iterator[tuple[int, list[str]]]:
     """The first line and the cells of each row after line `start`."""
     reader = csv.reader(lines[start:], delimiter=separator, skipinitialspace=True)
@@ -109,24 +111,25 @@ def _records(
     try:
         for cells in reader:
             end = start + reader.line_num
-            # A quote that is never closed would swallow the rows below it.
-            if strict and end > line and any(_holds_rows(cell, separator) for cell in cells):
-                raise InputError("a quote is opened and not closed", path, line)
+            if end > line:
+                _refuse_stray_quote(lines[line - 1 : end], separator)
             yield line, [cell.strip() for cell in cells]
             line = end + 1
     except csv.Error as error:
-        raise InputError(
-            f"a quote is not closed, or a cell is too long ({error})", path, line
-        ) from None
+        raise InputError(f"a quote is opened and not closed ({error})", path, line) from None
 
 
-def _holds_rows(cell: str, separator: str) -> bool:
-    later = cell.partition("\n")[2]
-    return separator in later and (separator == "\t" or cell.endswith("\n"))
+def _refuse_stray_quote(lines: list[str], separator: str) -> None:
+    """A quoted cell may hold line breaks, but a stray quote would swallow the rows below it."""
+    cells = next(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True))
+    if any("\t" in cell for cell in cells):
+        raise csv.Error("its cell runs into the next row")
 
 
 def _fault(cells: list[str], columns: list[str], separator: str) -> str:
     if any(cells[len(columns) :]):
         hint = ": put quotes around a cell that holds commas" if separator == "," else ""
         return f"the row has {len(cells)} cells and the header {len(columns)}{hint}"
+    if len(cells) == 1 < len(columns) and any(other in cells[0] for other in _SEPARATORS):
+        return f"the row is one cell: separate its cells as the header does, with {separator!r}"
     return ""

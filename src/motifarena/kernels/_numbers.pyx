@@ -58,7 +58,7 @@ cdef const char* read_number(const char* start, double* value) except NULL:
         value[0] = PyOS_string_to_double(<char*> start, &end, NULL)
     except ValueError:
         return start
-    return end if ends_field(end[0]) else start
+    return <const char*> end if ends_field(end[0]) else start
 
 
 cdef Row read_row(const char* at, const char* end, double* values) except *:
@@ -78,7 +78,7 @@ cdef Row read_row(const char* at, const char* end, double* values) except *:
         row.width += 1
         at = skip_gap(after, &has_comma)
     # TRANSFAC ends a row with its consensus letter.
-    if at < end and row.width >= 4 and not row.base:
+    if at < end and 4 <= row.width <= 5 and not row.base:
         if at[0] == c'-' or c'A' <= at[0] & ~32 <= c'Z':
             at = skip_gap(at + 1, &has_comma)
     # Commas in some gaps only are decimal commas; one number alone is a name.

@@ -21,7 +21,7 @@ def from_log_odds(scores: Matrix) -> Matrix | None:
     """
     if ((scores.min(axis=1) >= 0) & (scores.max(axis=1) > 0.1)).any() or scores.max() > 1000:
         return None
-    units = _UNITS if scores.min() < -20 else _UNITS[:-1]
+    units = _UNITS if scores.min() < -100 else _UNITS[:-1]
     odds = np.exp(np.minimum(scores * units[:, None, None], 20))
     candidates = np.concatenate([odds / 4, odds])
     misfits = _misfits(candidates)

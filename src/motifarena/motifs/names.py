@@ -2,6 +2,9 @@
 
 import re
 
+REPEAT_MARK = "~"
+"""Between an ID that a collection has more than once and the number of the repeat."""
+
 _CONVENTIONS = re.compile(
     r"""
       (?P<hocomoco>[^_.]+) (?:_(?:HUMAN|MOUSE))? \.H\d\d[A-Z]+\..*  # GABPA_HUMAN.H11MO.0.A
@@ -11,14 +14,15 @@ _CONVENTIONS = re.compile(
     | [A-Z]\$ (?P<transfac>[^_]+) .*                                # V$AP4_01
     | (?P<uniprobe>[^_]+) (?:_[\d.]+)? [-_] (?:primary|secondary)   # Arid3a_primary
     | (?P<jolma>[^_]+) _ (?:DBD|full) (?:_\d+)?                     # ALX3_DBD_1
-    | (?:[ACGTRYKMSWBDHVN]{5,}_)? (?P<homer>[^(/,]+) (?:\((?P<family>[^/]*?)\))? [^/]* /.*/Homer.*
+    | (?:[ACGTRYKMSWBDHVN]{5,}_)? (?P<homer>[^(/,]+)                # Atf7(bZIP)/3T3L1-Atf7/Homer
+      (?:\((?P<family>[^/]*?)\))? [^/]* /.*/(?:Homer|Jaspar).*
     """,
     re.VERBOSE,
 )
 _VARIANT = re.compile(r"[_ ]?\(?var\.\d+\)?$")
 _NO_GENE = re.compile(
     r"""(?ix)
-      (?:motif|matrix|pwm|pfm|cluster|meme|streme|dreme) [-_.]? \d* | \d+ (?:-.*)?
+      (?:motif|m|matrix|pwm|pfm|cluster|meme|streme|dreme) [-_.]? \d* | [\d.]+ (?:-.*)?
     | (?:m|ma|mx|un|up|pb|ph|pf|pl|cn|mf|pol) \d{3,} (?:[._][\d.]+)?
     """
 )

@@ -16,13 +16,10 @@ from motifarena.motifs.formats import cisbp, homer, meme, meme_xml, plain, trans
 from motifarena.motifs.formats.record import Record, header_bases, word
 from motifarena.motifs.logodds import from_log_odds
 from motifarena.motifs.motif import MAX_LENGTH, Motif
-from motifarena.motifs.names import conventional_name
+from motifarena.motifs.names import REPEAT_MARK, conventional_name
 
 MAX_CHARACTERS = 500_000_000
 """Of one file: about half a million motifs."""
-
-REPEAT_MARK = "~"
-"""Between an ID that a collection has more than once and the number of the repeat."""
 
 _FORMATS = (meme_xml, meme, homer, transfac, cisbp, uniprobe, plain)
 _SEQUENCES = re.compile(r"(?im)\A\s*[>@].*\n[ACGTN]{20,}$")
@@ -147,7 +144,7 @@ def _motif(record: Record, origin: str | Path, collection: str) -> Motif:
             raise refusal("has negative values, but is not log-odds in base 2, e or 10")
         matrix, total = probabilities, 1
     if total == 0:
-        raise refusal("has only zeros")
+        log.warning("%s", refusal("has only zeros, and is kept as a uniform motif"))
     has_counts = total > 1.5 and not record.is_probabilities
     nsites = record.nsites or (round(total, 6) if has_counts else None)
     factor, family = conventional_name(record.name or record.id)

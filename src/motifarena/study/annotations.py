@@ -9,7 +9,7 @@ from motifarena.delimited import read_delimited
 from motifarena.errors import InputError
 from motifarena.files import StrPath
 from motifarena.motifs.motif import Motif
-from motifarena.motifs.names import named_genes, split_genes
+from motifarena.motifs.names import REPEAT_MARK, named_genes, split_genes
 
 # The last three are the columns of CIS-BP's TF_Information.txt.
 _SYNONYMS = {
@@ -36,7 +36,7 @@ class Annotations:
 
     def genes_of(self, motif: Motif) -> list[str]:
         """From the table of motifs' genes, or else the motif's own name."""
-        original = motif.id.rpartition("~")[0] or motif.id
+        original = motif.id.rpartition(REPEAT_MARK)[0] or motif.id
         for identifier in (motif.id, original):
             for collection in (motif.collection.lower(), ""):
                 if (collection, identifier) in self.motif_genes:

@@ -12,10 +12,12 @@ from motifarena.delimited import Row, read_delimited
 from motifarena.errors import InputError
 from motifarena.files import StrPath
 from motifarena.motifs.names import split_genes
-from motifarena.protocols.experiment import Experiment, assay_name
+from motifarena.protocols.experiment import Experiment
+from motifarena.protocols.registry import assay_name
 
 REQUIRED = ("experiment", "assay", "gene", "path")
 OPTIONAL = ("genome", "control", "flank5", "flank3", "select", "control_select")
+_NEVER_NAMES = ("control", "flank5", "flank3")
 _SYNONYMS = {"genes": "gene", "paths": "path", "controls": "control"}
 
 Value = TypeVar("Value")
@@ -71,7 +73,8 @@ def _experiment(
     row: Row, genomes: Collection[str] | None, listings: sources.Listings
 ) -> tuple[Experiment, list[str]]:
     """The experiment in a row, as far as it can be read, and what is wrong with the rest."""
-    cells = row.cells
+    # R saves an empty cell as NA, which is text only where it could be a name.
+    cells = row.cells | {name: "" for name in _NEVER_NAMES if row.cells[name] == "NA"}
     causes = [f"the {name} is empty" for name in ("experiment", "assay", "path") if not cells[name]]
 
     def parsed(column: str, parse: Callable[[str], Value], default: Value) -> Value:

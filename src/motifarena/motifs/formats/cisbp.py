@@ -37,7 +37,7 @@ def read(text: str) -> Iterator[Record]:
             if field[1].lower() in fields:
                 raise InputError("the motif above this line has no matrix", line=line)
             fields[field[1].lower()] = field[2]
-        else:
+        elif not fields and not content.startswith(("#", "TF")):
             refuse_broken_row(content, line)
     if fields:
         entries.append((line, fields, "", []))

@@ -11,19 +11,20 @@ from motifarena.motifs.formats.record import Record, by_position, joined, rows_a
 from motifarena.motifs.motif import Motif
 from motifarena.motifs.properties import consensus
 
-_HEADING = re.compile(r">[ \t]*[ACGTURYKMSWBDHVN]+[ \t]+(\S[^\t\n]*?)[ \t]+[-+]?[.\d]+(?=[\se]|$)")
+_HEADING = re.compile(r">[ \t]*[ACGTURYKMSWBDHVN]+[ \t]+\S[^\t\n]*?[ \t]+[-+]?[.\d]+(?=[\se]|$)")
+_BASE_ROW = re.compile(r"\n\s*A[\s:|\[]")
 _FLOOR = 0.001
 """The least probability that HOMER scores with."""
 
 
 def recognises(text: str) -> bool:
-    return bool(_HEADING.match(text, max(text.find(">"), 0)))
+    return bool(_HEADING.match(text, max(text.find(">"), 0))) and not _BASE_ROW.search(text)
 
 
 def read(text: str) -> Iterator[Record]:
     for entry in plain.entries(text):
-        heading = _HEADING.match(entry.heading)
-        record = plain.named(heading[1] if heading else entry.heading, entry.line)
+        fields = entry.heading.split("\t" if "\t" in entry.heading else None)
+        record = plain.named(fields[1] if len(fields) > 1 else entry.heading, entry.line)
         if entry.tables:
             record.matrix = by_position(joined(entry.tables))
         yield record

@@ -101,7 +101,9 @@ def _heading(content: str, line: int) -> Record:
 def write(motifs: Sequence[Motif]) -> str:
     lines = [_HEADER]
     for motif in motifs:
-        nsites = f" nsites= {motif.nsites:.17g}" if motif.nsites else ""
+        # Some readers take only whole numbers, which the total of weighted counts is not.
+        sites = round(motif.nsites or 0) if motif.has_counts else motif.nsites
+        nsites = f" nsites= {sites:.15g}" if sites else ""
         lines += [
             f"MOTIF {word(motif.id)} {word(motif.name)}".rstrip(),
             f"letter-probability matrix: alength= 4 w= {len(motif)}{nsites} E= 0",

@@ -27,7 +27,7 @@ from motifarena.motifs.formats.record import (
 )
 from motifarena.motifs.motif import Matrix, Motif
 
-_LABEL = re.compile(r"(?i)(?:gene|protein|name|motif):\s+(\S+)")
+_LABEL = re.compile(r"(?i)(?:gene:|protein:|name:|motif:?)\s+(\S+)")
 _POSITIONS = re.compile(r"(?i)\W*((p[o0]|pos|position|base)(\W+\d+)+|([VX]\d+\W*){2,})\W*")
 _HOCOMOCO_DINUCLEOTIDE = re.compile(r"\.H\d+DI\.")
 _DINUCLEOTIDES = re.compile(r"(?i)\W*(\w+\W+)?AA\W+AC\W+AG\W|AA[\s:|\[]+[-.\d]+\s+[-.\d]")
@@ -79,10 +79,10 @@ def entries(text: str) -> list[Entry]:
         elif _DINUCLEOTIDES.match(content):
             raise InputError(DINUCLEOTIDE, line=line)
         elif not content.startswith("#") and not _POSITIONS.fullmatch(content):
-            if is_marked and entry.tables:
-                raise InputError(f"expected a row of numbers, found {content[:60]!r}", line=line)
-            if entry.tables or re.search(r"\d[\s,;]+[-.\d]+[\s,;]+[-.\d]", content):
+            if not content.isdigit():
                 refuse_broken_row(content, line)
+            if entry.heading.startswith(">") or (entry.bases and not entry.tables):
+                raise InputError(f"expected a row of numbers, found {content[:60]!r}", line=line)
             if not is_marked:
                 found.append(Entry(line, content))
     # Lines of text above the first matrix are a title; any later name must have its matrix.

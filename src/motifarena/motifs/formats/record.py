@@ -13,12 +13,12 @@ from motifarena.motifs.motif import Matrix
 BASES = "ACGT"
 DINUCLEOTIDE = "this is a dinucleotide matrix, with 16 values a position; only 4 can be scored"
 
-_ROW_LIKE = re.compile(
-    r'(?i)"?([ACGTU]"?[\s:|,;\[]+)?([-+]?\.?\d[-+.,\de]*[\s,;"]|(nan?|inf)[\s,;]+[.\d]+\s)'
-)
+_FIELD = re.compile(r'[^\s,;:|\[\]"]+')
+_NUMBER = re.compile(r"(?i)[-+]?(\.?\d[-+.\de]*|nan?|inf)")
 _BASE_HEADER = re.compile(
     r"(?i)\W*(?:(?:p[o0]|pos|position)\W+)?([ACGTU])\W+([ACGTU])\W+([ACGTU])\W+([ACGTU])\W*"
 )
+_NO_MATRIX = np.empty((0, 4))
 
 
 class Table(NamedTuple):
@@ -44,17 +44,16 @@ class Record:
     """(length, 4) counts, probabilities or log-odds."""
 
 
-_NO_MATRIX = np.empty((0, 4))
-
-
 def lines_and_tables(text: str) -> list[tuple[int, str, Matrix | None]]:
     """Each table as (line, bases, numbers), and each other line as (line, text, None)."""
     return split_tables(text.encode())
 
 
 def refuse_broken_row(text: str, line: int) -> None:
-    """Stop at a line that starts like a row of a matrix, but is not all numbers."""
-    if _ROW_LIKE.match(text):
+    """Stop at a line of text that is mostly numbers, so that no matrix loses a row unseen."""
+    fields = _FIELD.findall(text)
+    numbers = sum(1 for each in fields if _NUMBER.fullmatch(each))
+    if numbers == len(fields) > 0 or 2 * numbers >= max(len(fields), 4):
         hint = "; write decimals with a point" if re.search(r"\d,\d", text) else ""
         raise InputError(f"expected a row of numbers, found {text[:60]!r}{hint}", line=line)
 
@@ -100,6 +99,8 @@ def by_position(table: Table, bases: str = BASES) -> Matrix:
     """The matrix in a table with a row per position, which may start with its number."""
     numbers = table.numbers
     width = numbers.shape[1]
+    if table.bases:
+        raise InputError("expected a row for each position, not each base", line=table.line)
     if width in (16, 17):
         raise InputError(DINUCLEOTIDE, line=table.line)
     if width == 5 and is_numbering(numbers[:, 0]):

@@ -36,7 +36,8 @@ def read(text: str) -> Iterator[Record]:
         if not identifier and not tables:
             continue  # The file's own header.
         name = fields.get("NA") or fields.get("ID", "")
-        record = Record(line, identifier, name * (name != identifier), fields.get("tf_family", ""))
+        record = Record(line, identifier, name if name != identifier else "")
+        record.family = fields.get("tf_family", "")
         if re.fullmatch(r"\d+\.?\d*", fields.get("sites", "")):
             record.nsites = float(fields["sites"])
         if tables:
@@ -60,14 +61,17 @@ def _entries(text: str) -> Iterator[tuple[int, dict[str, str], list[Table]]]:
         if numbers is not None:
             if numbers.shape[1] == 4:
                 raise InputError("expected a position and 4 numbers, found 4 in all", line=line)
-            tables.append(Table(line, content, numbers))
+            # PRODORIC has rows whose consensus letter is a digit.
+            has_letter = numbers.shape[1] == 6 and set(numbers[:, 5]) <= set(range(10))
+            tables.append(Table(line, content, numbers[:, :5] if has_letter else numbers))
         elif tag == "P0":
             fields[tag] = header_bases(content)
         elif note := tag == "CC" and _NOTE.match(content):
             fields[note[1]] = note[2]
-        else:
-            refuse_broken_row(content, line)
+        elif tag.isalpha():
             fields.setdefault(tag, content[2:].strip())
+        elif not content.startswith("#"):
+            refuse_broken_row(content, line)
     yield start, fields, tables
 
 
@@ -75,9 +79,9 @@ def write(motifs: Sequence[Motif]) -> str:
     lines = []
     for motif in motifs:
         lines += [f"AC  {word(motif.id)}", "XX", f"ID  {word(motif.name or motif.id)}", "XX"]
-        lines.append("P0\tA\tC\tG\tT")
+        lines.append("P0  A\tC\tG\tT")
         rows = zip(rows_as_text(motif.counts()), consensus(motif), strict=True)
-        lines += [f"{at:02}\t{row}\t{letter}" for at, (row, letter) in enumerate(rows, 1)]
+        lines += [f"{at:02}  {row}\t{letter}" for at, (row, letter) in enumerate(rows, 1)]
         lines.append("XX")
         if motif.family:
             lines += [f"CC  tf_family:{' '.join(motif.family.split())}", "XX"]

@@ -1,0 +1,77 @@
+from pathlib import Path
+
+import pytest
+
+from motifarena import InputError, sources
+from motifarena.protocols.experiment import Experiment
+from motifarena.study.sheet import inspect_sheet, read_sheet
+
+
+@pytest.fixture
+def sheet(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in ("a.bed", "r_0.fq", "r_1.fq", "r_2.fq"):
+        Path(name).touch()
+
+    def write(*lines):
+        Path("sheet.csv").write_text("\n".join(lines))
+        return "sheet.csv"
+
+    return write
+
+
+def test_a_sheet_from_a_spreadsheet(sheet):
+    path = sheet(
+        "Experiment;Assay;Gene;Path;Genome;Control;Flank 5;Cell type",
+        "007;ChIP-seq;Fos::Jun, fos;a.bed;HG38;NA;NA;NA",
+        "NA;HT-SELEX;NA;r_[12].fq;;r_0.fq;acgt",
+    )
+    peaks, reads = read_sheet(path, ["hg38"])
+    extra = {"Cell type": "NA"}
+    assert peaks == Experiment(
+        "007", "chipseq", (Path("a.bed"),), ("FOS", "JUN"), "hg38", extra=extra
+    )
+    assert (reads.name, reads.assay, reads.genes, reads.flank5) == ("NA", "selex", ("NA",), "ACGT")
+    assert (reads.paths, reads.controls) == ((Path("r_1.fq"), Path("r_2.fq")), (Path("r_0.fq"),))
+
+
+def test_every_problem_is_collected(sheet):
+    path = sheet(
+        "experiment,assay,gene,path,genome,flank3",
+        "good,pbm,,a.bed",
+        "b,rnaseq,A,b.bed",
+        "good,chipseq,A,a.bed,mm10",
+        "c,selex,4-Oct,r_*.fq,,ACGX",
+        ",pbm,A,",
+        "d,pbm,A,a.bed,,,x",
+    )
+    expected = [
+        "3: unknown assay 'rnaseq'",
+        "3: path b.bed: no such file",
+        "4: genome 'mm10' is not among the config's genomes (hg38)",
+        "4: duplicate experiment 'good': it is on line 2 too",
+        "5: gene '4-Oct' is a date",
+        "5: flank3 'ACGX' must be made of",
+        "6: the experiment is empty",
+        "6: the path is empty",
+        "7: the row has 7 cells",
+    ]
+    found = inspect_sheet(path, ["hg38"])
+    assert [experiment.name for experiment in found.experiments] == ["good"]
+    for problem, start in zip(found.problems, expected, strict=True):
+        assert str(problem).startswith(f"sheet.csv:{start}")
+    with pytest.raises(InputError, match=expected[0]):
+        read_sheet(path)
+
+
+def test_urls_are_listed_and_not_fetched(sheet, monkeypatch):
+    monkeypatch.setenv("MOTIFARENA_CACHE", "cache")
+    monkeypatch.delattr(sources, "fetch")
+    url = "https://example.org/a.bed"
+    found = inspect_sheet(sheet("experiment,assay,gene,path", f"a,chipseq,A,{url}"))
+    assert found.urls == {found.experiments[0].paths[0]: url}
+
+
+def test_a_sheet_needs_rows(sheet):
+    with pytest.raises(InputError, match="lists no experiments"):
+        read_sheet(sheet("experiment,assay,gene,path"))
