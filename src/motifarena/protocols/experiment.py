@@ -6,13 +6,6 @@ from pathlib import Path
 
 from motifarena.errors import InputError
 
-ASSAY_NAMES = {
-    "chipseq": "chipseq",
-    "selex": "selex",
-    "htselex": "selex",
-    "pbm": "pbm",
-}
-
 
 @dataclass(frozen=True)
 class Experiment:
@@ -32,14 +25,30 @@ class Experiment:
     extra: Mapping[str, str] = field(default_factory=dict, hash=False)
     """The sheet's other columns."""
 
+    @property
+    def control_paths(self) -> tuple[Path, ...]:
+        """`control_select` alone picks the control out of the experiment's own files."""
+        return self.controls or (self.paths if self.control_select else ())
 
-def assay_name(text: str) -> str:
-    """Our name for an assay, however it is typed: `ChIP-seq` is `chipseq`."""
-    key = "".join(filter(str.isalnum, text)).lower()
-    if key not in ASSAY_NAMES:
-        known = ", ".join(dict.fromkeys(ASSAY_NAMES.values()))
-        raise InputError(
-            f"unknown assay {text!r}: use one of {known} "
-            "(CUT&RUN, ChIP-exo and DAP-seq go as chipseq, SMiLE-seq as selex)"
-        )
-    return ASSAY_NAMES[key]
+    @property
+    def shares_file_with_control(self) -> bool:
+        return bool({p.resolve() for p in self.paths} & {p.resolve() for p in self.control_paths})
+
+    @property
+    def positive_paths(self) -> tuple[Path, ...]:
+        """The files, less any control that a glob swept up."""
+        whole_controls = set() if self.control_select else {p.resolve() for p in self.controls}
+        paths = tuple(path for path in self.paths if path.resolve() not in whole_controls)
+        if not paths:
+            raise InputError(f"{self.name} has no files besides its control")
+        return paths
+
+
+@dataclass(frozen=True)
+class Resources:
+    """What preparing an experiment needs besides its own files."""
+
+    seed: int = 0
+    genome: Path | None = None
+    cache: Path | None = None
+    """Where indexes of genomes and catalogues are kept; by default in the user's cache."""

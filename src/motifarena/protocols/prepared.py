@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,3 +29,23 @@ class Intensities:
 
     probes: Sequences
     log_intensities: NDArray[np.float64]
+
+
+class Summary(NamedTuple):
+    """What became of an experiment's peaks, reads or probes."""
+
+    status: Literal["ok", "skipped", "failed"]
+    message: str = ""
+    n_read: int = 0
+    n_used: int = 0
+    n_dropped: int = 0
+    n_controls: int = 0
+    control_kind: str = ""
+    ranked_by: str = ""
+    """The column that chose the best peaks."""
+
+
+class Prepared(NamedTuple):
+    data: Contrast | Intensities | None
+    """None unless the status is `ok`."""
+    summary: Summary

@@ -1,0 +1,152 @@
+"""ChIP-seq: how well windows on the best peaks stand out from windows beside them."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal, NamedTuple, Self
+
+import numpy as np
+from pydantic import Field, model_validator
+
+from motifarena.errors import InputError
+from motifarena.protocols.experiment import Experiment, Resources
+from motifarena.protocols.prepared import Contrast, Prepared, Summary
+from motifarena.protocols.protocol import ContrastSettings, Protocol, measure_contrasts
+from motifarena.sequences.encoding import Sequences, concatenate
+
+if TYPE_CHECKING:
+    from motifarena.sequences.genome import Genome
+    from motifarena.sequences.peaks import Peaks
+
+FurtherMetric = Literal["auprc", "auc_best_hit", "centrality", "auc_gc_matched", "auc_dinucleotide"]
+
+
+class ChipseqSettings(ContrastSettings):
+    top_peaks: int = Field(2000, ge=1)
+    """How many of the strongest peaks are kept."""
+    width: int = Field(250, ge=1, le=100_000)
+    """The length of the window on each peak's centre."""
+    shifts: tuple[int, ...] = Field((500,), min_length=1)
+    """The controls are the windows moved by each of these distances."""
+    min_peaks: int = Field(100, ge=0)
+    """A list with fewer peaks is skipped."""
+    max_dropped: float = Field(0.1, ge=0, le=1)
+    """The share of peaks that may lie off the genome before it is taken for the wrong assembly."""
+    metrics: tuple[FurtherMetric, ...] = ()
+    """Further measures, beside `auc`."""
+
+    @model_validator(mode="after")
+    def _controls_differ(self) -> Self:
+        if 0 in self.shifts:
+            raise ValueError("a shift of 0 would make each peak its own control")
+        return self
+
+    @property
+    def all_metrics(self) -> tuple[str, ...]:
+        return ("auc", *dict.fromkeys(self.metrics))
+
+
+class _Regions(NamedTuple):
+    """The sequences of a FASTA file, or the windows of a peak list."""
+
+    sequences: Sequences
+    summary: Summary
+    shifted: Sequences | None = None
+    gc_matched: Sequences | None = None
+
+
+def prepare(experiment: Experiment, settings: ChipseqSettings, resources: Resources) -> Prepared:
+    from motifarena.sequences.shuffle import shuffle_dinucleotides
+
+    positives, summary, controls, gc_matched = _read(
+        experiment.positive_paths, experiment.select, settings, resources
+    )
+    if summary.status != "ok":
+        return Prepared(None, summary)
+    further = {}
+    if gc_matched is not None:
+        further["auc_gc_matched"] = gc_matched
+    elif "auc_gc_matched" in settings.metrics:
+        summary = summary._replace(message="auc_gc_matched needs peaks on a genome, not FASTA")
+    if "auc_dinucleotide" in settings.metrics:
+        rng = np.random.default_rng([resources.seed, 2])
+        further["auc_dinucleotide"] = shuffle_dinucleotides(positives, rng)
+
+    kind = "shifted"
+    if experiment.control_paths:
+        plain = settings.model_copy(update={"shifts": (), "min_peaks": 0, "metrics": ()})
+        given = _read(experiment.control_paths, experiment.control_select, plain, resources)
+        kind, controls = "given", given.sequences
+    elif controls is None:
+        rng = np.random.default_rng([resources.seed, 1])
+        kind, controls = "dinucleotide-shuffled", shuffle_dinucleotides(positives, rng)
+    summary = summary._replace(n_controls=len(controls), control_kind=kind)
+    return Prepared(Contrast(positives, controls, further_controls=further), summary)
+
+
+def _read(
+    paths: Sequence[Path], select: str, settings: ChipseqSettings, resources: Resources
+) -> _Regions:
+    from motifarena.sequences.fasta import read_fasta
+    from motifarena.sequences.records import record_marker
+
+    if not select and all(record_marker(path) == ">" for path in paths):
+        sequences = concatenate([read_fasta(path) for path in sorted(paths)])
+        if not len(sequences.codes):
+            raise InputError("has headers but no sequences", paths[0])
+        count = len(sequences)
+        return _too_few(count, settings) or _Regions(sequences, Summary("ok", "", count, count))
+
+    from motifarena.sequences.peaks import read_peaks
+
+    peaks = read_peaks(paths, select, resources.cache, resources.seed)
+    return _too_few(len(peaks.table), settings) or _windows(peaks, paths[0], settings, resources)
+
+
+def _too_few(count: int, settings: ChipseqSettings) -> _Regions | None:
+    if count >= settings.min_peaks:
+        return None
+    message = f"only {count:,} peaks, fewer than min_peaks ({settings.min_peaks:,})"
+    return _Regions(Sequences.from_strings([]), Summary("skipped", message, count))
+
+
+def _windows(
+    peaks: "Peaks", path: Path, settings: ChipseqSettings, resources: Resources
+) -> _Regions:
+    from motifarena.sequences.background import gc_matched_windows
+    from motifarena.sequences.genome import Genome
+
+    if resources.genome is None:
+        raise InputError("holds peaks, so it needs a genome", path)
+    genome, width = Genome(resources.genome, resources.cache), settings.width
+    names = peaks.table["sequence"].to_numpy()
+    starts = peaks.table["centre"].to_numpy() - (width - 1) // 2
+    moves = (0, *settings.shifts)
+    fits = genome.holds(names, starts + min(moves), starts + max(moves) + width)
+    kept = np.flatnonzero(fits)[: settings.top_peaks]
+    tried = int(kept[-1]) + 1 if len(kept) == settings.top_peaks else len(fits)
+    dropped = tried - len(kept)
+    if not len(kept) or dropped / tried > settings.max_dropped:
+        raise InputError(_mismatch(names[:tried][~fits[:tried]].tolist(), tried, genome), path)
+
+    positives, *shifted = (
+        Sequences.from_rows(genome.windows(names[kept], starts[kept] + move, width))
+        for move in moves
+    )
+    gc_matched = None
+    if "auc_gc_matched" in settings.metrics:
+        rng = np.random.default_rng([resources.seed, 3])
+        gc_matched = gc_matched_windows(genome, positives, peaks.table, rng)
+    summary = Summary("ok", "", len(fits), len(kept), dropped, ranked_by=peaks.ranked_by)
+    return _Regions(positives, summary, concatenate(shifted) if shifted else None, gc_matched)
+
+
+def _mismatch(contigs: list[str], tried: int, genome: "Genome") -> str:
+    lacking = [name for name in dict.fromkeys(contigs) if genome.resolve(name) is None]
+    example = f", which has no {', '.join(lacking[:3])}" if lacking else ""
+    return (
+        f"{len(contigs):,} of the {tried:,} best peaks lie outside {genome.path}{example}: "
+        "the peaks probably belong to another assembly"
+    )
+
+
+PROTOCOL = Protocol("ChIP-seq", ChipseqSettings, prepare, measure_contrasts)

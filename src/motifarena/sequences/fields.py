@@ -1,0 +1,195 @@
+"""Large tables as tools and spreadsheets write them: any separator, with or without a header."""
+
+import csv
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from itertools import islice
+
+import polars as pl
+
+from motifarena.errors import InputError
+from motifarena.files import StrPath, open_text
+
+MISSING = ["", ".", "-", "na", "n/a", "#n/a", "nan", "null", "none"]
+
+_REMARK = r"^(#([^N]|N[^/]|N?$)|(track|browser)\b)"
+_SEPARATORS = "\t;, "
+_MAX_TITLE_LINES = 50
+_MAX_LINE = 1 << 16
+_CHUNK = 1 << 24
+
+
+@dataclass(frozen=True)
+class Table:
+    """Where a file's rows start and how they are split. Columns go by number, from 0."""
+
+    path: StrPath
+    separator: str
+    header: list[str]
+    """Empty if there is none."""
+    first_line: int
+    first_row: list[str]
+
+    @property
+    def width(self) -> int:
+        return len(self.first_row)
+
+    def chunks(self, size: int = _CHUNK) -> Iterator[pl.DataFrame]:
+        """The rows as text, with their `line`, about `size` characters at a time."""
+        with open_text(self.path) as stream:
+            line = 1 + sum(1 for _ in islice(stream, self.first_line - 1))
+            while text := stream.read(size):
+                text += stream.readline()
+                yield self._split(text, line)
+                line += text.count("\n")
+
+    def numbers(self, rows: pl.DataFrame, column: int, meaning: str) -> pl.Series:
+        """A column as floats, null where missing. Other text is an error."""
+        texts = rows[str(column)]
+        values = texts.cast(pl.Float64, strict=False)
+        if values.null_count() > texts.null_count():
+            with_comma = texts.filter(texts.str.contains(",", literal=True))
+            if with_comma.str.contains(r"^-?[1-9]\d{0,2}(,\d{3})+$").all():
+                cause = "has a comma that may mark thousands or decimals: save plain numbers"
+                self.refuse(rows, texts.str.contains(","), column, meaning, cause)
+            values = texts.str.replace(",", ".").cast(pl.Float64, strict=False)
+            wrong = values.is_null() & ~texts.str.to_lowercase().is_in(MISSING)
+            self.refuse(rows, wrong, column, meaning, "is not a number")
+        return values.fill_nan(None)
+
+    def integers(self, rows: pl.DataFrame, column: int, meaning: str) -> pl.Series:
+        """A column of whole numbers from 0 up, none missing. R writes some as `1e+05`."""
+        values = rows[str(column)].cast(pl.Float64, strict=False)
+        good = values.is_between(0, 2**53) & (values == values.floor())
+        self.refuse(rows, ~good.fill_null(False), column, meaning, "is not a whole number from 0")
+        return values.cast(pl.Int64)
+
+    def refuse(
+        self, rows: pl.DataFrame, wrong: pl.Series, column: int, meaning: str, cause: str
+    ) -> None:
+        """Raise an error at the first row that is `wrong`, if any is."""
+        if wrong.any():
+            line, text = rows.filter(wrong).select("line", str(column)).row(0)
+            fault = f"{text[:60]!r} {cause}" if text else f"(column {column + 1}) is missing"
+            raise InputError(f"the {meaning} {fault}", self.path, line)
+
+    def _split(self, text: str, line: int) -> pl.DataFrame:
+        if self.separator == " ":
+            text = "\n".join("\t".join(row.split()) for row in text.split("\n"))
+        try:
+            rows = pl.read_csv(
+                text.encode(),
+                has_header=False,
+                separator="\t" if self.separator == " " else self.separator,
+                schema={str(column): pl.String for column in range(self.width)},
+                quote_char='"' if self.separator in ",;" else None,
+                truncate_ragged_lines=True,
+                missing_columns="insert",
+                extra_columns="ignore",
+                raise_if_empty=False,
+            )
+        except pl.exceptions.ComputeError:
+            raise InputError("has a quotation mark that is never closed", self.path) from None
+        if " " in text or '"' in text:
+            rows = rows.select(pl.all().str.strip_chars(' "').replace("", None))
+        fields = pl.exclude("line")
+        # A repeated header is what joining files with `cat` leaves behind.
+        is_header = pl.all_horizontal(
+            [pl.col(str(column)) == name for column, name in enumerate(self.header)] or [False]
+        )
+        skipped = (is_header | pl.col("0").str.contains(_REMARK)).fill_null(False)
+        filled = pl.any_horizontal(fields.is_not_null())
+        return rows.with_row_index("line", line).filter(filled & ~skipped)
+
+
+def find_table(path: StrPath, is_row: Callable[[list[str]], bool]) -> Table | None:
+    """Find the first line that `is_row`, below any remarks, titles and header."""
+    above: list[tuple[int, str]] = []
+    titles = 0
+    with open_text(path) as stream:
+        for number, line in enumerate(iter(lambda: stream.readline(_MAX_LINE), ""), 1):
+            if "\0" in line:
+                raise InputError("is binary, or text not saved as UTF-8", path)
+            if not line.strip(f"{_SEPARATORS}\n"):
+                continue
+            if not re.match(_REMARK, line.lstrip('"')):
+                for separator in _SEPARATORS:
+                    if is_row(row := _fields(line, separator)):
+                        return _table(path, separator, above, number, row)
+                titles += 1
+                if titles > _MAX_TITLE_LINES:
+                    break
+            above.append((number, line))
+    if not above:
+        raise InputError("is empty", path)
+    return None
+
+
+def _table(
+    path: StrPath, separator: str, above: list[tuple[int, str]], first_line: int, row: list[str]
+) -> Table:
+    header: list[str] = []
+    for number, line in above:
+        fields = _fields(line, separator)
+        is_remark = re.match(_REMARK, line)
+        has_numbers = any(map(is_number, fields))
+        if has_numbers and not is_remark and _is_broken_row(fields, row):
+            raise InputError("is neither a header nor a row like those below it", path, number)
+        if len(fields) == len(row) and not (is_remark and (separator == " " or has_numbers)):
+            header = [fields[0].lstrip("# "), *fields[1:]]
+    return Table(path, separator, header, first_line, row)
+
+
+def _is_broken_row(fields: list[str], row: list[str]) -> bool:
+    """A header's only numbers are those of consecutive cycles, and a title has one field."""
+    numbers = [float(field) for field in fields if is_number(field)]
+    are_cycles = len(numbers) > 1 and numbers == sorted(set(numbers)) and numbers[-1] < 50
+    return not are_cycles and (fields[0] == row[0] or len(list(filter(None, fields))) == len(row))
+
+
+def _fields(line: str, separator: str) -> list[str]:
+    if separator in ",;":
+        fields = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+    else:
+        fields = line.split(None if separator == " " else separator)
+    return [field.strip(' "\n') for field in fields]
+
+
+def is_number(text: str) -> bool:
+    return bool(re.fullmatch(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?", text))
+
+
+def pick(choices: Sequence[str], select: str, path: StrPath, kind: str) -> list[str]:
+    """The choices that `select` names: by a list of names, globs and ranges such as `1-4`."""
+    if not select and len(choices) > 1:
+        raise InputError(
+            f"holds {len(choices):,} {kind}s, so `select` must say which: {_some(choices)}", path
+        )
+    if not select or select in choices:
+        return [select] if select else list(choices)
+    picked: set[str] = set()
+    for term in filter(None, map(str.strip, select.split(","))):
+        matches = _matches(choices, term)
+        if not matches:
+            raise InputError(f"has no {kind} {term!r}, only {_some(choices)}", path)
+        picked.update(matches)
+    return [choice for choice in choices if choice in picked]
+
+
+def _matches(choices: Sequence[str], term: str) -> list[str]:
+    if term in choices:
+        return [term]
+    if not (span := re.fullmatch(r"(\d{1,2})(?:-(\d{1,2}))?", term)):
+        return [choice for choice in choices if fnmatchcase(choice.lower(), term.lower())]
+    # A number picks the one name that ends in it, such as `R1` or `cycle 1`.
+    by_number = [
+        [choice for choice in choices if re.search(rf"(?<!\d)0*{number}$", choice)]
+        for number in range(int(span[1]), int(span[2] or span[1]) + 1)
+    ]
+    return [found[0] for found in by_number] if {*map(len, by_number)} == {1} else []
+
+
+def _some(choices: Sequence[str]) -> str:
+    return ", ".join(choices[:12]) + (", ..." if len(choices) > 12 else "")

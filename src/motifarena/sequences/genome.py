@@ -1,0 +1,96 @@
+"""Random access to a genome, through an index of our own."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+import pysam
+from numpy.typing import NDArray
+
+from motifarena.errors import InputError
+from motifarena.files import StrPath, atomic
+from motifarena.sequences.cache import cached
+from motifarena.sequences.encoding import Codes, decode, encode
+from motifarena.sequences.fasta import iter_fasta
+
+Positions = NDArray[np.int64]
+
+
+class Genome:
+    """A FASTA file, whose contigs may be asked for with or without `chr`."""
+
+    def __init__(self, path: StrPath, cache: StrPath | None = None) -> None:
+        self.path = path
+        self._fasta = pysam.FastaFile(str(index_genome(path, cache)))
+        self.lengths = dict(zip(self._fasta.references, self._fasta.lengths, strict=True))
+        self._by_bare_name = {_bare(name): name for name in self.lengths}
+
+    def resolve(self, name: str) -> str | None:
+        """The genome's own name for a contig, if it has that contig."""
+        return name if name in self.lengths else self._by_bare_name.get(_bare(name))
+
+    def holds(self, names: Iterable[str], starts: Positions, ends: Positions) -> NDArray[np.bool_]:
+        """Whether each interval lies wholly on a contig of the genome."""
+        listed = list(names)
+        lengths = {name: self.lengths.get(self.resolve(name) or "", -1) for name in set(listed)}
+        return (starts >= 0) & (ends <= np.array([lengths[name] for name in listed]))
+
+    def fetch(self, name: str, start: int, end: int) -> Codes:
+        return encode(self._fasta.fetch(self.resolve(name), start, end))
+
+    def windows(self, names: Iterable[str], starts: Positions, width: int) -> Codes:
+        """(windows, width) codes of windows that the genome `holds`."""
+        texts = [
+            self._fasta.fetch(self.resolve(name), start, start + width)
+            for name, start in zip(names, starts.tolist(), strict=True)
+        ]
+        return encode("".join(texts)).reshape(len(texts), width)
+
+
+def index_genome(path: StrPath, cache: StrPath | None = None) -> Path:
+    """An indexed FASTA in `cache`: a link to a plain and regular file, or else a plain copy.
+
+    Any index beside the user's file is ignored, since nothing tells a stale one from a good one.
+    """
+
+    def build(fasta: Path) -> None:
+        with atomic(fasta) as partial:
+            if _index_in_place(path, f"{fasta}.fai"):
+                partial.symlink_to(Path(path).resolve())
+            else:
+                _copy(path, partial, f"{fasta}.fai")
+
+    return cached(path, cache, ".fa", build)
+
+
+def _index_in_place(path: StrPath, index: str) -> bool:
+    with open(path, "rb") as raw:
+        if raw.read(1) != b">":
+            return False
+    try:
+        pysam.faidx(str(Path(path).resolve()), "--fai-idx", index)
+    except pysam.SamtoolsError:
+        return False
+    # samtools only warns of a repeated name, and keeps the first.
+    return not pysam.faidx.get_messages()
+
+
+def _copy(path: StrPath, copy: Path, index: str) -> None:
+    """Write each contig on one line, and so know the index without reading the copy."""
+    entries: dict[str, str] = {}
+    with copy.open("wb") as stream:
+        for name, codes in iter_fasta(path):
+            if name in entries:
+                raise InputError(f"has two sequences named {name!r}", path)
+            stream.write(f">{name}\n".encode())
+            length = len(codes)
+            entries[name] = f"{name}\t{length}\t{stream.tell()}\t{length}\t{length + 1}\n"
+            for start in range(0, length, 1 << 20):
+                stream.write(decode(codes[start : start + (1 << 20)]).encode())
+            stream.write(b"\n")
+    Path(index).write_text("".join(entries.values()), encoding="utf-8")
+
+
+def _bare(name: str) -> str:
+    bare = name.lower().removeprefix("chr")
+    return "mt" if bare == "m" else bare

@@ -1,0 +1,28 @@
+"""Telling what a file holds from its first lines."""
+
+from typing import Literal
+
+from motifarena.errors import InputError
+from motifarena.files import StrPath
+from motifarena.sequences.fields import find_table
+from motifarena.sequences.intervals import is_interval
+from motifarena.sequences.probes import is_probe
+from motifarena.sequences.reads import is_counted_read
+from motifarena.sequences.records import record_marker
+
+Content = Literal["peaks", "reads", "probes", "fasta"]
+
+
+def content_of(path: StrPath) -> Content:
+    marker = record_marker(path)
+    if marker is not None:
+        return "fasta" if marker == ">" else "reads"
+    table = find_table(path, lambda fields: is_probe(fields) or is_interval(fields))
+    if table is None:
+        raise InputError("holds neither peaks, reads, probes nor FASTA sequences", path)
+    row = table.first_row
+    if not is_probe(row):
+        return "peaks"
+    # Whole intensities are rare, and a microarray's probes are longer than most inserts.
+    has_counts = is_counted_read(row) and all(field.isdigit() for field in filter(None, row[1:]))
+    return "reads" if has_counts and (len(row) > 2 or len(row[0]) < 35) else "probes"
