@@ -1,0 +1,63 @@
+"""A map of the motifs, on which those that predict the same experiments lie together (Fig. 4)."""
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from motifarena.parallel import thread_map
+from motifarena.selection.frames import Part, tabulate
+from motifarena.selection.values import Standing, Values
+
+Points = NDArray[np.float32]
+
+MIN_EXPERIMENTS = 3
+MIN_MOTIFS = 10
+COMPONENTS = 50
+PERPLEXITY = 25
+
+
+def embedding(values: Values, seed: int = 0, threads: int | None = None) -> pl.DataFrame:
+    """One t-SNE for each assay that has enough experiments and motifs."""
+    assays = [
+        (assay, standing)
+        for assay, standing in values.everything().by_assay.items()
+        if len(standing) >= MIN_EXPERIMENTS and len(values.motifs) >= MIN_MOTIFS
+    ]
+    parts = _embed_assays(assays, seed, threads) if assays else []
+    table = tabulate(parts, "assay collection motif motif_family x y", values.motifs)
+    return table.rename({"motif_family": "family"})
+
+
+def _embed_assays(assays: list[tuple[str, Standing]], seed: int, threads: int | None) -> list[Part]:
+    from sklearn.decomposition import PCA
+    from sklearn.manifold import TSNE
+    from threadpoolctl import threadpool_limits
+
+    def embed(item: tuple[str, Standing]) -> Part | None:
+        assay, standing = item
+        profiles, columns = _profiles(standing)
+        if len(columns) < MIN_MOTIFS or not np.ptp(profiles, axis=0).any():
+            return None
+        if min(profiles.shape) > COMPONENTS:
+            reduction = PCA(COMPONENTS, copy=False, svd_solver="randomized", random_state=seed)
+            profiles = reduction.fit_transform(profiles)
+        perplexity = min(PERPLEXITY, (len(columns) - 1) / 3)
+        tsne = TSNE(perplexity=perplexity, angle=0.8, max_iter=500, random_state=seed)
+        with threadpool_limits(1, "openmp"):  # This limit holds only for the thread that sets it.
+            x, y = tsne.fit_transform(profiles).T
+        return {"assay": assay, "column": columns, "x": x, "y": y}
+
+    # t-SNE magnifies rounding, so each map gets one thread: it is then the same on any number.
+    with threadpool_limits(1):
+        return list(filter(None, thread_map(embed, assays, threads)))
+
+
+def _profiles(standing: Standing) -> tuple[Points, NDArray[np.intp]]:
+    """(motifs, experiments) at unit length, where distance is cosine distance; and the columns."""
+    values = np.concatenate([block.astype(np.float32) for block in standing.blocks()])
+    missing = np.isnan(values)
+    values[missing] = standing.scale.chance
+    columns = np.flatnonzero(~missing.all(axis=0) & values.any(axis=0))
+    profiles = values.T[columns]
+    profiles /= np.linalg.norm(profiles, axis=1, keepdims=True)
+    return profiles, columns

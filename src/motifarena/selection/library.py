@@ -1,0 +1,146 @@
+"""The motif libraries: the best motif of every gene, and the fewest that do nearly as well."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from motifarena.motifs.motif import Motif
+from motifarena.selection.frames import Part, tabulate
+from motifarena.selection.grid import Floats, Indices
+from motifarena.selection.kinship import Kinship, Relation, Relations, is_kin
+from motifarena.selection.values import PASSING, Standing, Values
+
+MAX_NODES = 1000
+"""Bounds the search for the smallest library. A limit in seconds would not be repeatable."""
+
+
+class _Choice(NamedTuple):
+    gene: str
+    standing: Standing
+    relations: Relations
+    winner: int
+    column: int
+
+
+class _Substitutes(NamedTuple):
+    """Motifs that could serve a gene, and how much AUC or r it would lose by each."""
+
+    columns: Indices
+    losses: Floats
+
+
+def _choices(values: Values, kinship: Kinship, rule: str) -> Iterator[_Choice]:
+    for gene, standing in values.by_gene(PASSING):
+        winner, relations = standing.best(), kinship.relations(gene)
+        assert winner is not None, "an experiment passes by some motif's value"
+        unrelated = rule == "family" and relations[winner] == Relation.OTHER
+        own = standing.best(is_kin(relations)) if unrelated else None
+        yield _Choice(gene, standing, relations, winner, winner if own is None else own)
+
+
+def library(values: Values, kinship: Kinship, rule: str) -> pl.DataFrame:
+    """The motif to use for each gene that has a passing experiment."""
+    parts = (
+        {
+            "gene": gene,
+            "column": column,
+            "relation": relations[column],
+            "rank_score": standing.rank_score[column],
+            "n_experiments": len(standing),
+            "replaced": column != winner,
+            "winner_column": winner,
+        }
+        for gene, standing, relations, winner, column in _choices(values, kinship, rule)
+    )
+    columns = """gene collection motif motif_genes relation rank_score n_experiments replaced
+        winner_collection winner_motif"""
+    return tabulate(parts, columns, values.motifs)
+
+
+def smallest_library(
+    values: Values, kinship: Kinship, rule: str, margins: Sequence[float]
+) -> pl.DataFrame:
+    """For each margin, the fewest motifs by which no gene loses more than that in any assay."""
+    substitutes = {
+        choice.gene: _substitutes(choice, rule, max(margins))
+        for choice in _choices(values, kinship, rule)
+    }
+
+    def parts(margin: float) -> Iterator[Part]:
+        allowed = [columns[losses <= margin] for columns, losses in substitutes.values()]
+        kept = np.zeros(len(values.motifs), bool)
+        kept[_fewest(allowed, _total_losses(substitutes, margin, len(kept)))] = True
+        for gene, (columns, losses) in substitutes.items():
+            place = np.where(kept[columns], losses, np.inf).argmin()
+            yield {"margin": margin, "gene": gene, "column": columns[place], "loss": losses[place]}
+
+    rows = (part for margin in dict.fromkeys(margins) for part in parts(margin))
+    return tabulate(rows, "margin gene collection motif loss", values.motifs)
+
+
+def _substitutes(choice: _Choice, rule: str, margin: float) -> _Substitutes:
+    standing, column = choice.standing, choice.column
+    comparable = standing.select(~np.isnan(standing.value[:, column]))
+    losses = np.max([part.mean[column] - part.mean for part in comparable.by_assay.values()], 0)
+    near = losses <= margin
+    if rule == "family" and is_kin(choice.relations)[column]:
+        near &= choice.relations != Relation.OTHER
+    return _Substitutes(np.flatnonzero(near), losses[near])
+
+
+def _total_losses(substitutes: dict[str, _Substitutes], margin: float, n_motifs: int) -> Floats:
+    totals = np.zeros(n_motifs)
+    for columns, losses in substitutes.values():
+        totals[columns] += np.where(losses <= margin, losses, 0)
+    return totals
+
+
+def _fewest(allowed: list[Indices], losses: Floats) -> Indices:
+    """The fewest columns that include one of each set in `allowed`: a set cover."""
+    served: dict[int, list[int]] = {}
+    for gene, columns in enumerate(allowed):
+        for column in columns.tolist():
+            served.setdefault(column, []).append(gene)
+    # Of motifs that serve the same genes, only the one that loses least is worth having.
+    candidates: dict[tuple[int, ...], int] = {}
+    for column in sorted(served, key=lambda column: (losses[column], column)):
+        candidates.setdefault(tuple(served[column]), column)
+    columns = np.array(list(candidates.values()), np.intp)
+    if sum(map(len, candidates)) == len(allowed):  # Each gene has one candidate: no choice is left.
+        return columns
+    return columns[_solve_cover(list(candidates))]
+
+
+def _solve_cover(sets: list[tuple[int, ...]]) -> Indices:
+    from scipy.optimize import LinearConstraint, milp
+    from scipy.sparse import csc_array
+
+    members, ones = np.concatenate(sets), np.ones(len(sets))
+    covers = csc_array((np.ones(len(members)), members, np.cumsum([0, *map(len, sets)])))
+    solution = milp(
+        ones,
+        integrality=ones,
+        bounds=(0, 1),
+        constraints=LinearConstraint(covers, lb=1),
+        options={"node_limit": MAX_NODES},
+    )
+    return np.flatnonzero(solution.x > 0.5)
+
+
+def library_motifs(table: pl.DataFrame, motifs: Sequence[Motif]) -> list[Motif]:
+    """Each motif of a library once, named by the genes that it serves."""
+    by_key = {(motif.collection, motif.id): motif for motif in motifs}
+    served = table.group_by("collection", "motif", maintain_order=True).agg("gene")
+    uses = Counter(served["motif"])
+    return [
+        replace(
+            by_key[collection, name],
+            id=name if uses[name] == 1 else f"{collection}:{name}",
+            name=",".join(genes),
+        )
+        for collection, name, genes in served.rows()
+    ]

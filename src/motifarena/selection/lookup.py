@@ -1,0 +1,126 @@
+"""What the results say about one gene, motif or experiment."""
+
+from difflib import get_close_matches
+from typing import NamedTuple
+
+import polars as pl
+
+from motifarena.errors import InputError
+from motifarena.files import StrPath
+from motifarena.selection.summary import describe_winner, headlines
+from motifarena.study.results import Results
+
+SUGGESTIONS = 5
+GENES_PER_ASSAY = 10
+
+
+class Answer(NamedTuple):
+    """A few sentences, then tables by their titles. The first table is the main one."""
+
+    lines: list[str]
+    tables: dict[str, pl.DataFrame]
+
+
+def look_up(name: str, results: StrPath = "results") -> list[Answer]:
+    """An answer for each gene, motif (`ID` or `collection:ID`) and experiment of that name.
+
+    Case is ignored. An unknown name is an `InputError` that suggests near ones.
+    """
+    study, wanted = Results(results), name.strip().lower()
+    genes = study.table("genes")["gene"]
+    experiments = study.table("experiments")["experiment"]
+    motifs = study.scan("motifs").select("collection", "motif").collect()
+    spellings = pl.col("motif"), pl.format("{}:{}", "collection", "motif")
+    named = motifs.filter(
+        pl.any_horizontal(text.str.to_lowercase() == wanted for text in spellings)
+    )
+    answers = [
+        *(_gene(study, gene) for gene in genes if gene.lower() == wanted),
+        *(_motif(study, *key) for key in named.rows()),
+        *(_experiment(study, found) for found in experiments if found.lower() == wanted),
+    ]
+    if not answers:
+        near = _near_names(wanted, [*genes, *motifs["motif"], *experiments])
+        advice = f": did you mean {', '.join(near)}?" if near else ""
+        raise InputError(f"no gene, motif or experiment is named {name!r}{advice}", results)
+    return answers
+
+
+def _near_names(wanted: str, names: list[str]) -> list[str]:
+    spellings = {name.lower(): name for name in reversed(names)}
+    similar = get_close_matches(wanted, spellings, SUGGESTIONS, cutoff=0.7)
+    containing = sorted(
+        (key for key in spellings if wanted in key), key=lambda key: (len(key), key)
+    )
+    return [spellings[key] for key in dict.fromkeys(similar + containing)][:SUGGESTIONS]
+
+
+def _rows(study: Results, table: str, **keys: str) -> pl.DataFrame:
+    return study.scan(table).filter(**keys).collect()
+
+
+def _gene(study: Results, gene: str) -> Answer:
+    family = _rows(study, "genes", gene=gene)["family"][0]
+    lines = [f"Gene {gene}" + (f", of the family {family}" if family else "")]
+    has_gene = pl.col("genes").list.contains(pl.lit(gene))
+    experiments = study.table("experiment_quality").filter(has_gene)
+    winners = _rows(study, "best_per_gene", gene=gene)
+    tables = {}
+    if winners.is_empty():
+        lines.append("It has no scored experiment, so no best motif.")
+        own = study.scan("motifs").filter(has_gene).select("collection", "motif", "length")
+        tables["Its motifs"] = own.collect()
+    else:
+        overall = headlines(winners.lazy()).row(0, named=True)
+        top = _rows(study, "top_motifs", gene=gene, assay="all", subset=overall["subset"])
+        lines.append(f"Best motif: {describe_winner(overall)}")
+        lines += [
+            f"In library.meme: {row['motif']} ({row['collection']})"
+            for row in _rows(study, "library", gene=gene).to_dicts()
+        ]
+        lines.append(
+            f"Other motifs statistically as good as the best: {top['as_good'].sum() - 1:,}"
+        )
+        tables["Top motifs over all assays"] = top.head(10).select(
+            "collection", "motif", "motif_genes", "relation", "rank_score", "as_good"
+        )
+        tables["Best in each assay"] = (
+            winners.filter(pl.col("assay") != "all")
+            .unique("assay", keep="last", maintain_order=True)
+            .select(
+                "assay", "subset", "n_experiments", "motif", "motif_genes", "metric", "value", "se"
+            )
+        )
+    tables["Experiments, and the best motif of each"] = experiments.select(
+        "experiment", "assay", "verdict", "motif", "motif_genes", "value"
+    )
+    return Answer(lines, tables)
+
+
+def _motif(study: Results, collection: str, motif: str) -> Answer:
+    key = {"collection": collection, "motif": motif}
+    row = study.scan("motifs").drop("matrix").filter(**key).collect().row(0, named=True)
+    owner = ", ".join(filter(None, ["::".join(row["genes"]), row["family"]])) or "no known gene"
+    served = ", ".join(_rows(study, "library", **key)["gene"])
+    lines = [
+        f"Motif {motif} of {collection}: {owner}",
+        f"{row['length']} positions, {row['information_content']:.1f} bits, "
+        f"{row['gc_content']:.0%} GC",
+        f"In library.meme for {served}" if served else "Not in library.meme",
+    ]
+    genes = _rows(study, "motif_performance", **key).filter(
+        (pl.col("position") <= GENES_PER_ASSAY) | (pl.col("relation") == "same gene") | "is_best"
+    )
+    columns = "assay", "gene", "relation", "is_best", "experiment", "value", "rank"
+    return Answer(lines, {"Genes that it predicts best": genes.select(columns)})
+
+
+def _experiment(study: Results, experiment: str) -> Answer:
+    row = _rows(study, "experiment_quality", experiment=experiment).row(0, named=True)
+    lines = [
+        f"Experiment {experiment}: {row['assay']} of {', '.join(row['genes']) or 'no known gene'}",
+        f"Verdict: {row['verdict']}. {row['note'] or ''}".rstrip(),
+    ]
+    top = _rows(study, "experiment_top_motifs", experiment=experiment)
+    columns = "collection", "motif", "motif_genes", "relation", "metric", "value", "se"
+    return Answer(lines, {"Top motifs": top.select(columns)})

@@ -1,0 +1,101 @@
+"""A verdict on every experiment: failed, at odds with its gene's others, or bound indirectly."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import polars as pl
+
+from motifarena.selection.kinship import Relation
+from motifarena.selection.values import scale_of
+
+MIN_AGREEMENT = 0.5
+
+_WHY_FAILED = {
+    "chipseq": "Check that the peaks and the genome are of the same assembly: peaks from another "
+    "assembly usually show only in this way. Otherwise the immunoprecipitation failed, or the "
+    "protein has no motif among these.",
+    "selex": "The selection may have failed or the cycle be too early, or the protein has no motif "
+    "among these.",
+    "pbm": "The array may have failed, or the protein has no motif among these.",
+}
+_WHY_INDIRECT = {
+    "chipseq": "The protein may bind through that factor or beside it.",
+    "selex": "The sample may be contaminated, or it or the motif mislabelled.",
+}
+_WHY_INDIRECT["pbm"] = _WHY_INDIRECT["selex"]
+_BEST = ("value", "collection", "motif", "motif_genes", "relation")
+
+
+def experiment_quality(
+    experiments: pl.DataFrame, best: pl.DataFrame, left_out: pl.DataFrame
+) -> pl.DataFrame:
+    """From the tables `experiments`, `best_per_experiment` and `left_out`."""
+    scales = {metric: scale_of(metric) for metric in best["metric"].unique()}
+    chance, threshold = (
+        pl.col("metric").replace_strict(landmarks, default=None, return_dtype=pl.Float64)
+        for landmarks in (
+            {metric: scale.chance for metric, scale in scales.items()},
+            {metric: scale.passing for metric, scale in scales.items()},
+        )
+    )
+    lead_kept = (pl.col("value") - chance) / (pl.col("best_value") - chance)
+    agreement = left_out.group_by("experiment").agg(agreement=lead_kept.max())
+    # Where a family is unknown, another gene's motif is suspect only if no kin would have passed.
+    no_kin_passes = (pl.col("family_value") <= threshold).fill_null(True)
+    stranger = (pl.col("relation") == Relation.OTHER.label) | (
+        (pl.col("relation") == Relation.UNKNOWN.label)
+        & no_kin_passes
+        & (pl.col("genes").list.len() > 0)
+        & (pl.col("motif_genes").list.len() > 0)
+    )
+    table = (
+        experiments.select("experiment", "assay", "genes", "metric", "status", "message", "passing")
+        .join(best.select("experiment", *_BEST, "family_value"), "experiment", "left")
+        .join(agreement, "experiment", "left")
+        .sort("assay", "experiment")
+        .with_columns(
+            failed=(pl.col("status") == "ok") & ~pl.col("passing"),
+            disagrees=(pl.col("agreement") < MIN_AGREEMENT).fill_null(False),
+            indirect=pl.col("passing") & stranger,
+            verdict=pl.col("status").replace({"failed": "error"}),
+        )
+        .with_columns(
+            verdict=pl.coalesce(
+                *(pl.when(flag).then(pl.lit(flag)) for flag in ("failed", "indirect", "disagrees")),
+                "verdict",
+            ),
+            points_to=pl.when("indirect").then("motif_genes").otherwise([]),
+        )
+    )
+    notes = pl.Series("note", map(_note, table.iter_rows(named=True)), pl.String)
+    flags = "verdict", "failed", "disagrees", "indirect"
+    return table.select(
+        "experiment", "assay", "genes", *flags, "metric", *_BEST, "agreement", "points_to", notes
+    )
+
+
+def _note(row: Mapping[str, Any]) -> str | None:
+    if row["status"] != "ok":
+        return str(row["message"] or row["verdict"])
+    if row["value"] is None:
+        return "No motif has a value: all may be longer than the sequences."
+    sentences = []
+    if row["failed"]:
+        threshold = scale_of(row["metric"]).passing
+        sentences += [
+            f"No motif exceeds {threshold} ({row['metric']}); the best reaches {row['value']:.3f}.",
+            _WHY_FAILED.get(row["assay"], ""),
+        ]
+    if row["indirect"]:
+        owner = "::".join(row["points_to"]) or "another family"
+        sentences += [
+            f"Led by {row['motif']}, a motif of {owner}.",
+            _WHY_INDIRECT.get(row["assay"], ""),
+        ]
+    if row["disagrees"]:
+        share = f"{max(row['agreement'], 0):.0%}"
+        sentences += [
+            f"The motif that the gene's other experiments choose has {share} of the best one's "
+            "lead over chance here."
+        ]
+    return " ".join(filter(None, sentences)) or None

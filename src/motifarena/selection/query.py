@@ -1,0 +1,51 @@
+"""SQL over the tables of a results folder."""
+
+from collections import Counter
+from pathlib import Path
+
+import polars as pl
+
+from motifarena.errors import InputError
+from motifarena.files import StrPath
+from motifarena.study.results import Results
+
+_NOT_TABLES = {"pairs", "work"}
+
+
+def scan_tables(results: StrPath = "results") -> dict[str, pl.LazyFrame]:
+    """Every table by its name.
+
+    A stage's `clustering/clusters.parquet` is `clustering_clusters`, and also `clusters` if no
+    other table is called that.
+    """
+    study = Results(results)
+    tables = {"experiments": study.scan("experiments"), "pairs": study.pairs()}
+    paths = [
+        path.relative_to(study.folder).with_suffix("")
+        for pattern in ("*.parquet", "*/*.parquet")
+        for path in sorted(study.folder.glob(pattern))
+        if path.parent == study.folder or _is_stage(path.parent)
+    ]
+    uses = Counter(["pairs", *(path.name for path in paths)])
+    for path in paths:
+        tables["_".join(path.parts)] = table = study.scan(path.as_posix())
+        if uses[path.name] == 1:
+            tables[path.name] = table
+    return tables
+
+
+def _is_stage(folder: Path) -> bool:
+    """Not the shards, and not another study whose results were put inside this one's."""
+    return folder.name not in _NOT_TABLES and not (folder / "genes.parquet").exists()
+
+
+def query(sql: str, results: StrPath = "results") -> pl.DataFrame:
+    """Run a query in Polars' dialect of SQL."""
+    tables = scan_tables(results)
+    try:
+        return pl.SQLContext(tables).execute(sql, eager=True)
+    except pl.exceptions.PolarsError as error:
+        cause = str(error).partition("\n\n")[0]
+        if "was not found" in cause:
+            cause += f"; the tables are {', '.join(sorted(tables))}"
+        raise InputError(f"the query failed: {cause}") from None

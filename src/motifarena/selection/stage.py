@@ -1,0 +1,144 @@
+"""From a results folder's values to its tables: the three jobs of the selection stage."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import polars as pl
+
+from motifarena.files import atomic
+from motifarena.selection import best, families, library, performance
+from motifarena.selection.embedding import embedding
+from motifarena.selection.grid import Floats, Indices
+from motifarena.selection.kinship import Kinship
+from motifarena.selection.leftout import left_out
+from motifarena.selection.quality import experiment_quality
+from motifarena.selection.ranks import RANKS_SCHEMA, rank_tables
+from motifarena.selection.values import Values, block_rows
+from motifarena.study.results import Results
+from motifarena.tables import parquet_metadata, write_table
+
+if TYPE_CHECKING:
+    from motifarena.study.job import Job
+    from motifarena.study.stages.selection import SelectionSettings
+
+
+def rank(job: "Job") -> list[Path]:
+    return write_ranking(job.results)
+
+
+def analyse(job: "Job") -> list[Path]:
+    return write_analyses(job.results, job.config.selection)
+
+
+def embed(job: "Job") -> list[Path]:
+    return write_embedding(job.results, job.config.seed, job.threads)
+
+
+def write_ranking(results: Results) -> list[Path]:
+    values = load_values(results)
+    kinship = Kinship(values.motifs, results.table("genes"))
+    winners = {
+        "best_per_gene": best.best_per_gene(values, kinship),
+        "best_per_experiment": best.best_per_experiment(values, kinship),
+    }
+    return [
+        _write_ranks(results, values),
+        *(
+            _write(results, name + suffix, table)
+            for name, table in winners.items()
+            for suffix in (".parquet", ".tsv")
+        ),
+    ]
+
+
+def write_analyses(results: Results, settings: "SelectionSettings") -> list[Path]:
+    from motifarena.motifs.write import write_motifs
+
+    values = load_values(results)
+    kinship = Kinship(values.motifs, results.table("genes"))
+    rule, margins = settings.library_rule, settings.margins
+    tables = {
+        "library": library.library(values, kinship, rule),
+        "smallest_library": library.smallest_library(values, kinship, rule, margins),
+        "top_motifs": best.top_motifs(values, kinship),
+        "experiment_top_motifs": best.experiment_top_motifs(values, kinship),
+        "origins": families.origins(values, kinship),
+        "family_performance": families.family_performance(values, kinship),
+        "family_flows": families.family_flows(values, kinship),
+        "assay_agreement": performance.assay_agreement(values, kinship),
+        "motif_performance": performance.motif_performance(values, kinship),
+        "motif_properties": performance.motif_properties(values, kinship),
+        "left_out": left_out(values),
+    }
+    tables["property_trends"] = performance.property_trends(tables["motif_properties"])
+    tables["experiment_quality"] = experiment_quality(
+        results.table("experiments"), best.best_per_experiment(values, kinship), tables["left_out"]
+    )
+    used = {"selection": settings.model_dump()}
+    paths = [_write(results, f"{name}.parquet", table, used) for name, table in tables.items()]
+    motifs = results.motifs()
+    for name, table in (
+        ("library.meme", tables["library"]),
+        ("smallest_library.meme", tables["smallest_library"].filter(margin=margins[0])),
+    ):
+        paths.append(results.folder / name)
+        write_motifs(library.library_motifs(table, motifs), paths[-1])
+    return paths
+
+
+def write_embedding(results: Results, seed: int = 0, threads: int | None = None) -> list[Path]:
+    return [_write(results, "embedding.parquet", embedding(load_values(results), seed, threads))]
+
+
+def load_values(results: Results) -> Values:
+    """Each scored experiment's ranking metric."""
+    experiments = (
+        results.table("experiments")
+        .filter(status="ok")
+        .select("experiment", "assay", "genes", "metric", "passing")
+    )
+    motifs = results.scan("motifs").drop("matrix").with_row_index().collect()
+    motifs = motifs.sort("collection", "motif")
+    return Values(experiments, motifs, _blocks(results, experiments, motifs["index"].to_numpy()))
+
+
+def _blocks(
+    results: Results, experiments: pl.DataFrame, order: Indices
+) -> Iterator[tuple[Floats, Floats]]:
+    """Pairs are stored by experiment and then by motif, so only their numbers need be read."""
+    width = len(order)
+    for assay, metric in experiments.select("assay", "metric").unique(maintain_order=True).rows():
+        numbers = results.pairs().filter(assay=assay, metric=metric).select("value", "se")
+        pending = np.empty((2, 0))
+        for batch in numbers.collect_batches(chunk_size=block_rows(width) * width):
+            pending = np.hstack([pending, batch.to_numpy().T])
+            whole, pending = np.hsplit(pending, [pending.shape[1] // width * width])
+            value, se = whole.reshape(2, -1, width).take(order, axis=2)
+            yield value, se
+
+
+def _write(
+    results: Results, name: str, table: pl.DataFrame, settings: Mapping[str, Any] | None = None
+) -> Path:
+    write_table(table, results.folder / name, {**results.settings, **(settings or {})})
+    return results.folder / name
+
+
+def _write_ranks(results: Results, values: Values) -> Path:
+    """Piece by piece, since this table is as large as all the pairs."""
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    labels = RANKS_SCHEMA.names()[:-1]
+    text = pa.dictionary(pa.int32(), pa.string())
+    schema = pa.schema([*((name, text) for name in labels), ("rank_score", pa.float64())])
+    path = results.folder / "ranks.parquet"
+    # With no Arrow schema stored, readers see plain text where we wrote dictionaries.
+    options = {"store_schema": False, "use_dictionary": labels, "compression": "zstd"}
+    with atomic(path) as partial, pq.ParquetWriter(partial, schema, **options) as writer:
+        for table in rank_tables(values):
+            writer.write_table(table.to_arrow().cast(schema))
+        writer.add_key_value_metadata(parquet_metadata(results.settings))
+    return path

@@ -1,0 +1,185 @@
+"""The values that rank motifs, and how the motifs stand on any set of experiments."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from motifarena.selection.grid import Floats, Grid, Indices, Mask
+from motifarena.selection.logranks import LogRanks, geometric_mean, log_ranks
+
+ALL = "all"
+PASSING = "passing"
+BLOCK_CELLS = 1 << 19
+
+
+def block_rows(n_motifs: int) -> int:
+    """How many rows to work on at once."""
+    return BLOCK_CELLS // n_motifs + 1
+
+
+class Scale(NamedTuple):
+    """The landmarks of a metric."""
+
+    chance: float
+    good: float
+    """A motif is good for a gene from this mean on (the paper's Fig. 6)."""
+    passing: float
+    """An experiment passes if some motif exceeds this."""
+
+
+def scale_of(metric: str) -> Scale:
+    is_correlation = metric.startswith(("pearson", "spearman"))
+    return Scale(0.0, 0.3, 0.35) if is_correlation else Scale(0.5, 0.75, 0.75)
+
+
+class Group(NamedTuple):
+    """What one ranking is for."""
+
+    gene: str
+    assay: str
+    subset: str
+
+
+class Values:
+    """One value for each scored experiment (a row) and motif (a column).
+
+    `experiments` has experiment, assay, genes, metric and passing. `motifs` is sorted by collection
+    and motif, so the first of tied columns is the one that wins. `blocks` holds the values and
+    standard errors of consecutive rows, with NaN for null.
+    """
+
+    def __init__(
+        self,
+        experiments: pl.DataFrame,
+        motifs: pl.DataFrame,
+        blocks: Iterable[tuple[Floats, Floats]],
+    ) -> None:
+        self.experiments, self.motifs = experiments, motifs
+        self.names, self.assays, self.metrics = (
+            experiments[name].to_numpy() for name in ("experiment", "assay", "metric")
+        )
+        self.passing: Mask = experiments["passing"].to_numpy()
+        self.value, self.se = Grid(len(motifs), np.float64), Grid(len(motifs), np.float64)
+        self.log_rank = Grid(len(motifs), np.int64)
+        for value, se in blocks:
+            self.value.append(value)
+            self.se.append(se)
+            self.log_rank.append(log_ranks(value))
+
+    @cached_property
+    def gene_rows(self) -> dict[str, Indices]:
+        """The experiments of each gene, with the genes in order."""
+        rows: dict[str, list[int]] = {}
+        for row, genes in enumerate(self.experiments["genes"].to_list()):
+            for gene in genes:
+                rows.setdefault(gene, []).append(row)
+        return {gene: np.array(rows[gene]) for gene in sorted(rows)}
+
+    def everything(self) -> "Standing":
+        return Standing(self, np.arange(len(self.experiments)))
+
+    def by_experiment(self) -> Iterator[tuple[dict[str, Any], "Standing"]]:
+        for row, experiment in enumerate(self.experiments.iter_rows(named=True)):
+            yield experiment, Standing(self, np.array([row]))
+
+    def by_gene(self, subset: str = ALL) -> Iterator[tuple[str, "Standing"]]:
+        """Each gene that has experiments in `subset`."""
+        for gene, rows in self.gene_rows.items():
+            if standing := Standing(self, rows).within(subset):
+                yield gene, standing
+
+    def by_group(self) -> Iterator[tuple[Group, "Standing"]]:
+        for gene, whole in self.by_gene():
+            for assay, subset, standing in whole.parts():
+                yield Group(gene, assay, subset), standing
+
+
+class Standing:
+    """How the motifs do on some experiments. Arrays are (experiments, motifs), or (motifs,)."""
+
+    def __init__(self, values: Values, rows: Indices) -> None:
+        self.values, self.rows = values, rows
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def select(self, wanted: Mask) -> "Standing":
+        # Most selections keep everything, and then what is computed already is kept too.
+        return self if wanted.all() else Standing(self.values, self.rows[wanted])
+
+    def within(self, subset: str) -> "Standing":
+        return self if subset == ALL else self.select(self.values.passing[self.rows])
+
+    @property
+    def by_assay(self) -> dict[str, "Standing"]:
+        assays = self.values.assays[self.rows]
+        return {assay: self.select(assays == assay) for assay in sorted(set(assays))}
+
+    def parts(self) -> Iterator[tuple[str, str, "Standing"]]:
+        """By assay and subset: all assays and each, on all experiments and on those that pass."""
+        for assay, part in {ALL: self, **self.by_assay}.items():
+            for subset in (ALL, PASSING):
+                if standing := part.within(subset):
+                    yield assay, subset, standing
+
+    def blocks(self) -> Iterator[Floats]:
+        """The values a few rows at a time, for more experiments than should be in memory."""
+        step = block_rows(len(self.values.motifs))
+        for start in range(0, len(self), step):
+            yield self.values.value[self.rows[start : start + step]]
+
+    @cached_property
+    def metric(self) -> str | None:
+        """None where the experiments have different metrics."""
+        metrics = set(self.values.metrics[self.rows])
+        return metrics.pop() if len(metrics) == 1 else None
+
+    @property
+    def scale(self) -> Scale:
+        """Of the experiments of one assay."""
+        return scale_of(self.values.metrics[self.rows[0]])
+
+    @cached_property
+    def value(self) -> Floats:
+        return self.values.value[self.rows]
+
+    @cached_property
+    def log_rank(self) -> LogRanks:
+        return self.values.log_rank[self.rows]
+
+    @cached_property
+    def rank_score(self) -> Floats:
+        return geometric_mean(self.log_rank.sum(axis=0), len(self))
+
+    @cached_property
+    def measured(self) -> Mask:
+        """The motifs that have any value."""
+        return np.asarray(~np.isnan(self.value).all(axis=0))
+
+    @cached_property
+    def mean(self) -> Floats:
+        """NaN for a motif that lacks a value, and for all where the metrics differ."""
+        return self._if_one_metric(self.value.mean(axis=0))
+
+    @cached_property
+    def se(self) -> Floats:
+        """The standard error of `mean`."""
+        variance = np.square(self.values.se[self.rows]).sum(axis=0)
+        return self._if_one_metric(np.sqrt(variance) / len(self))
+
+    def _if_one_metric(self, numbers: Floats) -> Floats:
+        return numbers if self.metric else np.full_like(numbers, np.nan)
+
+    def best(self, among: Mask | bool = True) -> int | None:
+        """The column of the winner; None if no motif `among` those allowed has a value."""
+        return lowest(self.rank_score, self.measured & among)
+
+
+def lowest(scores: NDArray[Any], allowed: Mask) -> int | None:
+    """The first column with the lowest score of those allowed, if any is."""
+    columns = np.flatnonzero(allowed)
+    return int(columns[scores[columns].argmin()]) if len(columns) else None
