@@ -1,3 +1,167 @@
+"""`compare` and `cluster`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
 import typer
+from typer import Argument, Option
+
+from motifarena.cli.console import Cores, Motifs, TableOutput, deliver, progress_bar, say
+from motifarena.errors import InputError
 
 app = typer.Typer()
+
+METRICS = (
+    "ncor, cor, nicor, icor, nlogocor, logocor, logodp, ssd, sw, nsw, deucl, ndeucl, nseucl, mi, "
+    "jaccard"
+)
+OneStrand = Annotated[bool, Option("--one-strand", help="Never reverse a motif, as for RNA.")]
+Pvalue = Annotated[
+    float | None, Option(help="Jaccard: the share of words that a motif accepts [0.0005].")
+]
+Boundary = Annotated[
+    str | None, Option(help="Jaccard: attain at least (upper) or at most (lower) that [upper].")
+]
+Discretisation = Annotated[
+    float | None, Option(help="Jaccard: the scale of integer weights [10 for one pair, else 1].")
+]
+Gc = Annotated[float | None, Option(help="Jaccard: the GC content of random words [0.5].")]
+
+
+def given(**options: Any) -> dict[str, Any]:
+    """The options that the user set; the settings hold the defaults of the rest."""
+    return {name: value for name, value in options.items() if value is not None}
+
+
+@app.command()
+def compare(
+    motifs: Motifs,
+    targets: Annotated[
+        str | None,
+        Argument(metavar="[TARGETS]", help="Compare with these, and not with each other."),
+    ] = None,
+    output: TableOutput = None,
+    metric: Annotated[
+        list[str] | None,
+        Option("--metric", "-m", help=f"Any of {METRICS}, or all [ncor,cor]."),
+    ] = None,
+    top: Annotated[
+        int | None, Option(min=1, help="Keep each motif's best matches, by the first metric.")
+    ] = None,
+    min_overlap: Annotated[
+        int, Option(min=1, help="The fewest positions that a placement overlaps.")
+    ] = 1,
+    one_strand: OneStrand = False,
+    pvalue: Pvalue = None,
+    boundary: Boundary = None,
+    discretisation: Discretisation = None,
+    gc: Gc = None,
+    cores: Cores = None,
+) -> None:
+    """Measure how alike motifs are, or find what a new motif resembles."""
+    from motifarena.clustering.compare import compare_motifs
+    from motifarena.clustering.inputs import protect_inputs
+    from motifarena.motifs.read import read_motifs
+
+    protect_inputs([motifs, targets], [output] if output else [])
+    settings = given(
+        metrics=metric,
+        top=top,
+        min_overlap=min_overlap,
+        one_strand=one_strand,
+        pvalue=pvalue,
+        boundary=boundary,
+        discretisation=discretisation,
+        gc=gc,
+    )
+    sides = [read_motifs(source) for source in (motifs, targets) if source is not None]
+    with progress_bar("Comparing") as progress:
+        pairs = compare_motifs(*sides, threads=cores, progress=progress, **settings)
+    deliver(pairs, output, settings)
+
+
+@app.command()
+def cluster(
+    output: Annotated[Path, Option("--output", "-o", help="The folder to write.")],
+    motifs: Annotated[
+        list[str] | None,
+        Argument(metavar="MOTIFS...", help="A collection each, as SOURCE or NAME=SOURCE."),
+    ] = None,
+    results: Annotated[
+        Path | None,
+        Option(
+            "--results",
+            "-r",
+            help="A study's results, to choose best performers by. Alone, its motifs are clustered.",
+        ),
+    ] = None,
+    families: Annotated[str | None, Option(help="A table of gene and family.")] = None,
+    motif_genes: Annotated[str | None, Option(help="A table of motif and gene.")] = None,
+    metric: Annotated[
+        str | None, Option("--metric", "-m", help=f"Build the tree on one of {METRICS} [ncor].")
+    ] = None,
+    linkage: Annotated[
+        str | None, Option(help="average, weighted, complete or single [average].")
+    ] = None,
+    rule: Annotated[
+        str | None,
+        Option(help="Judge the pairs between a branch's halves, or all within it [between]."),
+    ] = None,
+    min_cor: Annotated[float | None, Option(help="[0.6 between, 0.75 within]")] = None,
+    min_ncor: Annotated[float | None, Option(help="[0.4 between, 0.55 within]")] = None,
+    min_overlap: Annotated[float | None, Option(help="In positions [5].")] = None,
+    min_jaccard: Annotated[float | None, Option(help="With --metric jaccard [0.05].")] = None,
+    merge: Annotated[
+        str | None,
+        Option(help="Branch matrices: frequencies, or the sum or mean of counts [frequencies]."),
+    ] = None,
+    trim: Annotated[
+        float | None, Option(help="Drop non-redundant motifs' ends below these bits [0.25].")
+    ] = None,
+    one_strand: OneStrand = False,
+    pvalue: Pvalue = None,
+    boundary: Boundary = None,
+    discretisation: Discretisation = None,
+    gc: Gc = None,
+    cores: Cores = None,
+) -> None:
+    """Group similar motifs, align them, and write a non-redundant collection and a page."""
+    from motifarena.clustering import inputs
+    from motifarena.clustering.cluster import cluster_motifs
+    from motifarena.clustering.stage import FILES, write_clustering
+    from motifarena.study.results import Results
+
+    collections = inputs.name_collections(motifs or [])
+    sources = [*collections.values(), families, motif_genes]
+    inputs.protect_inputs(sources, [output / name for name in FILES])
+    found = inputs.read_collections(collections)
+    if results is not None:
+        scored = Results(results).motifs()
+        found = found or scored
+    if not found:
+        raise InputError("give the motifs to cluster, or a study's --results")
+    if families or motif_genes:
+        found = inputs.with_families(found, families, motif_genes)
+    settings = given(
+        metric=metric,
+        linkage=linkage,
+        rule=rule,
+        min_cor=min_cor,
+        min_ncor=min_ncor,
+        min_overlap=min_overlap,
+        min_jaccard=min_jaccard,
+        merge=merge,
+        trim=trim,
+        one_strand=one_strand,
+        pvalue=pvalue,
+        boundary=boundary,
+        discretisation=discretisation,
+        gc=gc,
+    )
+    with progress_bar("Comparing") as progress:
+        clustering = cluster_motifs(found, threads=cores, progress=progress, **settings)
+    write_clustering(clustering, output, results)
+    say(
+        f"Motifs: {len(found):,}. Clusters: {len(clustering.clusters):,}, the largest of "
+        f"{len(clustering.clusters[0].members):,}.\nWrote {output}: open {output / 'report.html'}"
+    )

@@ -51,8 +51,10 @@ class Comparison:
         min_overlap: int = 1,
     ) -> None:
         self.settings, self.strands = settings, 1 if settings.one_strand else 2
-        self.queries = Side(queries)
-        self.targets = self.queries if targets is None or targets is queries else Side(targets)
+        self.queries = self.targets = Side(queries)
+        if targets is not None and targets is not queries:
+            self.targets = Side(targets)
+        self.has_targets = targets is not None
         count = len(queries)
         self.first_targets = np.arange(1, count + 1) if targets is None else np.zeros(count, int)
         self.sizes = len(self.targets.motifs) - self.first_targets
@@ -99,8 +101,8 @@ class Pairs:
     placements: Placements
 
     def take(self, rows: Indices) -> "Pairs":
-        columns = (self.queries, self.targets, self.ncor, self.placements)
-        return Pairs(self.comparison, *(column[rows] for column in columns))  # type: ignore[arg-type]
+        queries, targets = self.queries[rows], self.targets[rows]
+        return Pairs(self.comparison, queries, targets, self.ncor[rows], self.placements[rows])
 
     @cached_property
     def lengths(self) -> tuple[Indices, Indices]:

@@ -1,0 +1,144 @@
+"""The table of similarities between motifs."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from motifarena.clustering.jaccard import site_counts
+from motifarena.clustering.pairs import METRICS, Comparison, Pairs, dissimilarity
+from motifarena.errors import InputError
+from motifarena.kernels.placement import Indices, Placements
+from motifarena.motifs.motif import Motif
+from motifarena.parallel import Progress, thread_map
+from motifarena.study.stages.clustering import SimilaritySettings
+
+MAX_PAIRS = 2_000_000_000
+BANDS_AT_ONCE = 16
+STRANDS = pl.Series(["+", "-"])
+
+
+def compare_motifs(
+    motifs: Sequence[Motif],
+    targets: Sequence[Motif] | None = None,
+    **options: Any,
+) -> pl.DataFrame:
+    """A row for each pair of `motifs`, or for each of them against each of `targets`.
+
+    The options are those of `comparison_batches`.
+    """
+    return pl.concat(comparison_batches(motifs, targets, **options), rechunk=False)
+
+
+def comparison_batches(
+    motifs: Sequence[Motif],
+    targets: Sequence[Motif] | None = None,
+    *,
+    metrics: str | Sequence[str] = ("ncor", "cor"),
+    top: int | None = None,
+    min_overlap: int = 1,
+    threads: int | None = None,
+    progress: Progress | None = None,
+    **settings: Any,
+) -> Iterator[pl.DataFrame]:
+    """The table of `compare_motifs` in pieces, for when the whole would not fit in memory.
+
+    `top` keeps each motif's best matches by the first metric. `settings` are the fields of
+    `SimilaritySettings`.
+    """
+    names = metric_names(metrics)
+    if min_overlap < 1 or (top is not None and top < 1):
+        raise InputError("min_overlap and top must be at least 1")
+    check_size(motifs, targets)
+    among_themselves = targets is None and top is not None
+    comparison = Comparison(
+        motifs,
+        motifs if among_themselves else targets,
+        SimilaritySettings.checked(**settings),
+        min_overlap,
+    )
+    labels = label_columns(comparison, with_jaccard="jaccard" in names)
+
+    def band_table(band: range) -> pl.DataFrame:
+        pairs = comparison.pairs(band)
+        if among_themselves:
+            pairs = pairs.take(np.flatnonzero(pairs.queries != pairs.targets))
+        if top is not None:
+            pairs = pairs.take(closest_rows(pairs, names[0], len(band), top))
+        return pair_table(pairs, names, labels)
+
+    bands = comparison.bands()
+    for start in range(0, len(bands), BANDS_AT_ONCE):
+        batch = bands[start : start + BANDS_AT_ONCE]
+        yield pl.concat(thread_map(band_table, batch, threads), rechunk=False)
+        if progress:
+            progress(start + len(batch), len(bands))
+
+
+def metric_names(metrics: str | Sequence[str]) -> list[str]:
+    """Names in any case, as a list or with commas; `all` stands for every one."""
+    text = metrics if isinstance(metrics, str) else ",".join(metrics)
+    names: list[str] = []
+    for name in text.lower().replace(",", " ").split() or [""]:
+        if name != "all" and name not in METRICS:
+            raise InputError(f"unknown metric {name!r}: use all, or any of {', '.join(METRICS)}")
+        names += METRICS if name == "all" else [name]
+    return list(dict.fromkeys(names))
+
+
+def check_size(motifs: Sequence[Motif], targets: Sequence[Motif] | None) -> None:
+    if not motifs or (targets is not None and not targets):
+        raise InputError("there are no motifs to compare")
+    size = len(motifs) * (len(motifs) - 1) // 2 if targets is None else len(motifs) * len(targets)
+    if size > MAX_PAIRS:
+        raise InputError(f"that is {size:,} pairs of motifs, and the limit is {MAX_PAIRS:,}")
+
+
+def closest_rows(pairs: Pairs, metric: str, queries: int, top: int) -> Indices:
+    """Each query's `top` rows, best first. Ties go to the earlier target."""
+    distances = dissimilarity(pairs, metric).reshape(queries, -1)
+    width = distances.shape[1]
+    if width == 0:
+        return np.zeros(0, np.int64)
+    kept = min(top, width)
+    rows, columns = np.nonzero(distances <= np.partition(distances, kept - 1)[:, [kept - 1]])
+    order = np.lexsort((distances[rows, columns], rows))
+    firsts = np.searchsorted(rows, np.arange(queries))
+    chosen: Indices = (rows * width + columns)[order][firsts[:, None] + np.arange(kept)]
+    return chosen.ravel()
+
+
+def label_columns(comparison: Comparison, with_jaccard: bool) -> list[pl.DataFrame]:
+    """What the table says of each query and of each target."""
+    sides = (comparison.queries.motifs, comparison.targets.motifs)
+    collections = {motif.collection for motifs in sides for motif in motifs}
+    frames = []
+    for side, motifs in enumerate(sides):
+        columns: dict[str, Any] = {"id": [motif.id for motif in motifs]}
+        if len(collections) > 1:
+            columns["collection"] = [motif.collection for motif in motifs]
+        if comparison.has_targets:
+            columns["name"] = [motif.name for motif in motifs]
+        if with_jaccard:
+            columns["pvalue"] = comparison.word_sets[side].tails
+            columns["nsites"] = site_counts(motifs)
+        frames.append(pl.DataFrame({f"{name}{side + 1}": cells for name, cells in columns.items()}))
+    return frames
+
+
+def pair_table(pairs: Pairs, metrics: list[str], labels: list[pl.DataFrame]) -> pl.DataFrame:
+    columns = [pl.Series(name, METRICS[name](pairs), nan_to_null=True) for name in metrics]
+    if metrics != ["jaccard"]:
+        columns += placement_columns(pairs.placements)
+        columns.append(pl.Series("overlap", pairs.overlap.astype(np.int16)))
+    if "jaccard" in metrics:
+        columns += placement_columns(pairs.jaccard[1], prefix="jaccard_")
+    ours, theirs = labels[0][pairs.queries], labels[1][pairs.targets]
+    described = [column for both in zip(ours, theirs, strict=True) for column in both]
+    return pl.DataFrame(described[:2] + columns + described[2:])
+
+
+def placement_columns(placements: Placements, prefix: str = "") -> list[pl.Series]:
+    strands = STRANDS.gather(placements & 1).alias(f"{prefix}strand")
+    return [strands, pl.Series(f"{prefix}offset", placements >> 1)]

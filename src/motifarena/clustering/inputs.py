@@ -1,0 +1,58 @@
+"""The motifs that the commands `compare` and `cluster` are given."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from motifarena.errors import InputError
+from motifarena.motifs.motif import Motif
+from motifarena.motifs.read import is_release, motif_files, read_motifs
+
+
+def name_collections(arguments: Sequence[str]) -> dict[str, str]:
+    """By name, the source of each collection. `NAME=SOURCE` names one; else its file does."""
+    named = [split_name(argument) for argument in dict.fromkeys(arguments)]
+    names = [name or default_name(source) for name, source in named]
+    collections: dict[str, str] = {}
+    for short, (name, source) in zip(names, named, strict=True):
+        # Files of one name in several folders, as discovery tools leave them, go by their paths.
+        name = name or (short if names.count(short) == 1 else source)
+        if collections.setdefault(name, source) != source:
+            raise InputError(f"two collections are named {name}")
+    return collections
+
+
+def split_name(argument: str) -> tuple[str, str]:
+    match = re.fullmatch(r"([\w .+-]+)=(.+)", argument)
+    return (match[1], match[2]) if match and not Path(argument).exists() else ("", argument)
+
+
+def default_name(source: str) -> str:
+    if is_release(source):
+        return source
+    name = re.sub(r"(?<=.)(\.[a-z]{2,8})?(\.(gz|bz2|xz|zst))?$", "", Path(source).name, count=1)
+    return source if not name or "*" in name else name
+
+
+def read_collections(collections: dict[str, str]) -> list[Motif]:
+    return [motif for name, source in collections.items() for motif in read_motifs(source, name)]
+
+
+def with_families(
+    motifs: list[Motif], families: str | None, motif_genes: str | None
+) -> list[Motif]:
+    """The motifs, each with the family that these tables give its genes."""
+    from motifarena.study.annotations import read_annotations
+
+    annotations = read_annotations(motif_genes, families)
+    known = annotations.gene_families(motifs)
+    return [replace(motif, family=annotations.family_of(motif, known)) for motif in motifs]
+
+
+def protect_inputs(sources: Iterable[str | None], outputs: Iterable[Path]) -> None:
+    """Refuse to write over a file that is being read."""
+    inputs = {path.resolve() for path in motif_files([source for source in sources if source])}
+    for output in outputs:
+        if output.resolve() in inputs:
+            raise InputError("is one of the inputs: write somewhere else", output)

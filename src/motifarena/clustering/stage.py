@@ -1,0 +1,78 @@
+"""Writing a clustering's folder, for the command and for the workflow."""
+
+from dataclasses import replace
+from itertools import compress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import polars as pl
+
+from motifarena.clustering.cluster import Clustering, cluster_motifs
+from motifarena.clustering.tables import PERFORMANCE_SCHEMA, Performers, cluster_tables
+from motifarena.files import StrPath, write_text
+from motifarena.motifs.write import format_motifs
+from motifarena.report.clustering import section
+from motifarena.report.page import write_page
+from motifarena.study.results import Results
+from motifarena.tables import write_table
+
+if TYPE_CHECKING:
+    from motifarena.study.job import Job
+
+TABLES = ("clusters", "summary", "branches", "coverage", "families", "sweep", "performance")
+FILES = (
+    *(f"{name}{suffix}" for name in TABLES for suffix in (".tsv", ".parquet")),
+    "heatmap.parquet",
+    "nonredundant.meme",
+    "representatives.meme",
+    "branches.transfac",
+    "tree.nwk",
+    "clusters.nwk",
+    "report.html",
+)
+
+
+def run(job: "Job") -> list[Path]:
+    assert job.config.clustering is not None
+    settings = job.config.clustering.model_dump()
+    clustering = cluster_motifs(job.results.motifs(), threads=job.threads, **settings)
+    return write_clustering(clustering, job.folder / "clustering", job.folder)
+
+
+def write_clustering(
+    clustering: Clustering, folder: StrPath, results: StrPath | None = None
+) -> list[Path]:
+    """Write the tables, motifs, trees and page, and return their paths.
+
+    Given a study's `results` folder, each cluster's representative is its best performer there.
+    """
+    performers = Performers({}, PERFORMANCE_SCHEMA.to_frame())
+    if results is not None:
+        from motifarena.clustering.performers import find_performers
+
+        performers = find_performers(clustering, Results(Path(results)))
+    folder, tree, labels = Path(folder), clustering.tree, clustering.labels
+    clusters = clustering.clusters
+    branches = [clustering.branch_motif(c, node) for c in clusters for node in c.branches]
+    settings = {"clustering": clustering.settings.model_dump()}
+    for name, table in cluster_tables(clustering, performers, branches).items():
+        write_table(table, folder / f"{name}.parquet", settings)
+        if name in TABLES:
+            write_table(table.select(pl.exclude("matrix")), folder / f"{name}.tsv")
+
+    representatives = [
+        replace(clustering.motifs[index], id=labels[index])
+        for index in performers.representatives(clustering)
+    ]
+    inner = [node >= tree.count or node == c.root for c in clusters for node in c.branches]
+    texts = {
+        "nonredundant.meme": format_motifs(clustering.nonredundant()),
+        "representatives.meme": format_motifs(representatives),
+        "branches.transfac": format_motifs(list(compress(branches, inner)), "transfac"),
+        "tree.nwk": tree.newick(len(tree.sizes) - 1, labels),
+        "clusters.nwk": "".join(tree.newick(cluster.root, labels) for cluster in clusters),
+    }
+    for name, text in texts.items():
+        write_text(folder / name, text)
+    write_page(folder / "report.html", "Motif clusters", section(folder))
+    return [folder / name for name in FILES]

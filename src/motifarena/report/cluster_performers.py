@@ -1,0 +1,81 @@
+"""The view that sets each cluster's best performer beside its medoid and its family's best."""
+
+import polars as pl
+
+from motifarena.report.blocks import table, tabs
+from motifarena.report.page import Block
+from motifarena.report.plots import GREY, PALETTE, plot
+
+CHOICES = {
+    "medoid": ("Medoid", GREY),
+    "best": ("Best performer", PALETTE[0]),
+    "held_out": ("Best, chosen without the experiment", PALETTE[4]),
+    "family_best": ("Family's best", PALETTE[1]),
+}
+MOST_FAMILIES = 8
+
+
+def performer_blocks(summary: pl.DataFrame, performance: pl.DataFrame) -> list[Block]:
+    if performance.is_empty():
+        return []
+    assays = performance.sort("assay", maintain_order=True).partition_by("assay")
+    views = {rows["assay"][0]: [spread(rows), by_cluster(summary, rows)] for rows in assays}
+    return [tabs(views, label="Assay")]
+
+
+def spread(rows: pl.DataFrame) -> Block:
+    """As Fig. 8 of Ambrosini et al. 2020: all the experiments, then the largest families'."""
+    sizes = rows.drop_nulls("family").group_by("family").agg(pl.n_unique("experiment"))
+    largest = sizes.sort("experiment", "family", descending=[True, False]).head(MOST_FAMILIES)
+    shown = pl.concat(
+        [rows.with_columns(family=pl.lit("All"))]
+        + [rows.filter(family=family) for family in largest["family"]]
+    )
+    groups = shown["family"].str.replace_all(r"(.{12,}?) ", "${1}\n")
+    boxes = [
+        {
+            "type": "box",
+            "x": groups,
+            "y": shown[choice],
+            "name": name,
+            "marker": {"color": colour, "size": 3},
+            "line": {"width": 1.5},
+            "yhoverformat": ".3f",
+        }
+        for choice, (name, colour) in CHOICES.items()
+        if shown[choice].is_not_null().any()
+    ]
+    return plot(
+        boxes,
+        title="What each way of choosing achieves",
+        note="One value for each cluster and experiment. The best performer and the family's best "
+        "were chosen on these same experiments, which flatters them; the choice made without "
+        "the experiment is the fair test.",
+        y=rows["metric"][0],
+        height=460,
+        layout={"boxmode": "group"},
+    )
+
+
+def by_cluster(summary: pl.DataFrame, rows: pl.DataFrame) -> Block:
+    means = rows.group_by("cluster").agg(
+        pl.len().alias("experiments"),
+        pl.col(*CHOICES).mean(),
+        pl.col("family_motif").drop_nulls().unique(maintain_order=True),
+    )
+    columns = ("cluster", "size", "experiments", "collection", "motif", "best", "held_out")
+    beside = ("medoid_motif", "medoid", "family_motif", "family_best")
+    return table(
+        summary.join(means, on="cluster", maintain_order="left").select(*columns, *beside),
+        title="By cluster",
+        note=f"Mean {rows['metric'][0]}. A cluster has one best performer for all assays.",
+        labels={
+            "motif": "Best performer",
+            "best": "Its mean",
+            "medoid_motif": "Medoid",
+            "medoid": "Its mean",
+            "family_motif": "Family's best",
+            "family_best": "Its mean",
+        },
+        hidden=["collection"],
+    )

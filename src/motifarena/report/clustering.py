@@ -1,0 +1,227 @@
+"""The views of a clustering: its forest, and how clusters relate to collections and families."""
+
+from pathlib import Path
+
+import polars as pl
+
+from motifarena.report.blocks import facts, side_by_side, table
+from motifarena.report.cluster_performers import performer_blocks
+from motifarena.report.logo import logo_code
+from motifarena.report.page import Block, Section
+from motifarena.report.plots import GREY, PALETTE, bars, heatmap, line, plot, points
+from motifarena.study.results import Results
+
+MOST_OVERLAPS = 30
+MOST_FAMILIES = 25
+
+
+def section(folder: Path) -> list[Section]:
+    """The views that this folder's tables have something to show in."""
+    read = Results(folder).table
+    summary, coverage = read("summary"), read("coverage")
+    views = [
+        (
+            "clustering",
+            "Clusters",
+            "Each tree is one cluster, with its motifs aligned. Click a branch to fold it into "
+            "its logo, or to open it.",
+            forest_blocks(summary, read("clusters"), read("branches")),
+        ),
+        (
+            "clustering-performers",
+            "Representatives",
+            "Similarity picks a cluster's medoid, and the benchmark picks its best performer. "
+            "Each is measured here on the passing experiments of the cluster's genes.",
+            performer_blocks(summary, read("performance")),
+        ),
+        (
+            "clustering-similarity",
+            "Similarity",
+            "The motifs in the order of the whole tree. Clusters are dark squares on the diagonal.",
+            similarity_blocks(read("heatmap")),
+        ),
+        (
+            "clustering-collections",
+            "Collections compared",
+            "A collection covers a motif when one of its own is in that motif's cluster.",
+            coverage_blocks(coverage) if len(coverage) > 1 else [],
+        ),
+        (
+            "clustering-families",
+            "Clusters and families",
+            "Factors of one family tend to bind alike, so good thresholds keep families together "
+            "without mixing them.",
+            family_blocks(read("families")) + sweep_blocks(read("sweep")),
+        ),
+    ]
+    assets = ("clustering.js", "clustering.css")
+    return [Section(*view, assets, group="Clustering") for view in views if view[-1]]
+
+
+def forest_blocks(
+    summary: pl.DataFrame, members: pl.DataFrame, branches: pl.DataFrame
+) -> list[Block]:
+    cells = branches["matrix"].explode().to_numpy()
+    ends = branches["matrix"].list.len().cum_sum().to_list()
+    logos = [logo_code(cells[start:end]) for start, end in zip([0, *ends], ends, strict=False)]
+    nodes = (
+        branches.drop("matrix", "distance")
+        .with_columns(logo=pl.Series(logos))
+        .join(
+            members.drop("cluster", "start"),
+            on=["collection", "motif"],
+            how="left",
+            maintain_order="left",
+        )
+    )
+    figures = {
+        "motifs": len(members),
+        "clusters": len(summary),
+        "of one motif": int((summary["size"] == 1).sum()),
+        "motifs in the largest": summary["size"][0],
+    }
+    clusters = summary.select("cluster", "size", "consensus", "family", "n_experiments")
+    return [facts(figures), {"kind": "motifTrees", "clusters": clusters, "nodes": nodes}]
+
+
+def similarity_blocks(runs: pl.DataFrame) -> list[Block]:
+    if len(runs) < 2:
+        return []
+    metric = runs["metric"][0]
+    is_distance = metric in {"ssd", "deucl", "ndeucl", "mi"}
+    distances = runs["distances"].to_numpy()
+    labels = [
+        f"{first}{f' and {size - 1} more' if size > 1 else ''}\ncluster {cluster}"
+        for first, cluster, size in runs.select("first", "cluster", "size").rows()
+    ]
+    values = (distances if is_distance else 1 - distances).round(2)
+    axis = {"showticklabels": False, "ticks": "", "showgrid": False, "constrain": "domain"}
+    layout = {"xaxis": axis, "yaxis": axis | {"autorange": "reversed", "scaleanchor": "x"}}
+    note = "Each cell is the mean over two runs of neighbouring motifs. " * (runs["size"] > 1).any()
+    return [
+        plot(
+            [heatmap(values, labels, labels, metric, reversescale=is_distance)],
+            title="Every motif against every other",
+            note=f"{note}Drag to zoom, and double-click to go back.",
+            height=760,
+            layout=layout,
+        )
+    ]
+
+
+def coverage_blocks(coverage: pl.DataFrame) -> list[Block]:
+    names = coverage["collection"].unique(maintain_order=True)
+    percent = 100 * coverage["coverage"].to_numpy().reshape(len(names), -1)
+    cells = heatmap(percent.round(1), names, names, "%", zmin=0, zmax=100, texttemplate="%{z:.0f}")
+    others = coverage.select(covered_by="collection", other_clusters="clusters").unique()
+    pairs = (
+        coverage.filter(pl.col("collection") < pl.col("covered_by"))
+        .join(others, on="covered_by", maintain_order="left")
+        .sort("shared_clusters", descending=True, maintain_order=True)
+        .head(MOST_OVERLAPS)
+    )
+    labels, shared = pairs["collection"] + " | " + pairs["covered_by"], pairs["shared_clusters"]
+    parts = {
+        "first only": (pairs["clusters"] - shared, PALETTE[0]),
+        "both": (shared, GREY),
+        "second only": (pairs["other_clusters"] - shared, PALETTE[1]),
+    }
+    overlaps = [
+        bars(labels, counts, name, marker={"color": colour}, texttemplate="%{x}")
+        for name, (counts, colour) in parts.items()
+    ]
+    downwards = {"yaxis": {"autorange": "reversed"}}
+    return [
+        side_by_side(
+            plot(
+                [cells],
+                title="Cross-coverage",
+                note="The percentage of the row's motifs that the column covers.",
+                x="covered by",
+                height=240 + 24 * len(names),
+                layout=downwards,
+            ),
+            plot(
+                overlaps,
+                title="Pairwise overlaps",
+                note="The clusters that hold motifs of one collection, of the other, or of both.",
+                x="clusters",
+                height=240 + 24 * len(pairs),
+                layout=downwards | {"barmode": "stack", "legend": {"traceorder": "normal"}},
+            ),
+        ),
+        table(
+            coverage.filter(pl.col("collection") != pl.col("covered_by")),
+            title="Every two collections",
+        ),
+    ]
+
+
+def family_blocks(families: pl.DataFrame) -> list[Block]:
+    if families.is_empty():
+        return []
+    by_family = (
+        families.group_by("family")
+        .agg(
+            pl.sum("motifs"),
+            clusters=pl.len(),
+            main_cluster=pl.col("cluster").get(pl.col("motifs").arg_max()),
+            share_in_it=pl.max("motifs") / pl.sum("motifs"),
+        )
+        .sort("motifs", "family", descending=[True, False])
+    )
+    shown = families.filter(
+        pl.col("family").is_in(by_family["family"].head(MOST_FAMILIES).implode()),
+        pl.col("cluster").rank("dense") <= 2 * MOST_FAMILIES,
+    )
+    grid = shown.pivot("cluster", index="family", values="motifs")
+    counts = heatmap(
+        grid.drop("family").cast(pl.Float64).to_numpy(), grid.columns[1:], grid["family"], "motifs"
+    )
+    mixing = families.group_by("cluster").len("families").group_by("families").len()
+    return [
+        plot(
+            [counts | {"texttemplate": "%{z}", "textfont": {"size": 9}, "zmin": 0}],
+            title="The largest families in the largest clusters",
+            x="cluster",
+            height=max(280, 120 + 20 * len(grid)),
+            layout={"yaxis": {"autorange": "reversed"}, "xaxis": {"showgrid": False}},
+        ),
+        side_by_side(
+            histogram(mixing, "families in a cluster", "clusters"),
+            histogram(by_family.group_by("clusters").len(), "clusters in a family", "families"),
+        ),
+        table(by_family, title="Families"),
+    ]
+
+
+def histogram(counts: pl.DataFrame, x: str, y: str) -> Block:
+    trace = {"type": "bar", "x": counts[:, 0], "y": counts[:, 1], "name": y}
+    return plot([trace], title=x.capitalize(), x=x, y=y, height=260)
+
+
+def sweep_blocks(sweep: pl.DataFrame) -> list[Block]:
+    if sweep.is_empty():
+        return []
+    x, y = ("min_ncor", "min_cor") if "min_cor" in sweep.columns else ("min_jaccard", "accuracy")
+    if y == "accuracy":
+        ordered = sweep.sort(x)
+        surface = line(ordered[x], ordered[y], showlegend=False)
+    else:
+        grid = sweep.sort(y, x).pivot(x, index=y, values="accuracy")
+        surface = heatmap(grid.drop(y).to_numpy(), sweep[x].unique().sort(), grid[y], "accuracy")
+    marks = [
+        points(rows[x], rows[y], name, marker={"symbol": symbol, "size": 13, "color": PALETTE[1]})
+        for name, symbol, rows in (
+            ("in use", "circle", sweep.filter("in_use")),
+            ("best", "star", sweep.head(1)),
+        )
+    ]
+    note = (
+        "Sensitivity is the share of motifs in their family's main cluster, PPV the share in "
+        "their cluster's main family, and accuracy the geometric mean of the two."
+    )
+    return [
+        plot([surface, *marks], title="Agreement with families, by threshold", note=note, x=x, y=y),
+        table(sweep, title="Thresholds, best first", labels={"ppv": "PPV"}),
+    ]
