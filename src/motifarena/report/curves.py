@@ -21,7 +21,7 @@ STYLES = [{"color": colour, "dash": dash} for dash in ("solid", "dash") for colo
 def curve_plots(curves: Curves) -> Block:
     """The two kinds of curve, side by side."""
     unit = {"range": [-0.01, 1.01]}
-    layout = {"xaxis": unit, "yaxis": unit}
+    layout = {"xaxis": unit, "yaxis": unit, "showlegend": True}
     return side_by_side(
         plot(
             [guide([0, 1], [0, 1]), *_lines(curves, "fpr", "tpr")],

@@ -2,9 +2,9 @@
 
 import html
 from base64 import b64encode
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from importlib.util import find_spec
+from importlib.metadata import distribution
 from pathlib import Path
 from string import Template
 from typing import Any
@@ -15,6 +15,7 @@ from isal import igzip
 from pydantic_core import to_json
 
 from motifarena import __version__
+from motifarena.errors import InputError
 from motifarena.files import StrPath, write_text
 
 Block = dict[str, Any]
@@ -40,13 +41,18 @@ class Section:
     """The heading above its entry in the menu."""
 
 
-def write_page(path: StrPath, title: str, sections: Sequence[Section], shared: Any = None) -> None:
-    """Write the sections as one file. Scripts find `shared` as `Arena.shared`."""
+def write_page(
+    path: StrPath, title: str, sections: Sequence[Section], data: Mapping[str, Any] | None = None
+) -> None:
+    """Write the sections as one file. Scripts get each entry of `data` by `Arena.load(name)`."""
+    if Path(path).suffix.lower() not in {".html", ".htm"}:
+        raise InputError("a page's name must end in .html", path)
     assets = dict.fromkeys([*SHELL_ASSETS, *(name for s in sections for name in s.assets)])
     menu = [{"id": s.id, "title": s.title, "lead": s.lead, "group": s.group} for s in sections]
     # Each part is unpacked when it is first needed, so that a large page opens at once.
-    parts = {"page": _json({"sections": menu, "shared": shared}), "plotly": _plotly_source()}
-    parts |= {f"section-{section.id}": _json(section.blocks) for section in sections}
+    blocks = {f"section-{section.id}": section.blocks for section in sections}
+    values = {"menu": menu, **blocks, **(data or {})}
+    parts = [_embed(name, _json(value)) for name, value in values.items()]
     page = Template(_static("page.html")).substitute(
         title=html.escape(title),
         version=__version__,
@@ -54,7 +60,7 @@ def write_page(path: StrPath, title: str, sections: Sequence[Section], shared: A
         scripts="\n".join(
             f"<script>\n{_static(name)}</script>" for name in assets if name.endswith(".js")
         ),
-        parts="\n".join(_embed(name, content) for name, content in parts.items()),
+        parts="\n".join([*parts, _embed("plotly", _plotly_source())]),
     )
     write_text(path, page)
 
@@ -65,9 +71,7 @@ def _static(name: str) -> str:
 
 def _plotly_source() -> bytes:
     """Plotly's script, found without the cost of importing its Python package."""
-    package = find_spec("plotly")
-    assert package is not None and package.origin is not None  # noqa: PT018
-    return (Path(package.origin).parent / "package_data" / "plotly.min.js").read_bytes()
+    return distribution("plotly").locate_file("plotly/package_data/plotly.min.js").read_bytes()
 
 
 def _embed(name: str, content: bytes) -> str:

@@ -8,6 +8,8 @@ const Arena = {
   cells: {},
   /** By the start of an address such as #gene/CTCF: (...names) => {title, lead, blocks, parent}. */
   routes: {},
+  /** Functions to await before the first view. */
+  setups: [],
 };
 
 /** An element. Strings among the children stay text; `on...` attributes are listeners. */
@@ -29,6 +31,8 @@ Arena.unpack = (id) => {
   const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
   return new Response(stream).text();
 };
+
+Arena.load = async (name) => JSON.parse(await Arena.unpack(name));
 
 Arena.address = (...parts) => "#" + parts.map(encodeURIComponent).join("/");
 
@@ -75,6 +79,7 @@ Arena.blocks.facts = ({ facts }) => {
 
 Arena.blocks.row = async ({ blocks }) => Arena.el("div", { class: "row" }, await Arena.draw(blocks));
 
+/** A choice is [name, blocks]; a script may give a function that makes the blocks. */
 Arena.blocks.tabs = async ({ choices, label }) => {
   const { el } = Arena;
   const MOST_BUTTONS = 6;
@@ -82,7 +87,8 @@ Arena.blocks.tabs = async ({ choices, label }) => {
   const buttons = choices.map(([name], index) => Arena.button(name, () => choose(index)));
   async function choose(chosen) {
     buttons.forEach((button, index) => button.setAttribute("aria-pressed", index === chosen));
-    Arena.replace(panel, await Arena.draw(choices[chosen][1]));
+    const [, blocks] = choices[chosen];
+    Arena.replace(panel, await Arena.draw(Array.isArray(blocks) ? blocks : blocks()));
   }
   if (choices.length) await choose(0);
   const options = choices.map(([name]) => el("option", {}, name));
@@ -102,17 +108,16 @@ Arena.replace = (container, nodes) => {
 
 addEventListener("DOMContentLoaded", async () => {
   const { el } = Arena;
-  const { sections, shared } = JSON.parse(await Arena.unpack("page"));
+  const [sections] = await Promise.all([Arena.load("menu"), ...Arena.setups.map((run) => run())]);
   const main = document.querySelector("main");
   const nav = document.querySelector("nav");
-  Arena.shared = shared;
 
   async function viewAt(address) {
     const [id, ...names] = address.slice(1).split("/").map(decodeURIComponent);
-    const routed = Object.hasOwn(Arena.routes, id) && Arena.routes[id](...names);
+    const routed = Object.hasOwn(Arena.routes, id) && (await Arena.routes[id](...names));
     if (routed) return routed;
     const section = sections.find((one) => one.id === id) ?? sections[0];
-    const blocks = JSON.parse(await Arena.unpack(`section-${section.id}`));
+    const blocks = await Arena.load(`section-${section.id}`);
     return { ...section, blocks, parent: section.id };
   }
 

@@ -65,7 +65,8 @@
     await loadPlotly();
     const traces = block.traces.map(({ links, ...trace }) => ({ ...escaped(trace), links }));
     const layout = { ...escaped(block.layout), template: { layout: STYLE } };
-    const area = el("div", { class: "plot", style: `height: ${layout.height}px` });
+    const size = `height: ${layout.height}px; min-width: ${block.min_width ?? 300}px`;
+    const area = el("div", { class: "plot", style: size });
 
     // A plot needs its width, which is known only once it is on the page.
     const watcher = new ResizeObserver(async () => {

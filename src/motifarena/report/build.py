@@ -1,0 +1,64 @@
+"""From a results folder to `report.html`."""
+
+from dataclasses import replace
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from motifarena.files import StrPath
+from motifarena.report.page import Section, write_page
+from motifarena.report.views import browse, choice, families, patterns
+from motifarena.report.views.details import detail_data
+from motifarena.report.views.findings import Findings
+from motifarena.report.views.methods import methods
+from motifarena.study.results import Results
+from motifarena.study.stages.report import ReportSettings
+
+if TYPE_CHECKING:
+    from motifarena.study.job import Job
+
+STAGES = ("clustering", "sites", "discovery", "forest")
+"""Each keeps its tables in a folder of this name, and has a module here that shows them."""
+
+VIEWS = {
+    "Browse": (browse.genes, browse.motifs, browse.experiments),
+    "The choice": (choice.library, choice.certainty, choice.left_out),
+    "Patterns": (
+        patterns.origins,
+        families.families,
+        families.motif_map,
+        patterns.agreement,
+        patterns.properties,
+    ),
+}
+
+
+def run(job: "Job") -> list[Path]:
+    # A stage that has left the config may still have its tables in the folder.
+    stages = [stage for stage in STAGES if getattr(job.config, stage)]
+    return [_write(job.results, job.folder / "report.html", job.config.report, stages)]
+
+
+def write_report(
+    results: StrPath, output: StrPath | None = None, settings: ReportSettings | None = None
+) -> Path:
+    """Write the report of a results folder, by default into it, and return its path."""
+    folder = Path(results)
+    stages = [stage for stage in STAGES if any((folder / stage).glob("*.parquet"))]
+    path = Path(output or folder / "report.html")
+    return _write(Results(folder), path, settings or ReportSettings(), stages)
+
+
+def _write(results: Results, path: Path, settings: ReportSettings, stages: list[str]) -> Path:
+    found = Findings(results)
+    groups = {group: [view(found) for view in views] for group, views in VIEWS.items()}
+    groups["Further stages"] = [part for name in stages for part in _stage(results.folder, name)]
+    groups["About"] = [methods(found, stages)]
+    sections = [replace(part, group=group) for group, parts in groups.items() for part in parts]
+    write_page(path, settings.title, sections, detail_data(found, settings))
+    return path
+
+
+def _stage(folder: Path, name: str) -> list[Section]:
+    shown = import_module(f"motifarena.report.{name}").section(folder / name)
+    return shown if isinstance(shown, list) else [shown]

@@ -1,0 +1,179 @@
+"""The libraries, how sure the choice is, and whether it holds on data left out."""
+
+import numpy as np
+import polars as pl
+
+from motifarena.report.blocks import facts, side_by_side, table, tabs, text
+from motifarena.report.page import Block, Section
+from motifarena.report.plots import PALETTE, bars, guide, line, plot, points
+from motifarena.report.views.findings import MOTIF, Findings, by_assay, counted, links
+
+EQUALS = {"The winner alone": 1, "2 to 5": 5, "6 to 20": 20, "21 to 100": 100, "Over 100": np.inf}
+SYMBOLS = ("circle", "diamond", "square")
+NONE_PASSES = "No gene has an experiment that passes."
+
+
+def library(found: Findings) -> Section:
+    lead = "The few motifs worth scanning with, and how few will do if each gene may lose a little."
+    chosen = found.table("library")
+    if chosen.is_empty():
+        return Section("library", "Library", lead, [text(NONE_PASSES)])
+    libraries = {"The best for each gene": chosen} | {
+        f"Smallest within {margin:g}": rows
+        for (margin,), rows in found.table("smallest_library").group_by(
+            "margin", maintain_order=True
+        )
+    }
+    sizes = [rows.n_unique(MOTIF) for rows in libraries.values()]
+    size_plot = plot(
+        [bars(list(libraries), sizes, text=sizes, hovertemplate="%{x} motifs<extra></extra>")],
+        title=f"From {counted(len(found.motifs), 'motif')} to {sizes[0]:,}",
+        note=f"Each library serves the same {counted(len(chosen), 'gene')}. The first is "
+        "library.meme, and the second smallest_library.meme.",
+        x="Motifs",
+        height=80 + 32 * len(sizes),
+        layout={"yaxis": {"autorange": "reversed"}},
+    )
+    lists = tabs({name: [_members(found, name, rows)] for name, rows in libraries.items()})
+    replaced = chosen.filter("replaced")
+    blocks = [size_plot, lists, *([_replaced(found, replaced)] if len(replaced) else [])]
+    return Section("library", "Library", lead, blocks)
+
+
+def _members(found: Findings, title: str, rows: pl.DataFrame) -> Block:
+    loss = [pl.col("loss").max()] if "loss" in rows else []
+    served = rows.group_by(MOTIF, maintain_order=True).agg(*loss, genes="gene", n_genes=pl.len())
+    served = served.sort("n_genes", descending=True, maintain_order=True)
+    return table(
+        found.with_logos(served).select("motif", "collection", "logo", "n_genes", "genes", *loss),
+        title=title,
+        labels={"n_genes": "Genes", "genes": "Serves", "loss": "Largest loss"},
+        hidden=["collection"],
+    )
+
+
+def _replaced(found: Findings, rows: pl.DataFrame) -> Block:
+    unrelated = rows.select(collection="winner_collection", motif="winner_motif")
+    columns = "gene", "logo", *MOTIF, "winner_logo", "winner_collection", "winner_motif"
+    return table(
+        found.with_logos(rows)
+        .with_columns(winner_logo=found.with_logos(unrelated)["logo"])
+        .select(columns),
+        title="Winners that were set aside",
+        note="An unrelated family’s motif won for these genes, so the library has the best of "
+        "their own family.",
+        labels={"motif": "In the library", "winner_logo": "Logo", "winner_motif": "Winner"},
+        cells={"winner_logo": "logo"},
+        hidden=["collection", "winner_collection"],
+    )
+
+
+def certainty(found: Findings) -> Section:
+    lead = (
+        "A motif is as good as a gene’s winner if, in every assay, it is less than 1.96 standard "
+        "errors behind. Where many are, the choice among them matters little."
+    )
+    winners = found.with_logos(found.winners.filter(subset="passing"))
+    several = winners["assay"].n_unique() > 2
+    views = {
+        title: _certainty(rows)
+        for title, rows in by_assay(winners if several else winners.filter(pl.col.assay != "all"))
+    }
+    return Section("certainty", "Certainty", lead, [tabs(views) if views else text(NONE_PASSES)])
+
+
+def _certainty(winners: pl.DataFrame) -> list[Block]:
+    classes = np.searchsorted(list(EQUALS.values()), winners["as_good"].to_numpy())
+    counts = np.bincount(classes, minlength=len(EQUALS))
+    columns = "gene", "logo", *MOTIF, "motif_genes", "value", "se", "as_good", "n_tied"
+    return [
+        plot(
+            [bars(list(EQUALS), counts, text=counts, hovertemplate="%{x} genes<extra></extra>")],
+            title="How many motifs are as good as the winner",
+            x="Genes",
+            height=230,
+            layout={"yaxis": {"autorange": "reversed"}},
+        ),
+        table(
+            winners.select(*columns, "n_experiments"),
+            title="Winners",
+            note="On passing experiments. Different assays have no common mean.",
+            labels={
+                "motif": "Winner",
+                "value": "Mean AUC or r",
+                "se": "Standard error",
+                "n_tied": "Tied",
+                "n_experiments": "Experiments",
+            },
+            hidden=["collection", "motif_genes"],
+        ),
+    ]
+
+
+def left_out(found: Findings) -> Section:
+    lead = (
+        "The motif is chosen again without one experiment, or without a whole assay, and then "
+        "ranked on what was left out."
+    )
+    views = {
+        f"One {what} left out": _left_out(rows)
+        for what in ("experiment", "assay")
+        if len(rows := found.table("left_out").filter(left_out=what))
+    }
+    absent = text("This needs a gene with two experiments that pass.")
+    return Section("left-out", "Left-out test", lead, [tabs(views) if views else absent])
+
+
+def _left_out(rows: pl.DataFrame) -> list[Block]:
+    n_motifs = rows["n_motifs"][0]
+    shares, values = [], [guide(*[[rows["value"].min(), rows["best_value"].max()]] * 2)]
+    for index, (title, part) in enumerate(by_assay(rows.sort("rank"))):
+        colour = PALETTE[index]
+        shares.append(
+            line(
+                [1, *part["rank"], n_motifs],
+                np.r_[np.linspace(0, 1, len(part) + 1), 1],
+                title,
+                line={"shape": "hv", "color": colour},
+                hovertemplate="%{y:.0%} rank %{x:.0f} or better<extra></extra>",
+            )
+        )
+        values.append(
+            points(
+                part["best_value"],
+                part["value"],
+                title,
+                marker={"color": colour, "symbol": SYMBOLS[index % len(SYMBOLS)], "opacity": 0.7},
+                text=part["experiment"].fill_null(part["gene"]),
+                hovertemplate="%{text}<br><b>%{y:.3f}</b> against %{x:.3f}<extra></extra>",
+                links=links(part, "gene"),
+            )
+        )
+    summary = {"tests": len(rows), "median rank": rows["rank"].quantile(0.5, "higher")}
+    place = ["experiment"] if rows["experiment"].count() else []
+    return [
+        facts(summary | {"motifs ranked": n_motifs}),
+        side_by_side(
+            plot(
+                shares,
+                title="Rank on the data left out",
+                note="A curve that rises early means that the choice carries over.",
+                x="Rank",
+                y="Share at this rank or better",
+                layout={"xaxis": {"type": "log", "dtick": 1}, "yaxis": {"tickformat": ".0%"}},
+            ),
+            plot(
+                values,
+                title="What the choice loses",
+                note="On the dotted line, no motif does better.",
+                x="AUC or r of the best motif",
+                y="AUC or r of the chosen motif",
+            ),
+        ),
+        table(
+            rows.select("gene", "assay", *place, *MOTIF, "rank", "value", "best_value"),
+            title="Every test",
+            labels={"motif": "Chosen without it", "value": "Its AUC or r", "best_value": "Best"},
+            hidden=["collection"],
+        ),
+    ]

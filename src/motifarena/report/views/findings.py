@@ -1,0 +1,108 @@
+"""A study's tables, joined as several views need them."""
+
+from collections.abc import Iterator
+from functools import cache, cached_property
+
+import polars as pl
+
+from motifarena.protocols.registry import PROTOCOLS
+from motifarena.report.logo import logo_code
+from motifarena.report.privacy import columns_without_paths
+from motifarena.study.results import Results
+
+MOTIF = ["collection", "motif"]
+ASSAY_TITLES = {"all": "All assays"} | {name: one.title for name, one in PROTOCOLS.items()}
+METRIC_TITLES = {
+    "auc": "AUC",
+    "auprc": "AUPRC",
+    "auc_best_hit": "AUC, best hit",
+    "auc_brightest": "AUC, brightest",
+    "pearson": "Pearson’s r",
+    "pearson_8mer": "r, 8-mers",
+    "pearson_best_hit": "r, best hit",
+    "spearman": "Spearman’s r",
+    "centrality": "Centrality",
+}
+
+
+def metric_title(metric: str) -> str:
+    if metric.startswith("auc_top"):
+        return f"AUC, top {metric.removeprefix('auc_top')}%"
+    return METRIC_TITLES.get(metric, metric.replace("auc_", "AUC, ").replace("_", " "))
+
+
+def by_assay(table: pl.DataFrame) -> Iterator[tuple[str, pl.DataFrame]]:
+    """Each assay's title and rows, always in the same order."""
+    for assay, title in ASSAY_TITLES.items():
+        if len(rows := table.filter(assay=assay)):
+            yield title, rows
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def links(table: pl.DataFrame, page: str) -> pl.Series:
+    """For a plot's points, the addresses of their pages: `gene`, `motif` or `experiment`."""
+    names = MOTIF if page == "motif" else [page]
+    return table.select(pl.concat_list(pl.lit(page), *names)).to_series()
+
+
+def preferring_passing(table: pl.DataFrame) -> pl.DataFrame:
+    """Rows on passing experiments, or on all where a gene's assay has none that passes."""
+    is_passing = pl.col("subset") == "passing"
+    return table.filter(is_passing == is_passing.any().over("gene", "assay"))
+
+
+class Findings:
+    def __init__(self, results: Results) -> None:
+        self.results = results
+        self.table = cache(results.table)
+
+    @cached_property
+    def motifs(self) -> pl.DataFrame:
+        """With a `logo` in place of the matrix."""
+        motifs = self.results.table("motifs")
+        logos = [logo_code(matrix.to_numpy()) for matrix in motifs["matrix"]]
+        return motifs.drop("matrix").with_columns(logo=pl.Series(logos, dtype=pl.String))
+
+    def with_logos(self, table: pl.DataFrame) -> pl.DataFrame:
+        logos = self.motifs.select(*MOTIF, "logo")
+        return table.join(logos, MOTIF, "left", maintain_order="left")
+
+    @cached_property
+    def quality(self) -> pl.DataFrame:
+        return columns_without_paths(self.table("experiment_quality"), ["note"])
+
+    @cached_property
+    def gene_experiments(self) -> pl.DataFrame:
+        """gene, experiment, assay, metric, passing."""
+        experiments = self.table("experiments").select(
+            "experiment", "assay", "metric", "passing", gene="genes"
+        )
+        return experiments.explode("gene").drop_nulls("gene")
+
+    @cached_property
+    def winners(self) -> pl.DataFrame:
+        """For each gene and assay, the winner and how many motifs are `as_good`."""
+        keys = ["gene", "assay", "subset"]
+        equals = self.results.scan("top_motifs").group_by(keys).agg(pl.col("as_good").sum())
+        best = preferring_passing(self.table("best_per_gene"))
+        return best.join(equals.collect(), keys, "left", maintain_order="left")
+
+    @cached_property
+    def values(self) -> pl.DataFrame:
+        """From the pairs: each experiment's top motifs, and the library's motifs for its genes."""
+        keys = ["experiment", *MOTIF]
+        chosen = self.gene_experiments.join(self.table("library"), "gene")
+        wanted = pl.concat([chosen.select(keys), self.table("experiment_top_motifs").select(keys)])
+        pairs = self.results.pairs().join(wanted.lazy(), keys, "semi")
+        return pairs.drop("assay").collect(engine="streaming").sort(*keys, "metric")
+
+    @cached_property
+    def library_values(self) -> pl.DataFrame:
+        """`gene_experiments`, with the `value` of the gene's motif in the library."""
+        chosen = self.table("library").select("gene", *MOTIF)
+        rows = self.gene_experiments.join(chosen, "gene", "left", maintain_order="left")
+        keys = ["experiment", *MOTIF, "metric"]
+        return rows.join(self.values, keys, "left", maintain_order="left")

@@ -1,0 +1,107 @@
+"""The last view: a paragraph of methods to cite, and the settings."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from motifarena.report.blocks import table, text
+from motifarena.report.page import Section
+from motifarena.report.privacy import without_paths
+from motifarena.report.views.findings import Findings, by_assay, counted
+
+REFERENCE = (
+    "Ambrosini G, Vorontsov I, Penzar D, et al. (2020) Insights gained from a comprehensive "
+    "all-against-all transcription factor binding motif benchmarking study. Genome Biology 21, "
+    "114. doi:10.1186/s13059-020-01996-3"
+)
+PROTOCOL_SENTENCES = {
+    "chipseq": "For ChIP-seq, performance was the area under the ROC curve (AUC) for windows of "
+    "{width} bp on the strongest peaks (at most {top_peaks}), against the same windows shifted by "
+    "{shifts} bp.",
+    "selex": "For HT-SELEX, performance was the area under the ROC curve (AUC) for the "
+    "best-scoring {top_share} of at most {max_reads} distinct reads, against the same share of "
+    "the input library or, without one, of shuffled reads; up to {flank} bp of constant flank "
+    "were included on each side.",
+    "pbm": "For protein-binding microarrays, performance was Pearson’s r between the log "
+    "occupancy of each probe’s first {probe_length} bases and its log intensity.",
+}
+LIBRARY_SENTENCES = {
+    "paper": "",
+    "family": "Where that motif was of an unrelated family, the best of the gene’s own family "
+    "was taken instead, if there was one.",
+}
+
+
+def methods(found: Findings, stages: Sequence[str]) -> Section:
+    folder = found.results.folder
+    version, settings = _provenance(folder / "library.parquet")
+    paragraph = " ".join(filter(None, _sentences(found, version, settings)))
+    for stage in stages:
+        for path in sorted((folder / stage).glob("*.parquet"))[:1]:
+            own = _provenance(path)[1]
+            settings[stage] = own.get(stage, own)
+    rows = pl.DataFrame(
+        _flatten(without_paths(settings)), {"setting": pl.String, "value": pl.String}, orient="row"
+    )
+    note = "Files outside the study’s folder are given by name alone."
+    blocks = [
+        text(paragraph, title="Methods"),
+        text(REFERENCE, title="Reference"),
+        table(rows, title="Settings", note=note, empty="None were stored.") | {"page": len(rows)},
+    ]
+    lead = "A paragraph for your paper, written from the settings that made these results."
+    return Section("methods", "Methods and settings", lead, blocks)
+
+
+def _provenance(path: Path) -> tuple[str, dict[str, Any]]:
+    """The version and the settings that made a table."""
+    metadata = pl.read_parquet_metadata(path)
+    return metadata["motifarena.version"], json.loads(metadata["motifarena.settings"])
+
+
+def _sentences(found: Findings, version: str, settings: Mapping[str, Any]) -> Iterator[str]:
+    scored = found.table("experiments").filter(status="ok")
+    sizes = found.motifs.group_by("collection", maintain_order=True).len().rows()
+    collections = ", ".join(f"{name}: {size:,}" for name, size in sizes)
+    assays = ", ".join(f"{title}: {len(rows):,}" for title, rows in by_assay(scored)) or "none"
+    yield (
+        f"We benchmarked {counted(len(found.motifs), 'motif')} ({collections}) against "
+        f"{counted(len(scored), 'experiment')} ({assays}) with motifarena {version}, following "
+        "Ambrosini et al. (2020)."
+    )
+    if "pseudocount" in settings:
+        yield (
+            "Sequences were scored by their sum occupancy over both strands, after adding "
+            f"{settings['pseudocount']:g} to each base’s frequency."
+        )
+    for assay, sentence in PROTOCOL_SENTENCES.items():
+        if assay in scored["assay"] and assay in settings:
+            yield sentence.format_map(_in_words(settings[assay]))
+    yield (
+        "An experiment passed if any motif exceeded an AUC of 0.75 or an r of 0.35; "
+        f"{scored['passing'].sum():,} did. Motifs were ranked within each experiment, and each "
+        "gene was given the motif with the lowest geometric mean rank over its passing experiments."
+    )
+    if found.table("genes")["family"].count() and "selection" in settings:
+        yield LIBRARY_SENTENCES[settings["selection"]["library_rule"]]
+
+
+def _in_words(protocol: Mapping[str, Any]) -> dict[str, str]:
+    words = {key: f"{value:,}" for key, value in protocol.items() if isinstance(value, int)}
+    if "shifts" in protocol:
+        words["shifts"] = " and ".join(f"{shift:+,}" for shift in protocol["shifts"])
+    if "top_fractions" in protocol:
+        words["top_share"] = f"{100 * protocol['top_fractions'][0]:g}%"
+    return words
+
+
+def _flatten(settings: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
+    for key, value in settings.items():
+        if isinstance(value, dict):
+            yield from _flatten(value, f"{prefix}{key}.")
+        elif value not in (None, []):
+            items = value if isinstance(value, list) else [value]
+            yield prefix + key, ", ".join(map(str, items))

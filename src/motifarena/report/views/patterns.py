@@ -1,0 +1,150 @@
+"""Where winners come from, whether assays agree, and what good motifs have in common."""
+
+import polars as pl
+
+from motifarena.report.blocks import side_by_side, table, tabs, text
+from motifarena.report.page import Block, Section
+from motifarena.report.plots import GREY, PALETTE, bars, plot, points
+from motifarena.report.views.findings import ASSAY_TITLES, Findings, by_assay, links, metric_title
+
+RELATION_COLOURS = {
+    "same gene": PALETTE[0],
+    "same family": PALETTE[4],
+    "other": PALETTE[1],
+    "unknown": GREY,
+}
+PROPERTIES = {"length": "Length", "information_content": "Bits", "gc_content": "GC content"}
+MOTIF_SETS = {"all": "All motifs", "same family": "Of the family", "same gene": "Of the gene"}
+
+
+def origins(found: Findings) -> Section:
+    lead = (
+        "Whether the winner is labelled with the tested gene, a gene of its family or another, "
+        "with all collections competing and with each alone."
+    )
+    views = {
+        f"{adjective} {level}s": [_origins(rows, level)]
+        for level in ("gene", "experiment")
+        for subset, adjective in (("passing", "Passing"), ("all", "All"))
+        if len(rows := found.table("origins").filter(level=level, subset=subset))
+    }
+    absent = text("No experiment was scored.")
+    return Section("origins", "Where winners come from", lead, [tabs(views) if views else absent])
+
+
+def _origins(counts: pl.DataFrame, level: str) -> Block:
+    plots = []
+    counts = counts.sort(pl.col("collection") != "all collections", "collection")
+    for (collection,), rows in counts.group_by("collection", maintain_order=True):
+        traces = [
+            bars(
+                part["assay"].replace(ASSAY_TITLES),
+                part["count"],
+                relation,
+                marker={"color": colour},
+                text=part["count"],
+                textposition="inside",
+                textangle=0,
+                insidetextanchor="middle",
+                hovertemplate="%{y}, %{fullData.name}: <b>%{x}</b><extra></extra>",
+            )
+            for relation, colour in RELATION_COLOURS.items()
+            if len(part := rows.filter(relation=relation))
+        ]
+        order = [title for title, _ in by_assay(rows)]
+        layout = {
+            "barmode": "stack",
+            "showlegend": True,
+            "legend": {"traceorder": "normal"},
+            "uniformtext": {"mode": "hide", "minsize": 10},
+            "yaxis": {"categoryarray": order, "autorange": "reversed"},
+        }
+        height = 110 + 36 * len(order)
+        plots.append(
+            plot(traces, title=collection, x=f"{level}s".title(), height=height, layout=layout)
+        )
+    return side_by_side(*plots)
+
+
+def agreement(found: Findings) -> Section:
+    lead = (
+        "For each gene, the correlation of the motifs’ values between two assays: near 1, both "
+        "put the motifs in the same order."
+    )
+    pair = pl.concat_str(pl.col("assay_a", "assay_b").replace(ASSAY_TITLES), separator=" and ")
+    pairs = found.table("assay_agreement").with_columns(assays=pair).drop_nulls("pearson")
+    views = {
+        title: _agreement(rows.sort("assays", "gene"))
+        for name, title in MOTIF_SETS.items()
+        if len(rows := pairs.filter(motifs=name))
+    }
+    absent = text("This needs a gene with passing experiments in two assays.")
+    return Section("agreement", "Assay agreement", lead, [tabs(views) if views else absent])
+
+
+def _agreement(rows: pl.DataFrame) -> list[Block]:
+    boxes = {
+        "type": "box",
+        "orientation": "h",
+        "x": rows["pearson"],
+        "y": rows["assays"],
+        "text": rows["gene"],
+        "links": links(rows, "gene"),
+        "boxpoints": "all",
+        "pointpos": 0,
+        "jitter": 0.6,
+        "hoveron": "points",
+        "hovertemplate": "%{text}<br><b>%{x:.3f}</b><extra></extra>",
+        "line": {"color": GREY, "width": 1},
+        "marker": {"color": PALETTE[0], "size": 7, "opacity": 0.7},
+    }
+    return [
+        plot(
+            [boxes],
+            title="Agreement",
+            note="One point for each gene; the boxes show the quartiles.",
+            x="Pearson’s r",
+            height=80 + 80 * rows["assays"].n_unique(),
+            layout={"xaxis": {"range": [-1.03, 1.03]}, "yaxis": {"autorange": "reversed"}},
+        ),
+        table(
+            rows.select("gene", "assays", "n_motifs", "pearson"),
+            title="By gene",
+            labels={"n_motifs": "Motifs", "pearson": "Pearson’s r"},
+        ),
+    ]
+
+
+def properties(found: Findings) -> Section:
+    lead = "Each point is a motif, at its mean on its own genes’ experiments; click to open it."
+    trends = found.table("property_trends").select("assay", "property", "spearman").rows()
+    spearman = {(assay, name): value for assay, name, value in trends}
+    views = {
+        title: [
+            side_by_side(
+                *(
+                    _property(rows, name, spearman.get((rows["assay"][0], name)))
+                    for name in PROPERTIES
+                )
+            )
+        ]
+        for title, rows in by_assay(found.table("motif_properties"))
+    }
+    absent = text("This needs a motif whose own gene has an experiment.")
+    return Section("properties", "Motif properties", lead, [tabs(views) if views else absent])
+
+
+def _property(rows: pl.DataFrame, name: str, spearman: float | None) -> Block:
+    cloud = points(
+        rows[name],
+        rows["value"],
+        text=rows["motif"],
+        marker={"size": 7 if len(rows) < 500 else 4, "opacity": 0.5},
+        hovertemplate="%{text}<br>%{x:.3~r}, <b>%{y:.3f}</b><extra></extra>",
+        links=links(rows, "motif"),
+    )
+    title = name.replace("_", " ").capitalize().replace("Gc", "GC")
+    note = "" if spearman is None else f"Spearman’s correlation: {spearman:.2f}"
+    return plot(
+        [cloud], title=title, note=note, x=PROPERTIES[name], y=metric_title(rows["metric"][0])
+    )

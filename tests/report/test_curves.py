@@ -1,0 +1,17 @@
+import numpy as np
+
+from motifarena.report.curves import write_curves
+
+
+def test_a_million_points_make_a_small_page_of_the_same_curves(tmp_path, browse):
+    fpr = np.linspace(0, 1, 1_000_000)
+    curve = {"fpr": fpr, "tpr": fpr**0.25, "precision": 1 - fpr / 2}
+    write_curves({"<i>MA1": curve}, tmp_path / "curves.html", "CTCF")
+    assert (tmp_path / "curves.html").stat().st_size < 3e6
+
+    page = browse(tmp_path / "curves.html")
+    page.wait_for_function("() => document.querySelectorAll('.legendtext').length == 2")
+    assert page.locator(".legendtext").all_text_contents() == ["<i>MA1"] * 2
+    roc, recall = page.eval_on_selector_all(".plot", "all => all.map((p) => p.data.at(-1))")
+    assert abs(np.trapezoid(roc["y"], roc["x"]) - 0.8) < 1e-3
+    np.testing.assert_allclose(recall["y"], 1 - np.power(recall["x"], 4) / 2, atol=1e-4)
