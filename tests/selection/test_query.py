@@ -1,0 +1,60 @@
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import polars as pl
+import pytest
+
+from motifarena import InputError
+from motifarena.selection.query import query, scan_tables
+from motifarena.tables import write_table
+
+
+def test_tables_join_by_name(told):
+    sql = """SELECT p.value FROM pairs p JOIN library l USING (collection, motif)
+        WHERE l.gene = 'SRF' AND p.experiment = 'SRF_a' AND p.metric = 'auc'"""
+    assert query(sql, told.folder).item() == 0.78
+
+
+def test_a_stages_tables_are_there_but_not_another_studys(told, tmp_path):
+    folder = shutil.copytree(told.folder, tmp_path / "results")
+    shutil.copytree(told.folder, folder / "older")
+    for name in ("clustering/clusters", "sites/ranks"):
+        write_table(pl.DataFrame({"n": [1]}), folder / f"{name}.parquet")
+    tables = scan_tables(folder)
+    added = set(tables) - set(scan_tables(told.folder))
+    assert added == {"clusters", "clustering_clusters", "sites_ranks"}
+    assert "rank_score" in tables["ranks"].collect_schema()
+
+
+@pytest.mark.parametrize(
+    ("sql", "cause"),
+    [
+        ("SELECT * FROM rank", "the tables are .* ranks"),
+        ("SELECT nonsense FROM genes", "nonsense"),
+        ("SELEKT 1", "SELEKT"),
+        ("", "the query failed"),
+    ],
+)
+def test_a_bad_query_names_the_cause(told, sql, cause):
+    with pytest.raises(InputError, match=cause):
+        query(sql, told.folder)
+
+
+def test_the_command_prints_a_table(told, cli):
+    done = cli("query", "SELECT gene, motif FROM library WHERE replaced", "-r", told.folder)
+    assert done.stdout == "gene\tmotif\nSRF\tsrf\n"
+
+
+def test_the_manuals_recipe_for_r(told, tmp_path):
+    has_reader = ["Rscript", "-e", "library(nanoparquet)"]
+    if not shutil.which("Rscript") or subprocess.run(has_reader, capture_output=True).returncode:
+        pytest.skip("needs Rscript with the nanoparquet package")
+    page = (Path(__file__).parents[2] / "docs" / "results.md").read_text(encoding="utf-8")
+    (tmp_path / "recipe.R").write_text(re.search(r"(?s)```r\n(.*?)```", page)[1])
+    os.symlink(told.folder, tmp_path / "results")
+    done = subprocess.run(["Rscript", "recipe.R"], cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    assert re.search(r"SRF +one +elk1", done.stdout)
