@@ -1,3 +1,152 @@
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
 import typer
+from typer import Option
+
+from motifarena.cli.console import Cores, Motifs, Seed, TableOutput, deliver, progress_bar, say
+from motifarena.errors import InputError
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from motifarena.motifs.motif import Motif
+    from motifarena.protocols.evaluate import Trial
 
 app = typer.Typer()
+
+CURVES_DRAWN = 8
+FEW_SEQUENCES = 100
+
+
+@app.command()
+def evaluate(
+    motifs: Motifs,
+    paths: Annotated[
+        list[str],
+        typer.Argument(metavar="PATH...", help="The peaks, FASTA, reads or probes, pooled."),
+    ],
+    assay: Annotated[str, Option("--assay", "-a", help="chipseq, selex or pbm.")],
+    genome: Annotated[str, Option("--genome", "-g", help="The FASTA that peaks lie on.")] = "",
+    control: Annotated[
+        list[str] | None, Option(help="Control sequences, or SELEX's input library.")
+    ] = None,
+    select: Annotated[
+        str, Option(help="The experiment, column or cycles, if a file holds several.")
+    ] = "",
+    control_select: Annotated[str, Option(help="The same for the control.")] = "",
+    metric: Annotated[
+        list[str] | None,
+        Option("--metric", "--metrics", "-m", help="Further measures, such as auprc,centrality."),
+    ] = None,
+    curves: Annotated[
+        Path | None, Option(help="Draw the best motifs' ROC and precision curves in this .html.")
+    ] = None,
+    output: TableOutput = None,
+    top_peaks: Annotated[int | None, Option(help="ChIP-seq: peaks kept [2000].")] = None,
+    width: Annotated[int | None, Option(help="ChIP-seq: bases a window [250].")] = None,
+    shift: Annotated[
+        list[int] | None,
+        Option("--shift", "--shifts", help="ChIP-seq: distance to a control [500]; repeatable."),
+    ] = None,
+    min_peaks: Annotated[int | None, Option(help="ChIP-seq: refuse a shorter list.")] = None,
+    max_dropped: Annotated[
+        float | None, Option(help="ChIP-seq: share of peaks allowed off the genome [0.1].")
+    ] = None,
+    name: Annotated[str, Option(help="SELEX: a Jolma-style name, which gives the flanks.")] = "",
+    flank5: Annotated[str, Option(help="SELEX: the constant bases before the insert.")] = "",
+    flank3: Annotated[str, Option(help="SELEX: the constant bases after it.")] = "",
+    flank: Annotated[int | None, Option(help="SELEX: flank bases scored [20].")] = None,
+    top_fraction: Annotated[
+        list[float] | None,
+        Option(help="SELEX: share of best reads compared [0.1 and 0.5]; repeatable."),
+    ] = None,
+    max_reads: Annotated[int | None, Option(help="SELEX: reads sampled [1000000].")] = None,
+    probe_length: Annotated[int | None, Option(help="PBM: bases of a probe scored [41].")] = None,
+    scale: Annotated[str | None, Option(help="PBM: linear or log intensities [auto].")] = None,
+    pseudocount: Annotated[float, Option(help="Added to each probability of a motif.")] = 1e-4,
+    seed: Seed = 0,
+    cores: Cores = None,
+) -> None:
+    """Measure motifs on one experiment, best first, with no workflow."""
+    from motifarena.motifs.read import motif_files, read_motifs
+    from motifarena.protocols.evaluate import prepare_trial
+    from motifarena.sources import locate
+
+    if curves and curves.suffix.lower() != ".html":
+        raise InputError("the page of curves must be named .html", curves)
+    inputs = [*motif_files(motifs), *locate([*paths, *(control or []), genome])]
+    if output and output.exists() and any(p.exists() and output.samefile(p) for p in inputs):
+        raise InputError("is one of the inputs, so it is not overwritten", output)
+    keys = {
+        "metrics": metric and ",".join(metric).lower().replace(",", " ").split(),
+        "top_peaks": top_peaks,
+        "width": width,
+        "shifts": shift,
+        "min_peaks": min_peaks,
+        "max_dropped": max_dropped,
+        "flank": flank,
+        "top_fractions": top_fraction,
+        "max_reads": max_reads,
+        "probe_length": probe_length,
+        "scale": scale,
+    }
+    listed = read_motifs(motifs)
+    with progress_bar("Reading the experiment"):
+        trial = prepare_trial(
+            paths,
+            assay,
+            genome=genome,
+            control=control or (),
+            select=select,
+            control_select=control_select,
+            flank5=flank5,
+            flank3=flank3,
+            name=name,
+            seed=seed,
+            **{key: value for key, value in keys.items() if value is not None},
+        )
+    with progress_bar("Scoring") as progress:
+        table = trial.measure(listed, pseudocount, cores, progress)
+    if curves:
+        draw_curves(trial, listed, table, pseudocount, curves)
+    say(describe(trial, table))
+    used = {trial.experiment.assay: trial.settings.model_dump()}
+    deliver(table, output, used | {"seed": seed, "pseudocount": pseudocount})
+    if curves:
+        say(f"Drew the curves in {curves}")
+
+
+def describe(trial: "Trial", table: "pl.DataFrame") -> str:
+    """What was measured, and what to make of a weak result."""
+    summary, passing = trial.summary, trial.settings.passing
+    text = f"{trial.protocol.title}: used {summary.n_used:,} of {summary.n_read:,}"
+    if summary.n_dropped:
+        text += f", dropped {summary.n_dropped:,}"
+    if summary.ranked_by:
+        text += f", chosen by {summary.ranked_by}"
+    if summary.n_controls:
+        text += f"; {summary.n_controls:,} controls ({summary.control_kind})"
+    if summary.n_used < FEW_SEQUENCES:
+        text += "\nWith so few sequences, one of many motifs can score well by chance."
+    best = table["value"][0]
+    if best is None:
+        text += "\nNo value: every motif is longer than the sequences."
+    elif best <= passing:
+        text += f"\nNo motif exceeds {passing}: the motifs do not fit, or the experiment failed"
+        text += ", or the peaks belong to another assembly." if summary.ranked_by else "."
+    return text
+
+
+def draw_curves(
+    trial: "Trial", motifs: list["Motif"], table: "pl.DataFrame", pseudocount: float, path: Path
+) -> None:
+    from motifarena.report.curves import write_curves
+
+    by_id = {motif.id: motif for motif in motifs}
+    best = table.filter(metric=table["metric"][0]).drop_nulls("value").head(CURVES_DRAWN)
+    curves = {
+        f"{motif} {name} ({value:.3f})": trial.curves(by_id[motif], pseudocount)
+        for motif, name, value in best.select("motif", "name", "value").iter_rows()
+    }
+    write_curves(curves, path, ", ".join(each.name for each in trial.experiment.paths))

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, NamedTuple, Self
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator
 
 from motifarena.errors import InputError
 from motifarena.protocols.experiment import Experiment, Resources
@@ -34,11 +34,12 @@ class ChipseqSettings(ContrastSettings):
     metrics: tuple[FurtherMetric, ...] = ()
     """Further measures, beside `auc`."""
 
-    @model_validator(mode="after")
-    def _controls_differ(self) -> Self:
-        if 0 in self.shifts:
+    @field_validator("shifts")
+    @classmethod
+    def _controls_differ(cls, shifts: tuple[int, ...]) -> tuple[int, ...]:
+        if 0 in shifts:
             raise ValueError("a shift of 0 would make each peak its own control")
-        return self
+        return shifts
 
     @property
     def all_metrics(self) -> tuple[str, ...]:

@@ -5,13 +5,11 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-import numpy as np
-
-from motifarena.motifs.motif import PSEUDOCOUNT, Motif
-from motifarena.parallel import Progress
+from motifarena.motifs.motif import Motif
 from motifarena.protocols.experiment import Experiment, Resources
 from motifarena.protocols.measured import Measured
 from motifarena.protocols.prepared import Contrast, Prepared
+from motifarena.protocols.ranking import measure_contrast
 from motifarena.settings import Settings
 
 Measures = dict[str, Measured]
@@ -33,7 +31,8 @@ class Protocol:
     settings: type[ProtocolSettings]
     prepare: Callable[[Experiment, Any, Resources], Prepared]
     measure: Callable[..., list[Measures]]
-    """Takes the motifs, the data of several experiments, and the settings."""
+    """Takes the motifs, the data of several experiments, the settings, and `pseudocount`,
+    `threads` and `progress`."""
 
 
 class ContrastSettings(ProtocolSettings):
@@ -51,28 +50,12 @@ def measure_contrasts(
     motifs: Sequence[Motif],
     contrasts: Iterable[Contrast],
     settings: ContrastSettings,
-    *,
-    pseudocount: float = PSEUDOCOUNT,
-    threads: int | None = None,
-    progress: Progress | None = None,
+    **options: Any,
 ) -> list[Measures]:
     """A metric is null where an experiment lacks the control set that it needs."""
-    from motifarena.protocols.ranking import measure_contrast
-
-    further = [
-        name for name in settings.all_metrics if name in {"auprc", "auc_best_hit", "centrality"}
-    ]
-    null = Measured(*np.full((2, len(motifs)), np.nan))
-    results = []
-    for contrast in contrasts:
-        measured = measure_contrast(
-            motifs,
-            contrast,
-            top_fractions=settings.fractions,
-            further=further,
-            pseudocount=pseudocount,
-            threads=threads,
-            progress=progress,
-        )
-        results.append({name: measured.get(name, null) for name in settings.all_metrics})
-    return results
+    names, null = settings.all_metrics, Measured.null(len(motifs))
+    measured = (
+        measure_contrast(motifs, each, top_fractions=settings.fractions, further=names, **options)
+        for each in contrasts
+    )
+    return [{name: each.get(name, null) for name in names} for each in measured]

@@ -10,6 +10,7 @@ from motifarena.errors import InputError
 from motifarena.protocols.experiment import Experiment, Resources
 from motifarena.protocols.prepared import Contrast, Prepared, Summary
 from motifarena.protocols.protocol import ContrastSettings, Protocol, measure_contrasts
+from motifarena.protocols.ranking import auc_name
 
 LIGAND = re.compile(r"(?<![A-Za-z0-9])([ACGT]+)([1-9]\d{0,2})N([ACGT]*)(?![A-Za-z0-9])")
 """In a Jolma-style name: the barcode, the number of random bases, and the bases after them."""
@@ -33,8 +34,7 @@ class SelexSettings(ContrastSettings):
 
     @property
     def all_metrics(self) -> tuple[str, ...]:
-        aucs = [f"auc_top{100 * fraction:g}" for fraction in self.top_fractions]
-        return tuple(dict.fromkeys([*aucs, *self.metrics]))
+        return tuple(dict.fromkeys([*map(auc_name, self.top_fractions), *self.metrics]))
 
 
 class Ligand(NamedTuple):

@@ -1,0 +1,150 @@
+"""Measuring motifs on one experiment, with no workflow."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, cast
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+from pydantic import ValidationError
+
+from motifarena.errors import InputError
+from motifarena.motifs.motif import PSEUDOCOUNT, Motif
+from motifarena.motifs.read import read_motifs
+from motifarena.parallel import Progress
+from motifarena.protocols.experiment import Experiment, Resources
+from motifarena.protocols.prepared import Contrast, Intensities, Summary
+from motifarena.protocols.protocol import ContrastSettings, Protocol, ProtocolSettings
+from motifarena.protocols.ranking import curves
+from motifarena.protocols.registry import PROTOCOLS, assay_name
+from motifarena.sources import Source, expand
+
+log = logging.getLogger(__name__)
+
+
+def evaluate(
+    motifs: Source | Sequence[Motif],
+    paths: Source,
+    assay: str,
+    *,
+    pseudocount: float = PSEUDOCOUNT,
+    threads: int | None = None,
+    progress: Progress | None = None,
+    **options: Any,
+) -> pl.DataFrame:
+    """`motif, name, metric, value, se` of some motifs on one experiment, best motif first.
+
+    `options` are the sheet's `genome`, `control`, `select`, `control_select`, `flank5` and
+    `flank3`; the experiment's `name`; `seed`; and the keys of the assay's section of the config.
+    """
+    is_read = isinstance(motifs, list | tuple) and motifs and isinstance(motifs[0], Motif)
+    listed = cast(Sequence[Motif], motifs) if is_read else read_motifs(cast(Source, motifs))
+    trial = prepare_trial(paths, assay, **options)
+    return trial.measure(listed, pseudocount, threads, progress)
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One experiment, ready for any motifs."""
+
+    experiment: Experiment
+    protocol: Protocol
+    settings: ProtocolSettings
+    data: Contrast | Intensities
+    summary: Summary
+
+    def measure(
+        self,
+        motifs: Sequence[Motif],
+        pseudocount: float = PSEUDOCOUNT,
+        threads: int | None = None,
+        progress: Progress | None = None,
+    ) -> pl.DataFrame:
+        if not 0 < pseudocount <= 1:
+            raise InputError(f"the pseudocount must be above 0 and at most 1, not {pseudocount}")
+        options = {"pseudocount": pseudocount, "threads": threads, "progress": progress}
+        (measured,) = self.protocol.measure(motifs, [self.data], self.settings, **options)
+        values, errors = np.array(list(measured.values())).transpose(1, 2, 0)
+        order = np.argsort(-values[:, 0], kind="stable")
+        rows = [motifs[index] for index in order for _ in measured]
+        table = pl.DataFrame(
+            {
+                "collection": [motif.collection for motif in rows],
+                "motif": [motif.id for motif in rows],
+                "name": [motif.name for motif in rows],
+                "metric": list(measured) * len(motifs),
+                "value": values[order].ravel(),
+                "se": errors[order].ravel(),
+            },
+            nan_to_null=True,
+        )
+        return table if any(motif.collection for motif in motifs) else table.drop("collection")
+
+    def curves(
+        self, motif: Motif, pseudocount: float = PSEUDOCOUNT
+    ) -> dict[str, NDArray[np.float64]]:
+        """The ROC and precision-recall curves behind the ranking metric."""
+        if not isinstance(self.data, Contrast) or not isinstance(self.settings, ContrastSettings):
+            raise InputError(f"{self.protocol.title} has no controls, and so no ROC curves")
+        fraction = (*self.settings.fractions, 1.0)[0]
+        return curves(motif, self.data, top_fraction=fraction, pseudocount=pseudocount)
+
+
+def prepare_trial(
+    paths: Source,
+    assay: str,
+    *,
+    genome: Source = (),
+    control: Source = (),
+    select: str = "",
+    control_select: str = "",
+    flank5: str = "",
+    flank3: str = "",
+    name: str = "",
+    seed: int = 0,
+    **keys: Any,
+) -> Trial:
+    assay = assay_name(assay)
+    protocol, files = PROTOCOLS[assay], tuple(expand(paths))
+    if not files:
+        raise InputError("no experiment file was given")
+    experiment = Experiment(
+        name or "the experiment",
+        assay,
+        files,
+        controls=tuple(expand(control)),
+        flank5=flank5,
+        flank3=flank3,
+        select=select,
+        control_select=control_select,
+    )
+    # A study skips a short list. Asked for by itself it is measured, and its errors tell the rest.
+    lenient = {"min_peaks": 0} if "min_peaks" in protocol.settings.model_fields else {}
+    settings = _settings(protocol, lenient | keys)
+    data, summary = protocol.prepare(experiment, settings, Resources(seed, _one_genome(genome)))
+    if data is None:
+        raise InputError(summary.message, files[0])
+    if summary.message:
+        log.warning("%s: %s", files[0], summary.message)
+    return Trial(experiment, protocol, settings, data, summary)
+
+
+def _one_genome(genome: Source) -> Path | None:
+    files = expand(genome)
+    if len(files) > 1:
+        raise InputError(f"the genome must be one FASTA file, not {len(files)}")
+    return files[0] if files else None
+
+
+def _settings(protocol: Protocol, keys: dict[str, Any]) -> ProtocolSettings:
+    try:
+        return protocol.settings(**keys)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        if fault["type"] == "extra_forbidden":
+            raise InputError(f"{fault['loc'][0]} is not a setting of {protocol.title}") from None
+        cause = fault["msg"].removeprefix("Value error, ")
+        raise InputError(f"{fault['loc'][0]} = {fault['input']!r}: {cause}") from None
