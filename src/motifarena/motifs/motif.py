@@ -1,6 +1,7 @@
 """The one motif type."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,7 +32,7 @@ class Motif:
     def __len__(self) -> int:
         return len(self.matrix)
 
-    @property
+    @cached_property
     def frequencies(self) -> Matrix:
         """(length, 4), each position scaled to sum 1. An empty position is uniform."""
         totals = self.matrix.sum(axis=1, keepdims=True)

@@ -1,0 +1,203 @@
+"""How well a motif predicts the brightness of probes: the measures of PBM."""
+
+from collections.abc import Callable, Collection, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from motifarena.kernels._pearson import MOTIFS_AT_ONCE, correlate
+from motifarena.kernels.auc import aucs
+from motifarena.kernels.occupancy import (
+    SINGLE_FLOOR,
+    Precision,
+    Scorer,
+    Scores,
+    Statistic,
+    beyond_single,
+)
+from motifarena.motifs.motif import PSEUDOCOUNT, Matrix, Motif
+from motifarena.parallel import Progress
+from motifarena.protocols.measured import Measured
+from motifarena.protocols.occupancy import Contest, Indices
+from motifarena.protocols.prepared import Intensities
+from motifarena.sequences.encoding import UNKNOWN, Sequences, concatenate
+
+Floats = NDArray[np.float64]
+
+# Log occupancies that vary less than this are too close together for single precision.
+_SINGLE_DEVIATION = 0.05
+_KMER = 8
+_BRIGHT_DEVIATIONS, _FEWEST_BRIGHT = 4, 50
+
+
+def measure_arrays(
+    motifs: Sequence[Motif],
+    arrays: Sequence[Intensities],
+    *,
+    further: Collection[str] = (),
+    pseudocount: float = PSEUDOCOUNT,
+    threads: int | None = None,
+    progress: Progress | None = None,
+) -> list[dict[str, Measured]]:
+    """`pearson` and `further` metrics for each array. A probe that they share is scored once."""
+    contest = Contest(motifs, pseudocount, threads, progress)
+    probes, rows = _distinct_probes([array.probes for array in arrays])
+    scorer = Scorer(probes)
+    placed = [_Array(array, own) for array, own in zip(arrays, rows, strict=True)]
+    found = {"pearson": _pearson(contest, scorer, placed)}
+    found |= {name: _further(contest, scorer, placed, *_FURTHER[name]) for name in further}
+    return [
+        {name: Measured(*values[index]) for name, values in found.items()}
+        for index in range(len(arrays))
+    ]
+
+
+class _Array:
+    """One array's measures. Each takes (motifs, distinct probes) scores and gives (2, motifs)."""
+
+    def __init__(self, array: Intensities, rows: NDArray[np.int64]) -> None:
+        self.probes, self.rows = array.probes, rows
+        self.log_intensities = array.log_intensities
+        self.standard = _standardised(array.log_intensities)
+
+    def pearson(self, scores: Scores) -> Floats:
+        return _correlations(_logs(scores[:, self.rows]), self.log_intensities)
+
+    def spearman(self, scores: Scores) -> Floats:
+        from scipy.stats import rankdata
+
+        ranks = rankdata(scores[:, self.rows], axis=1)
+        return _correlations(ranks, rankdata(self.log_intensities))
+
+    def pearson_8mer(self, scores: Scores) -> Floats:
+        means = (self._kmer_means @ _logs(scores[:, self.rows]).T).T
+        found = _correlations(means, self._kmer_means @ self.log_intensities)
+        found[1] = np.nan  # 8-mers share probes, so the usual error does not hold
+        return found
+
+    def auc_brightest(self, scores: Scores) -> Floats:
+        intensities = np.exp(self.log_intensities - self.log_intensities.max())
+        over = intensities > intensities.mean() + _BRIGHT_DEVIATIONS * intensities.std()
+        bright = max(_FEWEST_BRIGHT, int(over.sum()))
+        if bright >= len(self.rows):
+            return np.full((2, len(scores)), np.nan)
+        brightest_first = self.rows[np.argsort(-intensities, kind="stable")]
+        kept = np.array([[bright, len(self.rows) - bright]])
+        found = aucs(scores.take(brightest_first, axis=1), bright, kept)
+        return np.array([found.value[:, 0], found.se[:, 0]])
+
+    @cached_property
+    def _kmer_means(self) -> Any:
+        """The sparse (8-mers, probes) matrix that averages over an 8-mer's probes, either strand."""
+        from scipy.sparse import csr_array, diags_array
+
+        codes = np.append(self.probes.codes, np.full(_KMER, UNKNOWN))
+        windows = np.lib.stride_tricks.sliding_window_view(codes, _KMER)[:-1]
+        probe = np.repeat(np.arange(len(self.probes)), self.probes.lengths)
+        whole = np.arange(len(probe)) + _KMER <= self.probes.offsets[1:][probe]
+        whole &= (windows < UNKNOWN).all(axis=1)
+        windows, places = windows[whole], 4 ** np.arange(_KMER)
+        kmers = np.minimum(windows @ places[::-1], (3 - windows) @ places)
+        seen, kmer = np.unique(kmers, return_inverse=True)
+        shape = len(seen), len(self.probes)
+        holds = csr_array((np.ones(len(kmer), bool), (kmer, probe[whole])), shape=shape)
+        return diags_array(1 / holds.sum(axis=1)) @ holds
+
+
+_Measure = Callable[[_Array, Scores], Floats]
+_FURTHER: dict[str, tuple[Statistic, _Measure]] = {
+    "spearman": (Statistic.SUM, _Array.spearman),
+    "pearson_8mer": (Statistic.SUM, _Array.pearson_8mer),
+    "auc_brightest": (Statistic.SUM, _Array.auc_brightest),
+    "pearson_best_hit": (Statistic.BEST, _Array.pearson),
+}
+
+
+def _pearson(contest: Contest, scorer: Scorer, arrays: Sequence[_Array]) -> Floats:
+    """(arrays, 2, motifs). Doubt is settled per array, so no value depends on the other arrays."""
+    found = np.full((len(arrays), 2, len(contest.motifs)), np.nan)
+    doubtful = np.zeros((len(arrays), len(contest.motifs)), bool)
+
+    def work(indices: Indices, weights: Matrix, precision: Precision) -> NDArray[np.bool_]:
+        scores = scorer.score(weights, precision)
+        if precision is np.float32:
+            scores[scores < SINGLE_FLOOR] = np.nan
+            logs, fragile = _side_by_side(np.log(scores, out=scores)), beyond_single(weights)
+            for array, values, doubt in zip(arrays, found, doubtful, strict=True):
+                moments = correlate(logs, array.rows, array.standard)[:, : len(indices)]
+                values[:, indices] = moments[:2]
+                doubt[indices] = fragile | ~(moments[2] > _SINGLE_DEVIATION)
+        else:
+            for array, values, again in zip(arrays, found, doubtful[:, indices], strict=True):
+                values[:, indices[again]] = array.pearson(scores[again])
+        return np.asarray(doubtful[:, indices].any(axis=0))
+
+    contest.single_then_double(work, scorer)
+    return found
+
+
+def _further(
+    contest: Contest,
+    scorer: Scorer,
+    arrays: Sequence[_Array],
+    statistic: Statistic,
+    measure: _Measure,
+) -> Floats:
+    found = np.full((len(arrays), 2, len(contest.motifs)), np.nan)
+
+    def work(indices: Indices, weights: Matrix) -> None:
+        scores = scorer.score(weights, np.float64, statistic)
+        for array, values in zip(arrays, found, strict=True):
+            if weights.shape[1] <= array.probes.lengths.max():
+                values[:, indices] = measure(array, scores)
+
+    contest.in_tasks(work, scorer, np.float64)
+    return found
+
+
+def _correlations(x: Floats, y: Floats) -> Floats:
+    """(2, motifs) r and its error, for each row of `x` over the columns where it is finite."""
+    found = np.full((2, len(x)), np.nan)
+    for motif, row in enumerate(x):
+        rows = np.flatnonzero(np.isfinite(row))
+        if len(rows) > 2:
+            found[:, motif] = correlate(_side_by_side(row[None]), rows, _standardised(y[rows]))[
+                :2, 0
+            ]
+    return found
+
+
+def _logs(scores: Scores) -> Floats:
+    """A probe with no window that counts has no logarithm, and gets NaN."""
+    return np.log(np.where(scores > 0, scores, np.nan), dtype=np.float64)
+
+
+def _standardised(values: Floats) -> Floats:
+    if values.min() == values.max():
+        return np.full(len(values), np.nan)
+    return np.asarray((values - values.mean()) / values.std())
+
+
+def _side_by_side(rows: Scores) -> Scores:
+    columns = np.zeros((rows.shape[1], MOTIFS_AT_ONCE), rows.dtype)
+    columns[:, : len(rows)] = rows.T
+    return columns
+
+
+def _distinct_probes(sets: Sequence[Sequences]) -> tuple[Sequences, list[NDArray[np.int64]]]:
+    """Each probe once, and for each set the rows of its probes among them."""
+    if len(sets) == 1:
+        return sets[0], [np.arange(len(sets[0]))]
+    import pyarrow as pa
+
+    every = concatenate(sets)
+    buffers = [None, pa.py_buffer(every.offsets), pa.py_buffer(every.codes)]
+    encoded = pa.Array.from_buffers(pa.large_binary(), len(every), buffers).dictionary_encode()
+    _, offsets, codes = encoded.dictionary.buffers()
+    count = len(encoded.dictionary)
+    bounds = np.frombuffer(offsets, np.int64, count + 1)
+    distinct = Sequences(np.frombuffer(codes, np.uint8, bounds[-1]), bounds)
+    rows = encoded.indices.to_numpy().astype(np.int64)
+    return distinct, np.split(rows, np.cumsum([len(each) for each in sets])[:-1])

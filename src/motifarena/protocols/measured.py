@@ -1,0 +1,17 @@
+"""What a protocol's measurement returns."""
+
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+class Measured(NamedTuple):
+    """One metric of one experiment: an entry for each motif, NaN where there is none."""
+
+    value: NDArray[np.float64]
+    se: NDArray[np.float64]
+
+    @classmethod
+    def null(cls, motifs: int) -> Self:
+        return cls(np.full(motifs, np.nan), np.full(motifs, np.nan))

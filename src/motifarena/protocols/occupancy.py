@@ -1,0 +1,101 @@
+"""Sum occupancy, and the sharing out of motifs among threads that every protocol uses."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from motifarena.errors import InputError
+from motifarena.kernels.occupancy import SCALE, Precision, Scorer, motifs_per_block
+from motifarena.motifs.motif import MAX_LENGTH, PSEUDOCOUNT, Matrix, Motif
+from motifarena.parallel import Progress, thread_map
+from motifarena.sequences.encoding import Sequences
+
+Indices = NDArray[np.intp]
+
+_SCORES_PER_TASK = 2**22
+_MOTIFS_PER_TASK = 16
+
+
+@dataclass(frozen=True)
+class Contest:
+    """The motifs to be measured, and how to work through them."""
+
+    motifs: Sequence[Motif]
+    pseudocount: float = PSEUDOCOUNT
+    threads: int | None = None
+    progress: Progress | None = None
+
+    def weights(self, indices: Iterable[int]) -> Matrix:
+        """(motifs, length, 4) probabilities over each position's largest, which cancels out."""
+        cells = np.array([self.motifs[index].frequencies for index in indices]) + self.pseudocount
+        weights: Matrix = cells / cells.max(axis=2, keepdims=True)
+        return weights
+
+    def in_tasks(
+        self,
+        work: Callable[[Indices, Matrix], object],
+        scorer: Scorer,
+        precision: Precision,
+        among: Iterable[int] | None = None,
+    ) -> None:
+        """Call `work(indices, weights)` on a few motifs of one length at a time, on threads.
+
+        Motifs longer than every sequence are left out.
+        """
+        by_length = defaultdict(list)
+        for index in range(len(self.motifs)) if among is None else among:
+            by_length[len(self.motifs[index])].append(index)
+        if max(by_length, default=0) > MAX_LENGTH:
+            raise InputError(f"a motif has {max(by_length)} positions; the limit is {MAX_LENGTH}")
+        block = motifs_per_block(precision)
+        size = min(_MOTIFS_PER_TASK, _SCORES_PER_TASK // max(1, scorer.count))
+        size = max(1, size // block) * block
+        tasks = [
+            np.array(indices[start : start + size])
+            for length, indices in sorted(by_length.items(), reverse=True)
+            if length <= scorer.longest
+            for start in range(0, len(indices), size)
+        ]
+        thread_map(lambda task: work(task, self.weights(task)), tasks, self.threads, self.progress)
+
+    def single_then_double(
+        self, work: Callable[[Indices, Matrix, Precision], NDArray[np.bool_]], scorer: Scorer
+    ) -> None:
+        """Work in single precision, then in double on the motifs that `work` says are doubtful."""
+        doubtful = np.zeros(len(self.motifs), bool)
+
+        def attempt(indices: Indices, weights: Matrix) -> None:
+            doubtful[indices] = work(indices, weights, np.float32)
+
+        self.in_tasks(attempt, scorer, np.float32)
+        again = np.flatnonzero(doubtful).tolist()
+        self.in_tasks(lambda *task: work(*task, np.float64), scorer, np.float64, again)
+
+
+def occupancy(
+    motifs: Motif | Sequence[Motif],
+    sequences: Sequences | str | Iterable[str],
+    *,
+    pseudocount: float = PSEUDOCOUNT,
+    threads: int | None = None,
+) -> NDArray[np.float64]:
+    """(motifs, sequences) sums, over all windows on both strands, of the window's probability.
+
+    A window with a letter other than ACGT adds nothing. A motif that is longer than every
+    sequence gets NaN.
+    """
+    listed = [motifs] if isinstance(motifs, Motif) else motifs
+    if not isinstance(sequences, Sequences):
+        sequences = Sequences.from_strings([sequences] if isinstance(sequences, str) else sequences)
+    scorer = Scorer(sequences)
+    sums = np.full((len(listed), len(sequences)), np.nan)
+
+    def work(indices: Indices, weights: Matrix) -> None:
+        best_window = 1 / weights.sum(axis=2).prod(axis=1, keepdims=True)
+        sums[indices] = scorer.score(weights, np.float64) * best_window / SCALE[np.float64]
+
+    Contest(listed, pseudocount, threads).in_tasks(work, scorer, np.float64)
+    return sums

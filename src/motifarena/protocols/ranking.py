@@ -1,0 +1,141 @@
+"""How well a motif ranks bound sequences above controls: the measures of ChIP-seq and HT-SELEX."""
+
+import math
+from collections.abc import Collection, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from motifarena.kernels.auc import aucs
+from motifarena.kernels.occupancy import Precision, Scorer, Scores, Statistic, beyond_single
+from motifarena.motifs.motif import PSEUDOCOUNT, Matrix, Motif
+from motifarena.parallel import Progress
+from motifarena.protocols.measured import Measured
+from motifarena.protocols.occupancy import Contest, Indices
+from motifarena.protocols.prepared import Contrast
+from motifarena.sequences.encoding import Sequences, concatenate
+
+# The error that single precision may leave: under the promised 2e-4, and 2e-5 above 0.99.
+_TOLERANCE, _NEAR_PERFECT, _NEAR_PERFECT_TOLERANCE = 1.5e-4, 0.989, 1.5e-5
+
+ROUNDING_ULPS = 64
+"""How far rounding can part two windows of equal probability."""
+
+
+def auc_name(top_fraction: float) -> str:
+    return f"auc_top{100 * top_fraction:g}"
+
+
+def measure_contrast(
+    motifs: Sequence[Motif],
+    contrast: Contrast,
+    *,
+    top_fractions: Sequence[float] = (),
+    further: Collection[str] = (),
+    pseudocount: float = PSEUDOCOUNT,
+    threads: int | None = None,
+    progress: Progress | None = None,
+) -> dict[str, Measured]:
+    """`auc`, or an `auc_top…` for each fraction; then `further` metrics, at the first fraction."""
+    contest = Contest(motifs, pseudocount, threads, progress)
+    names = [auc_name(fraction) for fraction in top_fractions] or ["auc"]
+    fractions = top_fractions or [1.0]
+    sides = _Sides(contrast, contrast.controls, fractions)
+    measured = dict(zip(names, _sum_aucs(contest, sides), strict=True))
+    if "auc_best_hit" in further:
+        measured["auc_best_hit"] = _best_hit_auc(contest, sides)
+    if "auprc" in further:
+        measured["auprc"] = _average_precision(contest, sides)
+    if "centrality" in further:
+        measured["centrality"] = _centrality(contest, contrast.positives)
+    for name, controls in contrast.further_controls.items():
+        sides = _Sides(contrast, controls, fractions[:1])
+        (measured[name],) = _sum_aucs(contest, sides)
+    return measured
+
+
+def curves(
+    motif: Motif, contrast: Contrast, *, top_fraction: float = 1.0, pseudocount: float = PSEUDOCOUNT
+) -> dict[str, NDArray[np.float64]]:
+    """`fpr`, `tpr` and `precision` at each threshold, from the highest down."""
+    sides = _Sides(contrast, contrast.controls, [top_fraction])
+    (scores,) = sides.scorer.score(Contest([motif], pseudocount).weights([0]), np.float64)
+    return sides.curves(scores)
+
+
+class _Sides:
+    """Positives, then controls, in one scorer; and how many of each every cut-off keeps."""
+
+    def __init__(self, contrast: Contrast, controls: Sequences, fractions: Sequence[float]) -> None:
+        both = [contrast.positives, controls]
+        self.scorer = Scorer(concatenate(both), contrast.flank5, contrast.flank3)
+        self.positives = len(contrast.positives)
+        self.kept = np.array([[max(1, round(f * len(side))) for side in both] for f in fractions])
+
+    def curves(self, scores: Scores) -> dict[str, NDArray[np.float64]]:
+        sides = zip(np.split(scores, [self.positives]), self.kept[0], strict=True)
+        tops = [np.sort(np.partition(side, -kept)[-kept:]) for side, kept in sides]
+        thresholds = np.unique(np.concatenate(tops))[::-1]
+        true, false = (len(top) - np.searchsorted(top, thresholds) for top in tops)
+        return {
+            "fpr": np.append(0, false / false[-1]),
+            "tpr": np.append(0, true / true[-1]),
+            "precision": np.append(1, true / (true + false)),
+        }
+
+
+def _sum_aucs(contest: Contest, sides: _Sides) -> list[Measured]:
+    value, se = np.full((2, len(contest.motifs), len(sides.kept)), np.nan)
+    # Rounding errors in a sum of windows add up like a random walk.
+    single_ulps = 16 + math.isqrt(sides.scorer.longest)
+
+    def work(indices: Indices, weights: Matrix, precision: Precision) -> NDArray[np.bool_]:
+        scores = sides.scorer.score(weights, precision)
+        ulps = single_ulps if precision is np.float32 else 0
+        found = aucs(scores, sides.positives, sides.kept, ulps)
+        value[indices], se[indices] = found.value, found.se
+        allowed = np.where(found.value > _NEAR_PERFECT, _NEAR_PERFECT_TOLERANCE, _TOLERANCE)
+        return beyond_single(weights) | (found.tied / 2 > allowed).any(axis=1)
+
+    contest.single_then_double(work, sides.scorer)
+    return [Measured(*columns) for columns in zip(value.T.copy(), se.T.copy(), strict=True)]
+
+
+def _best_hit_auc(contest: Contest, sides: _Sides) -> Measured:
+    measured = Measured.null(len(contest.motifs))
+
+    def work(indices: Indices, weights: Matrix) -> None:
+        scores = sides.scorer.score(weights, np.float64, Statistic.BEST)
+        found = aucs(scores, sides.positives, sides.kept[:1], ROUNDING_ULPS)
+        measured.value[indices], measured.se[indices] = found.value[:, 0], found.se[:, 0]
+
+    contest.in_tasks(work, sides.scorer, np.float64)
+    return measured
+
+
+def _average_precision(contest: Contest, sides: _Sides) -> Measured:
+    measured = Measured.null(len(contest.motifs))
+
+    def work(indices: Indices, weights: Matrix) -> None:
+        for index, scores in zip(indices, sides.scorer.score(weights, np.float64), strict=True):
+            curve = sides.curves(scores)
+            measured.value[index] = (np.diff(curve["tpr"]) * curve["precision"][1:]).sum()
+
+    contest.in_tasks(work, sides.scorer, np.float64)
+    return measured
+
+
+def _centrality(contest: Contest, peaks: Sequences) -> Measured:
+    """The best hit's mean closeness to the middle: 1 there, 0 at the ends, 0.5 by chance."""
+    measured, scorer = Measured.null(len(contest.motifs)), Scorer(peaks)
+
+    def work(indices: Indices, weights: Matrix) -> None:
+        starts = scorer.score(weights, np.float64, Statistic.BEST_START)
+        windows = peaks.lengths - weights.shape[1] + 1
+        fits = windows > 0
+        closeness = 1 - np.abs((2 * starts.compress(fits, axis=1) + 1) / windows[fits] - 1)
+        measured.value[indices] = closeness.mean(axis=1)
+        measured.se[indices] = closeness.std(axis=1) / math.sqrt(fits.sum())
+
+    contest.in_tasks(work, scorer, np.float64)
+    return measured
