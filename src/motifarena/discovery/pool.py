@@ -1,0 +1,69 @@
+"""Sequences made ready for the many passes that discovery makes over them."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from motifarena.kernels import _discovery
+from motifarena.motifs.motif import Matrix
+from motifarena.sequences.encoding import Sequences
+
+Floats = NDArray[np.float64]
+
+
+class Sites(NamedTuple):
+    sequence: NDArray[np.intp]
+    start: NDArray[np.intp]
+    """In the codes of the whole pool."""
+    reverse: NDArray[np.bool_]
+    weight: Floats
+
+
+class Pool:
+    """`weigh` scores every window and keeps the result, which `tally` and `sites` then read."""
+
+    def __init__(self, sequences: Sequences) -> None:
+        self.sequences = sequences
+        self.words = _discovery.encode_words(sequences.codes)
+        self._lengths = sequences.lengths
+        self._windows = np.empty((len(self.words), 2))
+        self._width = 0
+
+    def __len__(self) -> int:
+        return len(self.sequences)
+
+    def weigh(self, odds: Matrix, priors: Floats | None = None) -> Floats:
+        """Each sequence's mean, over its windows on both strands, of the product of `odds`.
+
+        That is its occupancy, but for a factor that keeps long sequences from winning by length.
+        """
+        self._width = len(odds)
+        offsets = self.sequences.offsets
+        sums = _discovery.weigh_windows(self.words, offsets, odds, priors, self._windows)
+        return self._per_window(sums)
+
+    def tally(self, weights: Floats, negligible: float = 0.0) -> Matrix:
+        """The bases of all windows, each counted by its term in the weighted sum of the means."""
+        offsets, shares = self.sequences.offsets, self._per_window(weights)
+        return _discovery.tally_windows(
+            self.words, offsets, self._windows, shares, self._width, negligible
+        )
+
+    def sites(self, weights: Floats, least: float) -> Sites:
+        """The windows that count for more than `least` in `tally`."""
+        shares = self._per_window(weights)
+        sequence, start, reverse = self.windows_over(least / shares)
+        weight = shares[sequence] * self._windows[start, reverse.view(np.uint8)]
+        return Sites(sequence, start, reverse, weight)
+
+    def windows_over(
+        self, thresholds: Floats
+    ) -> tuple[NDArray[np.intp], NDArray[np.intp], NDArray[np.bool_]]:
+        """The sequence, start and strand of each window whose product passes its threshold."""
+        chosen = np.flatnonzero(self._windows.ravel() > np.repeat(thresholds, 2 * self._lengths))
+        start, strand = np.divmod(chosen, 2)
+        return np.searchsorted(self.sequences.offsets, start, "right") - 1, start, strand == 1
+
+    def _per_window(self, values: Floats) -> Floats:
+        return values / (2 * np.maximum(self._lengths - self._width + 1, 1))

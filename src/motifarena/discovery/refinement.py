@@ -1,0 +1,51 @@
+"""Refining a grown matrix on the benchmark's own objective."""
+
+import numpy as np
+
+from motifarena.discovery.ascent import maximise
+from motifarena.discovery.growth import MIN_WIDTH
+from motifarena.discovery.objectives import Objective
+from motifarena.discovery.pool import Floats, Pool
+from motifarena.motifs.motif import Matrix, Motif
+from motifarena.motifs.properties import position_information
+
+MARGIN = 2
+"""Blank columns added at each end, for the objective to fill."""
+LEAST_BITS = 0.03
+"""An end column that holds less than this afterwards is cut."""
+EVALUATIONS = 15
+
+
+def refine(
+    matrix: Matrix, pool: Pool, objective: Objective, stiffness: float, max_width: int
+) -> Matrix:
+    """Maximise `objective`, less `stiffness` times half the squared change in the log-odds.
+
+    The penalty stops a few sequences from being learnt by heart, and a motif from fading into
+    a description of their composition.
+    """
+    margin = min(MARGIN, (max_width - len(matrix)) // 2)
+    start = np.pad(np.log(4 * matrix), ((margin, margin), (0, 0)))
+
+    def penalised(change: Floats) -> tuple[float, Floats]:
+        value, gradient = evaluate(start + change, pool, objective)
+        return value - stiffness / 2 * float((change**2).sum()), gradient - stiffness * change
+
+    odds = np.exp(start + maximise(penalised, np.zeros_like(start), EVALUATIONS))
+    return _trim(odds / odds.sum(axis=1, keepdims=True))
+
+
+def evaluate(log_odds: Matrix, pool: Pool, objective: Objective) -> tuple[float, Matrix]:
+    """The objective, and its gradient with respect to the log-odds."""
+    means = pool.weigh(np.exp(log_odds))
+    # A sequence with no window ties with the worst, which keeps it from being an outlier.
+    means = np.maximum(means, means.min(where=means > 0, initial=1))
+    value, slopes = objective(np.log(means))
+    return value, pool.tally(slopes / means, negligible=1e-4 / len(pool))
+
+
+def _trim(matrix: Matrix) -> Matrix:
+    informative = np.flatnonzero(position_information(Motif("", matrix)) >= LEAST_BITS)
+    if not len(informative) or np.ptp(informative) + 1 < MIN_WIDTH:
+        return matrix
+    return matrix[informative[0] : informative[-1] + 1]
