@@ -18,6 +18,8 @@ def test_numbers_are_rounded_as_python_rounds_them():
     values = rng.random(20_000) * 10.0 ** rng.integers(-8, 12, 20_000)
     digits = rng.integers(0, 24, len(values))
     words = [f"{value:.{count}f}" for value, count in zip(values, digits, strict=True)]
+    words += map(str, 2**53 + np.arange(9))  # Halfway between two doubles.
+    words += [f"{2**52 + odd}.5" for odd in range(4)] + ["9" * 19, "." + "9" * 19]
     words += [".5", "5.", "-0.25", "+3", "1e-3", "4.1E+009", "-inf", "9007199254740993"]
     assert parts(" ".join(words)) == [(1, "", [list(map(float, words))])]
 

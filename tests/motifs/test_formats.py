@@ -64,6 +64,7 @@ SAVED = {
     "as it is": lambda text: text,
     "no final newline": str.rstrip,
     "from Windows": lambda text: "\ufeff" + text.replace("\n", "\r\n"),
+    "from a web page": lambda text: text.replace(" ", "\xa0"),
     "double spaced": lambda text: "\n" + text.replace("\n", " \n\n"),
 }
 

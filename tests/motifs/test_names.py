@@ -8,6 +8,9 @@ from motifarena.motifs.names import conventional_name, named_genes
     [
         ("GABPA_HUMAN.H11MO.0.A", ["GABPA"]),
         ("ZN350_MOUSE.H11MO.1.D", ["ZNF350"]),
+        ("PO5F1_HUMAN.H11MO.0.A", ["POU5F1"]),
+        ("TF65_HUMAN.H11MO.0.A", ["RELA"]),
+        ("M03020_2.00_NKX2.5_Homo_sapiens", ["NKX2-5"]),
         ("AHR.H12CORE.0.P.B", ["AHR"]),
         ("FOS::JUN(var.2)", ["FOS", "JUN"]),
         ("FOSL2::JUND_var.2", ["FOSL2", "JUND"]),

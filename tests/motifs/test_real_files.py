@@ -105,12 +105,12 @@ def test_log_odds_give_back_the_matrices_they_were_made_from(folder):
     np.testing.assert_allclose(binary.matrix, source.matrix, atol=1e-6)
 
 
-@pytest.mark.parametrize(("name", "least"), [("jaspar", 0.97), ("hocomoco", 0.7), ("cisbp", 0.97)])
-def test_names_give_the_papers_genes(shared, name, least):
+@pytest.mark.parametrize("name", ["jaspar", "hocomoco", "cisbp"])
+def test_names_give_the_papers_genes(shared, name):
     lines = (shared / "motifs" / "motif_genes.tsv").read_text().splitlines()
     genes = dict(line.split("\t") for line in lines)
     agree = [
         set(named_genes(motif.name, motif.id)) == set(genes.get(motif.id, "").split(","))
         for motif in read_motifs(shared / "motifs" / f"{name}.meme.gz")
     ]
-    assert np.mean(agree) > least
+    assert np.mean(agree) > 0.98

@@ -1,13 +1,18 @@
 """Finds the tables of numbers in a text, at the speed of reading it."""
 
 from cpython.conversion cimport PyOS_string_to_double
-from libc.math cimport INFINITY
+from libc.math cimport INFINITY, ldexp
 from libc.stdint cimport uint64_t
 from libc.string cimport memchr, strchr
 
 import numpy as np
 
-cdef double[23] POWERS = [float(10 ** power) for power in range(23)]
+cdef extern from *:
+    ctypedef unsigned long long uint128 "unsigned __int128"
+    int leading_zeros "__builtin_clzll"(uint64_t) noexcept
+
+cdef uint64_t[20] POWERS_OF_TEN = [int("1" + "0" * power) for power in range(20)]
+cdef bint[256] IS_GAP = [chr(code) in ' \t,;:|[]"' for code in range(256)]
 
 
 cdef struct Row:
@@ -20,7 +25,7 @@ cdef inline bint is_digit(char c) noexcept:
 
 
 cdef inline bint is_gap(char c) noexcept:
-    return c == c' ' or c == c'\t' or (c != 0 and not is_digit(c) and strchr(',;:|[]"', c) != NULL)
+    return IS_GAP[<unsigned char> c]
 
 
 cdef inline bint ends_field(char c) noexcept:
@@ -33,6 +38,16 @@ cdef inline const char* skip_gap(const char* at, bint* has_comma) noexcept:
         has_comma[0] |= at[0] == c','
         at += 1
     return at
+
+
+cdef inline double quotient(uint64_t mantissa, uint64_t power) noexcept:
+    """Rounded once, as `float` rounds it."""
+    if mantissa >> 53 == 0:
+        return <double> mantissa / <double> power
+    # Divide to over 60 bits, the last of which says whether anything remains.
+    cdef int shift = 63 + leading_zeros(mantissa) - leading_zeros(power)
+    cdef uint128 scaled = <uint128> mantissa << shift
+    return ldexp(<uint64_t> (scaled // power) | (scaled % power != 0), -shift)
 
 
 cdef const char* read_number(const char* start, double* value) except NULL:
@@ -48,9 +63,8 @@ cdef const char* read_number(const char* start, double* value) except NULL:
             mantissa = 10 * mantissa + (at[0] - c'0')
             digits += 1
         at += 1
-    # Both operands are exact here, so that the quotient is rounded as `float` rounds it.
-    if digits and mantissa >> 53 == 0 and ends_field(at[0]):
-        value[0] = mantissa / POWERS[digits - whole if whole >= 0 else 0]
+    if digits and ends_field(at[0]):
+        value[0] = quotient(mantissa, POWERS_OF_TEN[digits - whole if whole >= 0 else 0])
         return at
     if not digits and at[0] != c'-' and at[0] != c'+':
         return start

@@ -2,6 +2,8 @@
 
 import re
 
+from motifarena.motifs.uniprot import gene_symbol
+
 REPEAT_MARK = "~"
 """Between an ID that a collection has more than once and the number of the repeat."""
 
@@ -20,6 +22,7 @@ _CONVENTIONS = re.compile(
     re.VERBOSE,
 )
 _VARIANT = re.compile(r"[_ ]?\(?var\.\d+\)?$")
+_DOTTED_NKX = re.compile(r"(?i)(?<=NKX\d)\.")
 _NO_GENE = re.compile(
     r"""(?ix)
       (?:motif|m|matrix|pwm|pfm|cluster|meme|streme|dreme) [-_.]? \d* | [\d.]+ (?:-.*)?
@@ -31,16 +34,13 @@ _SYMBOL = re.compile(r"(?![ACGTRYKMSWBDHVN]{6,}$)[A-Za-z][A-Za-z\d-]*(?:::[A-Za-
 
 def conventional_name(text: str) -> tuple[str, str]:
     """The factor and family in a database's identifier; empty if it follows no convention."""
-    match = _CONVENTIONS.fullmatch(text)
+    match = None if text.isalnum() else _CONVENTIONS.fullmatch(text)
     if not match:
         return "", ""
     if match["homer"]:
         return re.sub(":+", "::", match["homer"]), match["family"] or ""
     name = match[match.lastgroup or 0]
-    if match["hocomoco"]:
-        # HOCOMOCO uses UniProt's names, which drop a letter of ZNF350 to fit in five.
-        name = re.sub(r"^ZN(?=\d{3}$)", "ZNF", name)
-    return name, ""
+    return gene_symbol(name) if match["hocomoco"] else name, ""
 
 
 def named_genes(name: str, identifier: str = "") -> list[str]:
@@ -49,7 +49,8 @@ def named_genes(name: str, identifier: str = "") -> list[str]:
         name = identifier
     if not name or _NO_GENE.fullmatch(name):
         return []
-    return split_genes(_VARIANT.sub("", conventional_name(name)[0] or name))
+    name = _VARIANT.sub("", conventional_name(name)[0] or name)
+    return split_genes(_DOTTED_NKX.sub("-", name))
 
 
 def split_genes(text: str) -> list[str]:

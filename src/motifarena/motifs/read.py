@@ -1,9 +1,12 @@
 """Reading motifs from any source, in any format."""
 
+import gc
 import logging
 import math
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -28,6 +31,19 @@ _HEAD = 1 << 16
 log = logging.getLogger(__name__)
 
 
+@contextmanager
+def _no_garbage_collection() -> Iterator[None]:
+    """Reading makes many objects and no cycles, so looking for cycles is a third of its time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_no_garbage_collection()
 def read_motifs(source: sources.Source, collection: str = "") -> list[Motif]:
     """Read a file, folder, glob, URL or `jaspar:2024/CORE/vertebrates`, or a list of them.
 
@@ -92,13 +108,13 @@ def _text(path: Path) -> str:
             raise InputError("is binary, or text not saved as UTF-8", path)
         if _SEQUENCES.match(text):
             raise InputError("holds sequences, not motifs", path)
-        if len(text) == _HEAD:
-            text += stream.read(MAX_CHARACTERS - _HEAD)
+        rest = islice(iter(lambda: stream.read(_HEAD), ""), MAX_CHARACTERS // _HEAD)
+        text = "".join([text, *rest])
         if stream.read(1):
             raise InputError(f"is larger than {MAX_CHARACTERS // 10**6} MB: split it", path)
     if not text or text.isspace():
         raise InputError("is empty", path)
-    return text
+    return text.replace("\N{NO-BREAK SPACE}", " ")
 
 
 def _stem(path: Path) -> str:
@@ -126,25 +142,28 @@ def _number_repeats(records: list[Record]) -> None:
     )
 
 
-def _motif(record: Record, origin: str | Path, collection: str) -> Motif:
-    def refusal(cause: str) -> InputError:
-        return InputError(f"motif {record.id} {cause}", origin, record.line)
+def _fault(record: Record, origin: str | Path, cause: str) -> InputError:
+    return InputError(f"motif {record.id} {cause}", origin, record.line)
 
+
+def _motif(record: Record, origin: str | Path, collection: str) -> Motif:
     matrix = np.ascontiguousarray(record.matrix)
     if not len(matrix):
-        raise refusal("has no matrix")
+        raise _fault(record, origin, "has no matrix")
     if len(matrix) > MAX_LENGTH:
-        raise refusal(f"has {len(matrix)} positions; the most is {MAX_LENGTH}")
+        raise _fault(record, origin, f"has {len(matrix)} positions; the most is {MAX_LENGTH}")
     least, total = extremes(matrix)
     if math.isnan(total) or total > 1e15:
-        raise refusal("has a value that is too large or not a number")
+        raise _fault(record, origin, "has a value that is too large or not a number")
     if least < 0:
         probabilities = None if record.is_probabilities else from_log_odds(matrix)
         if probabilities is None:
-            raise refusal("has negative values, but is not log-odds in base 2, e or 10")
+            raise _fault(
+                record, origin, "has negative values, but is not log-odds in base 2, e or 10"
+            )
         matrix, total = probabilities, 1
     if total == 0:
-        log.warning("%s", refusal("has only zeros, and is kept as a uniform motif"))
+        log.warning("%s", _fault(record, origin, "has only zeros, and is kept as a uniform motif"))
     has_counts = total > 1.5 and not record.is_probabilities
     nsites = record.nsites or (round(total, 6) if has_counts else None)
     factor, family = conventional_name(record.name or record.id)

@@ -76,7 +76,8 @@ def _sections(text: str) -> list[tuple[Record, dict[str, tuple[int, str, list[Ta
             tables = []
             matrices[first] = (line, content, tables)
         elif tables is not None:
-            refuse_broken_row(content, line)
+            if first != "URL":
+                refuse_broken_row(content, line)
             tables = None
         elif first.startswith("ALPHABET") and not _ALPHABET.match(content):
             raise InputError("only DNA and RNA motifs can be read: see the alphabet", line=line)

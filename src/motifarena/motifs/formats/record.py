@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -58,6 +59,7 @@ def refuse_broken_row(text: str, line: int) -> None:
         raise InputError(f"expected a row of numbers, found {text[:60]!r}{hint}", line=line)
 
 
+@lru_cache(maxsize=16)
 def header_bases(text: str) -> str:
     """The order of the columns under a header such as `Pos A C G T`; empty for any other line."""
     match = _BASE_HEADER.fullmatch(text)
@@ -91,8 +93,8 @@ def in_base_order(matrix: Matrix, bases: str, line: int) -> Matrix:
 
 def is_numbering(values: Matrix) -> bool:
     """Whether `values` count up from 0 or 1."""
-    numbers = values.tolist()
-    return numbers[0] in (0, 1) and numbers == [numbers[0] + i for i in range(len(numbers))]
+    numbers, count = values.tolist(), len(values)
+    return numbers == [*range(1, count + 1)] or numbers == [*range(count)]
 
 
 def by_position(table: Table, bases: str = BASES) -> Matrix:

@@ -19,7 +19,6 @@ from motifarena.motifs.formats.record import (
 from motifarena.motifs.motif import Motif
 from motifarena.motifs.properties import consensus
 
-
 _SIGNATURE = re.compile(r"\n[ \t]*(?:(?:XX|//)[ \t]*\n|(?:AC|ID)[ \t]+\S+\s+(?:P[0O]|BF|DE|NA)\s)")
 _NOTE = re.compile(r"CC\s+(tf_family|sites):\s*(.*)")
 
@@ -38,7 +37,7 @@ def read(text: str) -> Iterator[Record]:
         name = fields.get("NA") or fields.get("ID", "")
         record = Record(line, identifier, name if name != identifier else "")
         record.family = fields.get("tf_family", "")
-        if re.fullmatch(r"\d+\.?\d*", fields.get("sites", "")):
+        if fields.get("sites", "").isdecimal():
             record.nsites = float(fields["sites"])
         if tables:
             record.matrix = by_position(joined(tables), fields.get("P0") or BASES)
@@ -49,6 +48,8 @@ def _entries(text: str) -> Iterator[tuple[int, dict[str, str], list[Table]]]:
     """Each entry's first line, fields and rows. The `//` between two entries may be missing."""
     start, fields, tables = 0, dict[str, str](), list[Table]()
     for line, content, numbers in lines_and_tables(text):
+        if content == "XX":
+            continue
         tag = content[:2].upper() if content[2:3].strip() == "" else ""
         tag = "P0" if tag == "PO" else tag
         repeats = tag in fields and (tag in ("AC", "ID", "P0") or (tag == "DE" and bool(tables)))

@@ -1,0 +1,122 @@
+import os
+from pathlib import Path
+
+import pytest
+
+from motifarena import InputError
+from motifarena.study.draft import draft_sheet
+from motifarena.study.sheet import read_sheet
+from motifarena.tables import write_table
+
+PEAKS = "chr1\t100\t200\tpeak_1\t5\n"
+READS = "@1\nACGTACGTACGTACGTACGT\n+\nIIIIIIIIIIIIIIIIIIII\n"
+PROBES = "1520.5\t" + "ACGT" * 15 + "\n"
+
+
+@pytest.fixture
+def draft(tmp_path, monkeypatch):
+    """Drafts a sheet for some files, and reads it back as a run would."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(files):
+        for name, text in files.items():
+            Path(name).parent.mkdir(parents=True, exist_ok=True)
+            Path(name).write_text(text)
+        table, left_out = draft_sheet(".")
+        write_table(table, ".sheet.tsv")
+        experiments = {experiment.name: experiment for experiment in read_sheet(".sheet.tsv")}
+        return experiments, [os.fspath(reason.path) for reason in left_out]
+
+    return run
+
+
+def names(paths):
+    return [path.name for path in paths]
+
+
+def test_assays_come_from_contents_and_genes_from_names(draft):
+    experiments, left_out = draft(
+        {
+            "GSE1.Ctcf.K562_DMSO.bed": PEAKS,
+            "SRF_liver.txt": PEAKS,
+            "Max_3863.1_v1_deBruijn.txt": PROBES,
+            "ELK3_TCGGGG20NGGT_AG_3.txt": READS,
+            "positives.fa": ">a\n" + "ACGT" * 60,
+            "inserts.fa": ">a\n" + "ACGT" * 5,
+            "genome.fa": ">chr1\n" + "ACGT\n" * 30_000,
+            "notes.txt": "To do.",
+        }
+    )
+    assert {name: (each.assay, each.genes) for name, each in experiments.items()} == {
+        "GSE1.Ctcf.K562_DMSO": ("chipseq", ("CTCF",)),
+        "SRF_liver": ("chipseq", ()),
+        "Max_3863.1_v1_deBruijn": ("pbm", ("MAX",)),
+        "ELK3_TCGGGG20NGGT_AG": ("selex", ("ELK3",)),
+        "positives": ("chipseq", ()),
+        "inserts": ("selex", ()),
+    }
+    assert left_out == ["genome.fa", "notes.txt"]
+
+
+def test_cycles_are_pooled_and_given_their_input_library(draft):
+    stems = [f"A_TTAA20NGA_W_{cycle}" for cycle in (0, 2, 10)]
+    stems += ["B_ESW_CCGG20NGA_4", "ZeroCycle_ES0_CCGG20NGA_0", "ZeroCycle_ES0_AAAA20NGA_0"]
+    stems += ["x,[y]_R0", "x,[y]_R1", "x,[y]_R2", "ends_R1", "ends_R2", "z_cycle2", "z_cycle3"]
+    experiments, left_out = draft({f"{stem}.fq": READS for stem in stems})
+    assert {name: (names(e.paths), names(e.controls)) for name, e in experiments.items()} == {
+        "A_TTAA20NGA_W": (["A_TTAA20NGA_W_2.fq", "A_TTAA20NGA_W_10.fq"], ["A_TTAA20NGA_W_0.fq"]),
+        "B_ESW_CCGG20NGA": (["B_ESW_CCGG20NGA_4.fq"], ["ZeroCycle_ES0_CCGG20NGA_0.fq"]),
+        "x,[y]": (["x,[y]_R1.fq", "x,[y]_R2.fq"], ["x,[y]_R0.fq"]),
+        "ends_R1": (["ends_R1.fq"], []),
+        "ends_R2": (["ends_R2.fq"], []),
+        "z": (["z_cycle2.fq", "z_cycle3.fq"], []),
+    }
+    assert left_out == ["ZeroCycle_ES0_AAAA20NGA_0.fq"]
+
+
+def test_files_that_hold_several_things(draft):
+    peak = "chr1\t100\t200\t{}\t5\t.\t150\t151\t0,0,0\n"
+    experiments, _ = draft(
+        {
+            "remap.bed": (peak.format("GSE1.MAX.K562") + peak.format("ENCSR1AB.YY1.HELA")) * 30,
+            "counts.tsv": "ACGTACGTACGTACGTACGT\t1\t0\t3\n",
+        }
+    )
+    assert {name: (e.genes, e.select, e.control_select) for name, e in experiments.items()} == {
+        "GSE1.MAX.K562": (("MAX",), "GSE1.MAX.K562", ""),
+        "ENCSR1AB.YY1.HELA": (("YY1",), "ENCSR1AB.YY1.HELA", ""),
+        "counts": ((), "1,2", "0"),
+    }
+
+
+def test_equal_and_awkward_names_stay_apart(draft):
+    files = ["a/peaks.bed", "b/peaks.bed", "b/peaks.narrowPeak", "=1+1.bed", "#2.bed"]
+    experiments, _ = draft(dict.fromkeys(files, PEAKS))
+    assert sorted(str(each.paths[0]) for each in experiments.values()) == sorted(files)
+    assert {"a_peaks", "b_peaks_1", "b_peaks_2"} < set(experiments)
+
+
+def test_no_experiment_is_an_error(draft):
+    with pytest.raises(InputError, match=r"found no experiment.*notes\.txt"):
+        draft({"notes.txt": "To do."})
+
+
+def test_the_real_study_is_drafted_as_it_was_written(shared, tmp_path, monkeypatch):
+    monkeypatch.chdir(shared.parent)
+    folders = [f"../shared/data/{assay}" for assay in ("chipseq", "selex", "pbm")]
+    write_table(draft_sheet(folders).sheet, tmp_path / "draft.tsv")
+
+    def rows(path):
+        return {
+            (each.assay, each.paths, each.controls, each.assay == "chipseq" or each.genes)
+            for each in read_sheet(path)
+        }
+
+    assert rows(tmp_path / "draft.tsv") == rows(shared / "experiments.tsv")
+
+
+def test_the_command_never_overwrites_a_sheet(tmp_path, cli):
+    (tmp_path / "a.bed").write_text(PEAKS)
+    assert "Fill in the gene of 1 " in cli("sheet", "a.bed", "-o", "sheet.tsv").stderr
+    assert "exists" in cli("sheet", "a.bed", "-o", "sheet.tsv", fails=True).stderr
+    assert (tmp_path / "sheet.tsv").read_text().splitlines()[1] == "a\tchipseq\t\ta.bed\t\t\t\t"
