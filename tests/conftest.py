@@ -80,3 +80,12 @@ def browse(chromium):
     yield open_page
     context.close()
     assert not faults
+
+
+@pytest.fixture(scope="session")
+def example(tmp_path_factory):
+    """A folder where `init` and `run` have finished. Copy it to change anything."""
+    folder = tmp_path_factory.mktemp("example")
+    for arguments in (["init"], ["run", "config.yaml", "--cores", "2"]):
+        subprocess.run([sys.executable, "-m", "motifarena", *arguments], cwd=folder, check=True)
+    return folder

@@ -1,3 +1,101 @@
+"""Starting, checking, running and cleaning a study."""
+
+import shlex
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
 import typer
 
+from motifarena.cli.console import Cores, Results, progress_bar, say
+
+if TYPE_CHECKING:
+    from motifarena.parallel import Progress
+
 app = typer.Typer()
+
+ConfigPath = Annotated[Path, typer.Argument(metavar="CONFIG", help="A study's config.")]
+
+
+@app.command()
+def init(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where to write it.")] = Path(),
+) -> None:
+    """Write a config, a sheet and simulated data: an example to run, then to edit."""
+    from motifarena.study.example import init_study
+
+    say(f"Wrote {', '.join(map(str, init_study(folder)))}")
+    go_there = "" if folder == Path() else f"cd {shlex.quote(str(folder))} && "
+    say(f"Run it with: {go_there}motifarena run config.yaml")
+
+
+@app.command()
+def check(
+    config: ConfigPath = Path("config.yaml"),
+    quick: Annotated[bool, typer.Option("--quick", help="Open no genome or experiment.")] = False,
+    cores: Cores = None,
+) -> None:
+    """Report every problem of a study, and the genes that no motif stands for."""
+    from motifarena.study.check import check_study
+
+    with progress_bar("Reading experiments") as progress:
+        findings = check_study(config, quick=quick, threads=cores, progress=progress)
+    for problem in findings.problems:
+        print(f"error: {problem}")
+    for note in findings.notes:
+        print(f"note: {note}")
+    for experiment, genes in findings.unmatched.items():
+        print(f"note: {experiment}: no motif stands for {', '.join(genes)}")
+    if findings.unmatched:
+        print("Such experiments are scored all the same; `gene_aliases` joins other symbols.")
+    if count := len(findings.problems):
+        print(f"Found {count:,} problem{'s' if count > 1 else ''} in {config}")
+        raise typer.Exit(1)
+    print(f"No problems in {findings.motifs:,} motifs and {findings.experiments:,} experiments")
+
+
+@app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
+def run(
+    context: typer.Context, config: ConfigPath = Path("config.yaml"), cores: Cores = None
+) -> None:
+    """Score every motif against every experiment, doing only what is not done yet.
+
+    Further options go to Snakemake, such as --dry-run or --profile slurm.
+    """
+    from motifarena.study.launch import run_study
+
+    options = context.args
+    if str(config).startswith("-"):
+        raise typer.BadParameter("it must come before Snakemake's options", param_hint="CONFIG")
+    with progress_bar("Jobs") as bar:
+        outcome = run_study(config, cores, options, progress=bar or _log_progress(), tell=say)
+    sys.stdout.write(outcome.output)
+    if not outcome.succeeded:
+        raise typer.Exit(1)
+
+
+def _log_progress() -> "Progress":
+    """For a log file in place of a bar: a line at each tenth of the jobs."""
+    tenths = set()
+
+    def log(done: int, total: int) -> None:
+        if 10 * done // total not in tenths:
+            tenths.add(10 * done // total)
+            say(f"{done:,} of {total:,} jobs done")
+
+    return log
+
+
+@app.command()
+def clean(
+    results: Results = Path("results"),
+    dry_run: Annotated[bool, typer.Option("--dry-run", "-n", help="Only list them.")] = False,
+) -> None:
+    """Remove the shards of earlier runs that the last run did not use."""
+    from motifarena.study.work import clean_results
+
+    sizes = clean_results(results, dry_run=dry_run)
+    for path in sizes if dry_run else ():
+        print(path)
+    verb = "Would remove" if dry_run else "Removed"
+    say(f"{verb} {len(sizes):,} files ({sum(sizes.values()) / 1e6:,.1f} MB) from {results}")

@@ -1,0 +1,33 @@
+# All that motifarena needs. docs/cluster.md says how to install the package into it.
+name: motifarena
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python >=3.11,<3.14
+  - c-compiler
+  - cython >=3.1
+  - jinja2 >=3.1
+  - numpy >=2.0
+  - pip
+  - plotly >=6
+  - polars >=2.0
+  - pooch >=1.8
+  - pyarrow >=17
+  - pydantic >=2.10
+  - python-isal >=1.6
+  - pyyaml >=6
+  - rich >=13
+  - scikit-learn >=1.6
+  - scipy >=1.13
+  - setuptools >=77
+  - typer >=0.20
+  - xopen >=2.0
+  # conda-forge does not have these.
+  - pip:
+      - dnaio>=1.2
+      - pyjaspar>=4
+      - pysam>=0.22
+      - snakemake>=9.20,<10
+      - snakemake-executor-plugin-cluster-generic>=1.0.9
+      - snakemake-executor-plugin-slurm>=2.8

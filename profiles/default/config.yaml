@@ -1,0 +1,8 @@
+# Snakemake applies this profile by itself, on top of any other.
+
+# The default scheduler is several times slower on thousands of jobs.
+scheduler: greedy
+# After a kill, the same command carries on. The workflow holds a lock of its own, which,
+# unlike Snakemake's, ends with the process.
+rerun-incomplete: true
+nolock: true

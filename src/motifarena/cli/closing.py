@@ -1,0 +1,44 @@
+"""The workflow's last job: what was done, who won, and where the results are."""
+
+from pathlib import Path
+
+import polars as pl
+
+from motifarena.errors import InputError
+from motifarena.selection.summary import describe_winners
+from motifarena.study.job import Job
+
+LISTED = 10
+
+
+def run(job: Job) -> list[Path]:
+    results = job.results
+    experiments = results.table("experiments")
+    scored = experiments.filter(status="ok")
+    motifs = results.scan("motifs").select(pl.len()).collect().item()
+    lines = [
+        f"Scored {motifs:,} motifs on {len(scored):,} of {len(experiments):,} experiments.",
+        *_remarks(experiments),
+        describe_winners(results),
+        f"The results are in {job.folder}: start with {job.folder / 'report.html'}",
+    ]
+    print("\n".join(lines), flush=True)
+    if failed := experiments.filter(status="failed").select("experiment", "message").rows():
+        raise InputError("\n".join(f"experiment {name} failed: {cause}" for name, cause in failed))
+    return []
+
+
+def _remarks(experiments: pl.DataFrame) -> list[str]:
+    lines = []
+    remarked = experiments.filter(pl.col("status") != "failed").drop_nulls("message")
+    for name, status, message in remarked.select("experiment", "status", "message")[:LISTED].rows():
+        lines.append(f"{name}{' was skipped' if status == 'skipped' else ''}: {message}")
+    if len(remarked) > LISTED:
+        lines.append(f"experiments.parquet has {len(remarked) - LISTED:,} more such messages.")
+    weak = experiments.filter(status="ok", passing=False)
+    if len(weak):
+        more = f" and {len(weak) - LISTED:,} more" if len(weak) > LISTED else ""
+        lines.append(f"No motif passes on {', '.join(weak['experiment'][:LISTED])}{more}.")
+    if weak["genome"].is_not_null().any():
+        lines.append("Peaks on another assembly than their genome's look the same: check that.")
+    return lines

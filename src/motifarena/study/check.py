@@ -1,0 +1,116 @@
+"""Finding every problem of a study before it is run."""
+
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from motifarena import sources
+from motifarena.errors import InputError
+from motifarena.files import StrPath
+from motifarena.motifs.motif import Motif
+from motifarena.motifs.read import read_motifs
+from motifarena.parallel import Progress, thread_map
+from motifarena.protocols.experiment import Experiment, Resources
+from motifarena.protocols.prepared import Summary
+from motifarena.protocols.registry import PROTOCOLS
+from motifarena.sequences.genome import index_genome
+from motifarena.study.annotations import read_annotations
+from motifarena.study.config_file import ConfigFile
+from motifarena.study.survey import ANNOTATION_KEYS, Survey, take_survey
+from motifarena.study.work import Work
+
+
+@dataclass
+class Findings:
+    problems: list[InputError] = field(default_factory=list)
+    """Each would stop the run or fail an experiment."""
+    notes: list[str] = field(default_factory=list)
+    """Experiments that would be skipped, or read in a way worth knowing."""
+    unmatched: dict[str, list[str]] = field(default_factory=dict)
+    """The experiments that have genes with no motif, and those genes."""
+    motifs: int = 0
+    experiments: int = 0
+
+    @contextmanager
+    def noting(self) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            self.problems.append(error)
+
+
+def check_study(
+    config: StrPath,
+    *,
+    quick: bool = False,
+    threads: int | None = None,
+    progress: Progress | None = None,
+) -> Findings:
+    """Read all that a run would. With `quick`, genomes and experiments need only exist."""
+    file = ConfigFile.read(config)
+    settings, problems = file.inspect()
+    findings = Findings(problems)
+    if settings is None:
+        return findings
+    survey, sheet, problems = take_survey(settings, file)
+    findings.problems += problems
+    motifs = _read_collections(survey, findings)
+    tables = [getattr(settings, key) for key in ANNOTATION_KEYS]
+    tables = [table if survey.has(table or ()) else None for table in tables]
+    annotations = read_annotations(*tables, problems=findings.problems)
+    known = {gene for motif in motifs for gene in annotations.genes_of(motif)}
+    for name, experiment in survey.experiments.items():
+        if motifs and (
+            genes := [g for g in annotations.resolve(experiment.genes) if g not in known]
+        ):
+            findings.unmatched[name] = genes
+    findings.motifs, findings.experiments = len(motifs), len(survey.rows)
+    if not quick:
+        for name, summary in _try_experiments(survey, findings, threads, progress).items():
+            if summary.status == "failed":
+                cause = f"{name}: {summary.message}"
+                findings.problems.append(InputError(cause, settings.experiments, sheet.lines[name]))
+            elif summary.message:
+                verb = " will be skipped" if summary.status == "skipped" else ""
+                findings.notes.append(f"{name}{verb}: {summary.message}")
+    return findings
+
+
+def _read_collections(survey: Survey, findings: Findings) -> list[Motif]:
+    motifs = []
+    for name, source in survey.config.motifs.items():
+        if survey.has(source):
+            with findings.noting():
+                motifs += read_motifs(source, name)
+    return motifs
+
+
+def _try_experiments(
+    survey: Survey, findings: Findings, threads: int | None, progress: Progress | None
+) -> dict[str, Summary]:
+    config, genomes = survey.config, {}
+    with tempfile.TemporaryDirectory() as scratch:
+        indexes = Work(config.results).cache
+        cache = indexes if indexes.is_dir() else Path(scratch)
+        for name, source in config.genomes.items():
+            if survey.has(source):
+                with findings.noting():
+                    [path] = sources.expand(source)
+                    index_genome(path, cache)
+                    genomes[name] = path
+
+        def prepare(experiment: Experiment) -> Summary:
+            resources = Resources(config.seed, genomes.get(experiment.genome), cache)
+            settings = config.protocol(experiment.assay)
+            try:
+                sources.expand(survey.urls.get(experiment.name, ()))
+                return PROTOCOLS[experiment.assay].prepare(experiment, settings, resources).summary
+            except InputError as error:
+                return Summary("failed", str(error))
+
+        # The fault of a genome is not repeated for each of its experiments.
+        ready = [each for each in survey.experiments.values() if each.genome in {"", *genomes}]
+        summaries = thread_map(prepare, ready, threads, progress)
+    return {each.name: summary for each, summary in zip(ready, summaries, strict=True)}

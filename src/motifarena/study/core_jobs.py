@@ -1,0 +1,115 @@
+"""The jobs that lead from users' files to shards. Each imports only what it uses."""
+
+import logging
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from motifarena import sources
+from motifarena.errors import InputError
+from motifarena.protocols.prepared import Prepared, Summary
+from motifarena.protocols.registry import PROTOCOLS
+from motifarena.protocols.store import load_summary, save_prepared
+from motifarena.study.job import Job
+from motifarena.study.results import PAIR_SCHEMA, motif_table, motifs_of, read_parquet
+from motifarena.tables import write_table
+
+log = logging.getLogger(__name__)
+
+
+def download(job: Job) -> list[Path]:
+    return [sources.fetch(job.argument)]
+
+
+def index(job: Job) -> list[Path]:
+    from motifarena.sequences.genome import index_genome
+
+    fasta = index_genome(sources.locate(job.config.genomes[job.argument])[0], job.work.cache)
+    return [fasta, Path(f"{fasta}.fai")]
+
+
+def collect(job: Job) -> list[Path]:
+    """Read one collection into a table, which every tile loads in a few milliseconds."""
+    from motifarena.motifs.read import read_motifs
+
+    source = job.config.motifs[job.argument]
+    return _written(job, motif_table(read_motifs(source, job.argument)), {"motifs": source})
+
+
+def annotate(job: Job) -> list[Path]:
+    """The table of all motifs, with their genes, families and properties."""
+    from motifarena.motifs.properties import gc_content, information_content
+    from motifarena.study.annotations import read_annotations
+
+    config = job.config
+    annotations = read_annotations(config.motif_genes, config.families, config.gene_aliases)
+    table = pl.concat(map(read_parquet, job.files("collect")))
+    motifs = motifs_of(table)
+    families = annotations.gene_families(motifs)
+    table = table.select(
+        "collection",
+        "motif",
+        "name",
+        pl.Series("genes", list(map(annotations.genes_of, motifs)), pl.List(pl.String)),
+        pl.Series("family", [annotations.family_of(m, families) or None for m in motifs], str),
+        "length",
+        pl.Series("information_content", list(map(information_content, motifs))),
+        pl.Series("gc_content", list(map(gc_content, motifs))),
+        "nsites",
+        "has_counts",
+        "matrix",
+    )
+    return _written(job, table, config.benchmark_settings())
+
+
+def prepare(job: Job) -> list[Path]:
+    """Prepare a batch. An experiment that cannot be read is stored as failed."""
+    assay, names = job.argument
+    for name in names:
+        experiment = job.survey.experiment(name)
+        try:
+            settings, resources = job.config.protocol(assay), job.resources(experiment)
+            prepared = PROTOCOLS[assay].prepare(experiment, settings, resources)
+        except InputError as error:
+            # A fault of the disk or the network is not the experiment's, and may pass.
+            if getattr(error.__context__, "errno", None):
+                raise
+            prepared = Prepared(None, Summary("failed", str(error)))
+        save_prepared(prepared, job.prepared_path(name))
+        log.info("%s: %s %s", name, prepared.summary.status, prepared.summary.message)
+        del prepared
+    return list(map(job.prepared_path, names))
+
+
+def score(job: Job) -> list[Path]:
+    """Measure a tile: one collection on one batch. Rows go by experiment, metric and motif."""
+    assay, batch = job.argument
+    settings, pseudocount = job.config.protocol(assay), job.config.pseudocount
+    table = read_parquet(*job.files("collect"))
+    names = [name for name in batch if load_summary(job.prepared_path(name)).status == "ok"]
+    measures = PROTOCOLS[assay].measure(
+        motifs_of(table),
+        map(job.prepared, names),
+        settings,
+        pseudocount=pseudocount,
+        threads=job.threads,
+    )
+    values = np.array([[each[metric] for metric in settings.all_metrics] for each in measures])
+    values = values.reshape(-1, 2, len(table))
+    shard = (
+        pl.DataFrame({"experiment": names}, {"experiment": pl.String})
+        .join(
+            pl.DataFrame({"metric": settings.all_metrics}), how="cross", maintain_order="left_right"
+        )
+        .join(table.select("collection", "motif"), how="cross", maintain_order="left_right")
+        .with_columns(value=values[:, 0].ravel(), se=values[:, 1].ravel())
+        .fill_nan(None)
+    )
+    used = {assay: settings.model_dump(mode="json"), "pseudocount": pseudocount}
+    return _written(job, shard.select(*PAIR_SCHEMA), used)
+
+
+def _written(job: Job, table: pl.DataFrame, settings: dict[str, object]) -> list[Path]:
+    write_table(table, job.scratch(".parquet"), settings)
+    return [job.scratch(".parquet")]

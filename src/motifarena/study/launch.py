@@ -1,0 +1,112 @@
+"""Running the workflow from anywhere, and telling its messages from Snakemake's."""
+
+import os
+import re
+import signal
+import subprocess
+import sys
+import tempfile
+from collections import deque
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+from motifarena.errors import InputError
+from motifarena.files import StrPath
+from motifarena.parallel import Progress, usable_cores
+from motifarena.study.home import WORKFLOW_HOME
+
+_MESSAGE = re.compile(r"(error|warning|note): ")
+_STEPS = re.compile(r"(\d+) of (\d+) steps \(")
+_ELSEWHERE = re.compile(r"--(profile|workflow-profile|executor|cores|jobs)(=|$)|-[ecj](\d*|all)$")
+
+
+class Outcome(NamedTuple):
+    succeeded: bool
+    output: str
+    """The closing summary, or whatever Snakemake was asked to print."""
+
+
+def run_study(
+    config: StrPath,
+    cores: int | None = None,
+    options: Sequence[str] = (),
+    *,
+    progress: Progress | None = None,
+    tell: Callable[[str], None] = print,
+) -> Outcome:
+    """Run the workflow with further `options` for Snakemake. `tell` gets each message once."""
+    _check_syntax(config)
+    with (
+        tempfile.TemporaryFile("w+", errors="replace") as output,
+        subprocess.Popen(
+            snakemake_command(config, cores, options),
+            stdout=output,
+            stderr=subprocess.PIPE,
+            text=True,
+            errors="replace",
+        ) as snakemake,
+    ):
+        try:
+            explained, others = _relay(snakemake.stderr or (), progress, tell)
+        except BaseException:
+            # Let Snakemake cancel its jobs, and read on so that it never waits on a full pipe.
+            snakemake.send_signal(signal.SIGINT)
+            snakemake.communicate()
+            raise
+        succeeded = snakemake.wait() == 0
+        if not succeeded and not explained:
+            tell("".join(others).rstrip())
+        output.seek(0)
+        return Outcome(succeeded, output.read())
+
+
+def snakemake_command(config: StrPath, cores: int | None, options: Sequence[str]) -> list[str]:
+    if cores is None and not any(map(_ELSEWHERE.match, options)):
+        cores = usable_cores()
+    snakemake = [sys.executable, "-P", "-m", "snakemake", *_with_our_profiles(options)]
+    return [
+        *snakemake,
+        *(["--cores", str(cores)] if cores else []),
+        f"--snakefile={WORKFLOW_HOME / 'Snakefile'}",
+        f"--configfile={config}",
+    ]
+
+
+def _with_our_profiles(options: Sequence[str]) -> Iterable[str]:
+    """`--profile slurm` and `--profile generic` name ours, unless the user has such a folder."""
+    previous = ""
+    for option in options:
+        flag, _, name = option.rpartition("=")
+        ours = (flag or previous) == "--profile" and name in {"slurm", "generic"}
+        if ours and not os.path.exists(name):
+            yield option.removesuffix(name) + str(WORKFLOW_HOME / "profiles" / name)
+        else:
+            yield option
+        previous = option
+
+
+def _check_syntax(config: StrPath) -> None:
+    """Snakemake reads the config before we do, and its message for bad YAML has no line."""
+    from motifarena.study.yaml_file import read_yaml
+
+    if not os.path.exists(config):
+        raise InputError("no such file: `motifarena init` writes a config to start from", config)
+    read_yaml(config)
+
+
+def _relay(
+    lines: Iterable[str], progress: Progress | None, tell: Callable[[str], None]
+) -> tuple[bool, Iterable[str]]:
+    """Gives whether an error of ours was told, and the last of Snakemake's own lines."""
+    told: set[str] = set()
+    others: deque[str] = deque(maxlen=80)
+    for line in lines:
+        if steps := _STEPS.match(line):
+            if progress:
+                progress(int(steps[1]), int(steps[2]))
+        elif not _MESSAGE.match(line):
+            others.append(line)
+        elif line not in told:
+            told.add(line)
+            tell(line.rstrip())
+    return any(line.startswith("error") for line in told), others
