@@ -77,7 +77,11 @@ class WindowFinder:
         return join([none, *self.batches(codes, offsets, threads)])
 
     def _search(
-        self, codes: NDArray[np.uint8], offsets: NDArray[np.int64], begins: range, threads: int | None
+        self,
+        codes: NDArray[np.uint8],
+        offsets: NDArray[np.int64],
+        begins: range,
+        threads: int | None,
     ) -> Iterator[Windows]:
         """Search the spans that start at `begins`, splitting any that holds too many hits."""
 

@@ -1,0 +1,13 @@
+import numpy as np
+from numpy.typing import NDArray
+
+_Codes = NDArray[np.uint8]
+_Floats = NDArray[np.float64]
+_Integers = NDArray[np.int64]
+
+def loss_distribution(losses: _Integers, background: _Floats) -> _Floats: ...
+def spell(codes: _Codes, starts: _Integers, widths: _Integers, reverse: _Codes) -> bytes: ...
+def best_chains(
+    starts: _Integers, ends: _Integers, gains: _Floats, gap_cost: float, opening_cost: float
+) -> NDArray[np.uint8]: ...
+def gc_fractions(codes: _Codes, starts: _Integers, ends: _Integers) -> _Floats: ...

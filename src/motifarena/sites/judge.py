@@ -1,0 +1,143 @@
+"""Judging motifs and other tools' predictions against known sites."""
+
+import os
+from collections.abc import Mapping, Sequence
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from motifarena.errors import InputError
+from motifarena.files import StrPath, atomic
+from motifarena.motifs.motif import Motif
+from motifarena.parallel import Progress, thread_map
+from motifarena.sequences.encoding import UNKNOWN, decode
+from motifarena.sites.accuracy import accuracy_table
+from motifarena.sites.background import BackgroundSpec, read_background
+from motifarena.sites.known import assign, read_known
+from motifarena.sites.learning import learn_by_fold
+from motifarena.sites.matching import Spans
+from motifarena.sites.others import tally_file
+from motifarena.sites.own import Contestant, shuffle_known_bases
+from motifarena.sites.pieces import territory_pieces
+from motifarena.sites.search import MotifSource, as_motifs
+from motifarena.sites.territory import Territory
+
+PVALUES = (1e-3, 5e-4, 2e-4, 1e-4, 5e-5, 2e-5, 1e-5, 5e-6, 2e-6, 1e-6)
+LOOSEST = 0.05
+LEARNT = "cross-validated"
+
+
+def evaluate_sites(
+    known: StrPath,
+    fasta: StrPath,
+    motifs: MotifSource | Mapping[str, MotifSource] | None = None,
+    predictions: StrPath | Mapping[str, StrPath] | None = None,
+    *,
+    shuffled_predictions: Mapping[str, StrPath] | None = None,
+    learn: bool = False,
+    factor: str | None = None,
+    regions: StrPath | None = None,
+    pvalues: Sequence[float] = PVALUES,
+    background: BackgroundSpec = "fimo",
+    seed: int = 0,
+    cache: StrPath | None = None,
+    threads: int | None = None,
+    progress: Progress | None = None,
+) -> pl.DataFrame:
+    """The accuracy of each tool on each factor's known sites, and its mean, at each threshold.
+
+    A tool is a collection of `motifs`, which is scanned here, or a file of `predictions`; name
+    several in a mapping. With `learn`, or with no tool, motifs are also learnt from the sites.
+    """
+    collections, files = _collections(motifs), _files(predictions)
+    learn, controls = learn or not (collections or files), shuffled_predictions or {}
+    _check_names([*collections, *files, *[LEARNT] * learn], controls.keys() - files.keys())
+    if not pvalues or not all(0 < pvalue <= LOOSEST for pvalue in pvalues):
+        raise InputError(f"each p-value must be above 0 and at most {LOOSEST}")
+    pvalues, bases = sorted(set(pvalues), reverse=True), read_background(background)
+    territory = Territory(fasta, regions, cache)
+    sites = read_known(known, territory, factor)
+
+    names = {motif.id: motif.name for each in collections.values() for motif in each}
+    others = [
+        tally
+        for tool, path in files.items()
+        for tally in tally_file(tool, path, controls.get(tool), sites, territory, pvalues, names)
+    ]
+    contestants = [
+        Contestant(tool, gene, entry, pvalues, bases)
+        for tool, each in collections.items()
+        for gene, chosen in assign([(motif.id, motif.name) for motif in each], sites, tool).items()
+        for entry in [[each[index]] for index in chosen] or [[]]
+    ]
+    for gene, spans in sites.items() if learn else ():
+        learnt = learn_by_fold(spans, territory, bases)
+        contestants.append(Contestant(LEARNT, gene, learnt, pvalues, bases))
+
+    searched = _run(contestants, sites, territory, seed, threads, progress)
+    own = [tally for contestant in contestants for tally in contestant.tallies()]
+    counts = {gene: len(spans.starts) for gene, spans in sites.items()}
+    return accuracy_table(own + others, counts, searched)
+
+
+def write_shuffled(
+    fasta: StrPath, path: StrPath, *, regions: StrPath | None = None, seed: int = 0
+) -> None:
+    """The shuffled sequence that `evaluate_sites` uses, as FASTA for other tools to search."""
+    rng = np.random.default_rng(seed)
+    with atomic(path) as draft, draft.open("w", encoding="utf-8") as stream:
+        for piece in territory_pieces(Territory(fasta, regions)):
+            shuffled = shuffle_known_bases(piece.sequences, rng)
+            for index, name in enumerate(shuffled.names):
+                stream.write(f">{name}_{piece.origins[index]}_shuffled\n")
+                text = decode(shuffled[index])
+                stream.writelines(f"{text[at : at + 80]}\n" for at in range(0, len(text), 80))
+
+
+def _run(
+    contestants: Sequence[Contestant],
+    sites: Mapping[str, Spans],
+    territory: Territory,
+    seed: int,
+    threads: int | None,
+    progress: Progress | None,
+) -> int:
+    """Let every contestant search the territory. Returns how many of its bases are known."""
+    rng, searched = np.random.default_rng(seed), 0
+    for piece in territory_pieces(territory, progress):
+        real = piece.sequences
+        searched += int(np.count_nonzero(real.codes != UNKNOWN))
+        if contestants:
+            compete = partial(
+                Contestant.compete,
+                real=real,
+                shuffled=shuffle_known_bases(real, rng),
+                origins=territory.origins(*piece),
+                known=sites,
+            )
+            thread_map(compete, contestants, threads)
+    return searched
+
+
+def _collections(
+    motifs: MotifSource | Mapping[str, MotifSource] | None,
+) -> dict[str, Sequence[Motif]]:
+    if isinstance(motifs, Mapping):
+        return {tool: as_motifs(source) for tool, source in motifs.items()}
+    return {} if motifs is None else {"motifs": as_motifs(motifs)}
+
+
+def _files(predictions: StrPath | Mapping[str, StrPath] | None) -> Mapping[str, StrPath]:
+    if isinstance(predictions, str | os.PathLike):
+        return {Path(predictions).name: predictions}
+    return predictions or {}
+
+
+def _check_names(tools: Sequence[str], strays: set[str]) -> None:
+    for tool in tools:
+        if tools.count(tool) > 1:
+            raise InputError(f"two tools are named {tool!r}")
+    if strays:
+        raise InputError(f"{min(strays)!r} has shuffled predictions but no real ones")

@@ -1,0 +1,74 @@
+"""Tallies of the predictions that another tool wrote."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
+import polars as pl
+
+from motifarena.files import StrPath
+from motifarena.sites.accuracy import Tally
+from motifarena.sites.known import assign, names_in
+from motifarena.sites.matching import Spans, count_matches
+from motifarena.sites.predictions import read_predictions
+from motifarena.sites.territory import Territory
+
+KEPT_SHARES = (1, 0.5, 0.2, 0.1, 0.05, 0.02, 0.01, 0.005, 0.002, 0.001)
+"""Thresholds on a tool's own scores keep these shares of its predictions."""
+
+
+def tally_file(
+    tool: str,
+    path: StrPath,
+    shuffled_path: StrPath | None,
+    known: Mapping[str, Spans],
+    territory: Territory,
+    pvalues: Sequence[float],
+    names: Mapping[str, str],
+) -> Iterator[Tally]:
+    """`names` gives the name of a motif that the file knows only by its ID."""
+    rows = read_predictions(path)
+    kind = "cluster" if rows["in_cluster"].any() else "single"
+    rows = territory.place(rows, path).with_columns(shuffled=False)
+    cutoff, thresholds = _thresholds(rows, pvalues)
+    if shuffled_path is not None:
+        control = read_predictions(shuffled_path).with_columns(shuffled=True)
+        rows = pl.concat([rows.drop("contig"), control])
+    for gene, motif, own in _by_motif(rows, known, tool, names):
+        for threshold, passes in thresholds.items():
+            real, control = own.filter(passes, ~pl.col("shuffled")), own.filter(passes, "shuffled")
+            spans = Spans(real["start"].to_numpy(), real["end"].to_numpy())
+            cluster = real["line"].rle_id().cast(pl.Int64).to_numpy()
+            counts = count_matches(spans, cluster, known[gene])
+            bases = int((control["end"] - control["start"]).sum()) if shuffled_path else None
+            yield Tally(tool, kind, cutoff, threshold, gene, motif, *counts, bases)
+
+
+def _thresholds(
+    rows: pl.DataFrame, pvalues: Sequence[float]
+) -> tuple[str, dict[float | None, pl.Expr]]:
+    if len(rows) and not rows["pvalue"].has_nulls():
+        # Above the tool's own threshold the file is incomplete, so one step past it is enough.
+        weakest = float(rows["pvalue"].to_numpy().max())
+        whole = min((pvalue for pvalue in pvalues if pvalue >= weakest), default=1)
+        return "pvalue", {each: pl.col("pvalue") <= each for each in pvalues if each <= whole}
+    if not rows["score"].has_nulls() and rows["score"].n_unique() > 1:
+        cuts = np.quantile(rows["score"].to_numpy(), 1 - np.array(KEPT_SHARES), method="lower")
+        return "score", {cut: pl.col("score") >= cut for cut in cuts.tolist()}
+    return "none", {None: pl.lit(True)}
+
+
+def _by_motif(
+    rows: pl.DataFrame, known: Mapping[str, Spans], tool: str, names: Mapping[str, str]
+) -> Iterator[tuple[str, str | None, pl.DataFrame]]:
+    """Each factor with each of its motifs' rows, or with no rows if it has no motif."""
+    distinct = rows.select("motif", "name").unique(maintain_order=True).rows()
+    labels = [(motif, name or names.get(motif, "")) for motif, name in distinct]
+    for gene, indices in assign(labels, known, tool).items():
+        if not indices:
+            yield gene, None, rows.clear()
+        elif gene.upper() not in names_in(labels[indices[0]]):
+            # Names that say nothing, such as site1 and site2, do not tell motifs apart.
+            yield gene, None, rows
+        else:
+            for motif in dict.fromkeys(labels[index][0] for index in indices):
+                yield gene, motif, rows.filter(motif=motif)

@@ -1,0 +1,87 @@
+"""Tallies of our own scanner's predictions, on the real sequence and on its shuffle."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from motifarena.motifs.motif import Motif
+from motifarena.sequences.encoding import UNKNOWN, Sequences
+from motifarena.sequences.shuffle import shuffle_bases
+from motifarena.sites.accuracy import Tally
+from motifarena.sites.background import Background
+from motifarena.sites.chains import Chainer
+from motifarena.sites.learning import fold_of
+from motifarena.sites.matching import Spans, count_matches
+from motifarena.sites.scanner import Hits, Integers, Scanner
+from motifarena.sites.weights import fimo_weights, mcast_weights
+
+KINDS = {"single": fimo_weights, "cluster": mcast_weights}
+
+
+class Contestant:
+    """One factor's motif, or one motif for each fold, or none at all."""
+
+    def __init__(
+        self,
+        tool: str,
+        gene: str,
+        motifs: Sequence[Motif],
+        pvalues: Sequence[float],
+        background: Background,
+    ) -> None:
+        self.tool, self.gene, self.motifs = tool, gene, motifs
+        self.pvalues, self.background = pvalues, background
+        # Predictions, true ones, sites found, and bases predicted in the shuffle.
+        self._counts = {kind: np.zeros((len(pvalues), 4), np.int64) for kind in KINDS}
+
+    def compete(
+        self, real: Sequences, shuffled: Sequences, origins: Integers, known: Mapping[str, Spans]
+    ) -> None:
+        """Add the counts of sequences that start at `origins` on the axis."""
+        for kind, weigh in KINDS.items() if self.motifs else ():
+            weights = weigh(self.motifs, self.background)
+            scanner = Scanner(weights, self.background, max(self.pvalues))
+            counts = self._counts[kind]
+            for row, (spans, cluster) in enumerate(self._predict(scanner, kind, real, origins)):
+                counts[row, :3] += count_matches(spans, cluster, known[self.gene])
+            for row, (spans, _) in enumerate(self._predict(scanner, kind, shuffled, origins)):
+                counts[row, 3] += (spans.ends - spans.starts).sum()
+
+    def tallies(self) -> Iterator[Tally]:
+        motif = self.motifs[0].id if self.motifs else None
+        for kind, rows in self._counts.items():
+            for pvalue, counts in zip(self.pvalues, rows.tolist(), strict=True):
+                yield Tally(self.tool, kind, "pvalue", pvalue, self.gene, motif, *counts)
+
+    def _predict(
+        self, scanner: Scanner, kind: str, sequences: Sequences, origins: Integers
+    ) -> Iterator[tuple[Spans, Integers]]:
+        """At each threshold, the predicted sites and the cluster of each."""
+        batches = list(scanner.search(sequences, threads=1))
+        if not batches:
+            return
+        hits = Hits(*map(np.concatenate, zip(*batches, strict=True)))
+        on_own_tile = fold_of(origins[hits.sequence] + hits.start, len(self.motifs)) == hits.motif
+        hits = Hits._make(column[on_own_tile] for column in hits)
+        starts, widths = origins[hits.sequence] + hits.start, scanner.widths[hits.motif]
+        pvalues = scanner.pvalues[hits.level]
+        for pvalue in self.pvalues:
+            if kind == "single":
+                chosen = np.flatnonzero(pvalues <= pvalue)
+                cluster = np.arange(len(chosen))
+            else:
+                chainer = Chainer(1, pvalue)
+                apart = chainer.spread(sequences.offsets)[hits.sequence] + hits.start
+                chosen, cluster, _ = chainer.chain(apart, apart + widths, pvalues)
+            yield Spans(starts[chosen], starts[chosen] + widths[chosen]), cluster
+
+
+def shuffle_known_bases(sequences: Sequences, rng: np.random.Generator) -> Sequences:
+    """Unknown bases stay in place: scattered, they would spoil most of the windows."""
+    known: NDArray[np.bool_] = sequences.codes != UNKNOWN
+    sizes = [np.count_nonzero(part) for part in np.split(known, sequences.offsets[1:-1])]
+    codes = sequences.codes.copy()
+    codes[known] = shuffle_bases(Sequences(codes[known], np.cumsum([0, *sizes])), rng).codes
+    return replace(sequences, codes=codes)

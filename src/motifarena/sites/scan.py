@@ -1,0 +1,96 @@
+"""Scanning sequences for sites or clusters, into a table or a file."""
+
+import logging
+import sys
+from pathlib import Path
+
+import polars as pl
+
+from motifarena.files import StrPath, atomic
+from motifarena.parallel import Progress
+from motifarena.sites import clusters, single
+from motifarena.sites.background import BackgroundSpec
+from motifarena.sites.chains import MAX_GAP
+from motifarena.sites.output import layout_of, write_frames
+from motifarena.sites.pieces import Target, read_pieces
+from motifarena.sites.search import MotifSource, Search
+
+NAMED_IN_WARNING = 5
+
+log = logging.getLogger(__name__)
+
+
+def scan(
+    motifs: MotifSource,
+    sequences: Target,
+    *,
+    pvalue: float = single.PVALUE,
+    background: BackgroundSpec = "fimo",
+    regions: StrPath | None = None,
+    threads: int | None = None,
+    progress: Progress | None = None,
+) -> pl.DataFrame:
+    """Every site on either strand with at most this p-value, in order of position."""
+    search = single.SiteSearch(motifs, pvalue, background)
+    return _collect(search, sequences, regions, threads, progress)
+
+
+def scan_clusters(
+    motifs: MotifSource,
+    sequences: Target,
+    *,
+    pvalue: float = clusters.PVALUE,
+    background: BackgroundSpec = "fimo",
+    max_gap: int = MAX_GAP,
+    regions: StrPath | None = None,
+    threads: int | None = None,
+    progress: Progress | None = None,
+) -> pl.DataFrame:
+    """Every cluster of sites that are each below this p-value, in order of position."""
+    search = clusters.ClusterSearch(motifs, pvalue, background, max_gap)
+    return _collect(search, sequences, regions, threads, progress)
+
+
+def write_scan(
+    search: Search,
+    sequences: Target,
+    path: StrPath | None,
+    *,
+    regions: StrPath | None = None,
+    cache: StrPath | None = None,
+    threads: int | None = None,
+    progress: Progress | None = None,
+) -> int:
+    """Stream a search into a file, or as TSV to standard output. Returns the number of rows."""
+    layout = "tsv" if path is None else layout_of(path)
+    _warn_of_unreachable(search)
+    pieces = read_pieces(sequences, regions, cache, progress)
+    if path is None:
+        frames = search.frames(pieces, layout, threads, None)
+        return write_frames(frames, sys.stdout.buffer, layout, search.settings())
+    with atomic(path) as partial, partial.open("wb") as stream:
+        frames = search.frames(pieces, layout, threads, Path(path).parent)
+        return write_frames(frames, stream, layout, search.settings())
+
+
+def _collect(
+    search: Search,
+    sequences: Target,
+    regions: StrPath | None,
+    threads: int | None,
+    progress: Progress | None,
+) -> pl.DataFrame:
+    _warn_of_unreachable(search)
+    pieces = read_pieces(sequences, regions, progress=progress)
+    return pl.concat(search.frames(pieces, "parquet", threads, None), rechunk=False)
+
+
+def _warn_of_unreachable(search: Search) -> None:
+    names = search.settings()["unreachable"]
+    if names:
+        more = len(names) - NAMED_IN_WARNING
+        log.warning(
+            "%d of %d motifs cannot reach a p-value of %g: %s%s",
+            *(len(names), len(search.motifs), search.pvalue, ", ".join(names[:NAMED_IN_WARNING])),
+            f", and {more} more, which an output file lists" if more > 0 else "",
+        )

@@ -1,0 +1,67 @@
+"""Both strands of many motifs, searched at one p-value."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from motifarena.errors import InputError
+from motifarena.kernels.windows import MAX_MATRICES, WindowFinder
+from motifarena.sequences.encoding import Sequences
+from motifarena.sites.background import Background
+from motifarena.sites.weights import Weights
+
+Integers = NDArray[np.int64]
+
+
+class Hits(NamedTuple):
+    """In order of sequence, start, motif and strand."""
+
+    sequence: Integers
+    start: Integers
+    motif: NDArray[np.int32]
+    reverse: NDArray[np.uint8]
+    level: Integers
+
+
+class Scanner:
+    """Each score that a hit of some motif can have is a *level*: an index into `pvalues`.
+
+    Motif i has the levels from `bounds[i]` to `bounds[i + 1]`, its best score first.
+    """
+
+    def __init__(self, weights: Sequence[Weights], background: Background, pvalue: float) -> None:
+        if not 0 < pvalue <= 1:
+            raise InputError(f"the p-value is {pvalue:g}, and must be above 0 and at most 1")
+        if not 0 < len(weights) <= MAX_MATRICES // 2:
+            raise InputError(f"a scan takes from 1 to {MAX_MATRICES // 2:,} motifs")
+        kept, lowest = [], []
+        for each in weights:
+            tail = each.tail(background)
+            kept.append(tail[tail <= pvalue])
+            lowest.append(tail[0])
+        self.lowest_pvalues = np.array(lowest)
+        self.pvalues = np.concatenate(kept)
+        self.bounds = np.cumsum([0, *map(len, kept)])
+        self.widths = np.array([len(each.matrix) for each in weights], np.int64)
+        self._scales = np.array([each.scale for each in weights])
+        best = np.array([each.matrix.max(axis=1).sum() for each in weights])
+        self._level_of_zero = self.bounds[:-1] + best
+        strands = [matrix for each in weights for matrix in (each.matrix, each.matrix[::-1, ::-1])]
+        self._finder = WindowFinder(strands, np.repeat(best + 1 - np.diff(self.bounds), 2))
+
+    def search(self, sequences: Sequences, threads: int | None = None) -> Iterator[Hits]:
+        """The hits in order, in batches of bounded size."""
+        for found in self._finder.batches(sequences.codes, sequences.offsets, threads):
+            motif, reverse = found.matrix >> 1, found.matrix.astype(np.uint8) & 1
+            level = self._level_of_zero[motif] - found.score
+            yield Hits(found.sequence, found.start, motif, reverse, level)
+
+    def motifs_of(self, levels: Integers) -> Integers:
+        return np.searchsorted(self.bounds, levels, "right") - 1
+
+    def scores_of(self, levels: Integers) -> NDArray[np.float64]:
+        """Log-odds in bits."""
+        motifs = self.motifs_of(levels)
+        return (self._level_of_zero[motifs] - levels) / self._scales[motifs]

@@ -1,0 +1,66 @@
+"""What a search for single sites and a search for clusters have in common."""
+
+import os
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any, Literal
+
+import polars as pl
+
+from motifarena.motifs.motif import Motif
+from motifarena.motifs.read import read_motifs
+from motifarena.sites.background import Background, BackgroundSpec, describe, read_background
+from motifarena.sites.pieces import Piece
+from motifarena.sites.scanner import Scanner
+from motifarena.sites.weights import Weights
+
+Layout = Literal["parquet", "tsv", "bed"]
+MotifSource = str | os.PathLike[str] | Motif | Sequence[Motif]
+
+
+def as_motifs(source: MotifSource) -> Sequence[Motif]:
+    if isinstance(source, str | os.PathLike):
+        return read_motifs(source)
+    return [source] if isinstance(source, Motif) else source
+
+
+class Search(ABC):
+    def __init__(
+        self,
+        motifs: MotifSource,
+        pvalue: float,
+        background: BackgroundSpec,
+        weigh: Callable[[Sequence[Motif], Background], list[Weights]],
+    ) -> None:
+        self.motifs, self.pvalue = as_motifs(motifs), pvalue
+        self.background = read_background(background)
+        self.scanner = Scanner(weigh(self.motifs, self.background), self.background, pvalue)
+        self.labels = pl.DataFrame(
+            [(motif.collection, motif.id, motif.name) for motif in self.motifs],
+            ["collection", "motif", "name"],
+            orient="row",
+        )
+
+    @property
+    def unreachable(self) -> pl.DataFrame:
+        """The motifs whose best site falls short of the threshold, with its `pvalue`."""
+        lowest = self.labels.with_columns(pvalue=self.scanner.lowest_pvalues)
+        return lowest.filter(pl.col("pvalue") > self.pvalue)
+
+    def settings(self) -> dict[str, Any]:
+        """What every output states about itself."""
+        return {
+            "background": describe(self.background),
+            "pvalue": self.pvalue,
+            "unreachable": [
+                f"{' '.join(filter(None, (motif, name)))} (lowest p-value {lowest:.3g})"
+                for _, motif, name, lowest in self.unreachable.iter_rows()
+            ],
+        }
+
+    @abstractmethod
+    def frames(
+        self, pieces: Iterable[Piece], layout: Layout, threads: int | None, scratch: Path | None
+    ) -> Iterator[pl.DataFrame]:
+        """The rows in `layout`'s columns, in one or more frames of bounded size."""

@@ -1,0 +1,140 @@
+"""Single sites with their p-values and q-values, as FIMO defines them."""
+
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from motifarena.kernels._sites import spell
+from motifarena.kernels._windows import count_windows
+from motifarena.sites.background import BackgroundSpec
+from motifarena.sites.pieces import Piece
+from motifarena.sites.scanner import Hits, Integers
+from motifarena.sites.search import Layout, MotifSource, Search
+from motifarena.sites.spool import spooled
+from motifarena.sites.weights import fimo_weights
+from motifarena.tables import as_text
+
+PVALUE = 1e-4
+
+COLUMNS: dict[Layout, list[str]] = {
+    "parquet": [
+        *("collection", "motif", "name", "sequence", "start", "end", "strand"),
+        *("score", "pvalue", "qvalue"),
+    ],
+    "bed": ["sequence", "start", "end", "motif", "score", "strand", "pvalue", "qvalue", "name"],
+}
+FIMO_COLUMNS = {
+    "motif_id": pl.col("motif"),
+    "motif_alt_id": pl.col("name"),
+    "sequence_name": pl.col("sequence"),
+    "start": pl.col("start") + 1,
+    "stop": pl.col("end"),
+    "strand": pl.col("strand"),
+    "score": pl.col("score"),
+    "p-value": pl.col("pvalue"),
+    "q-value": pl.col("qvalue"),
+    "matched_sequence": pl.col("letters"),
+}
+
+
+class Batch(NamedTuple):
+    """Hits that wait for their q-values."""
+
+    names: pl.Series
+    sequence: NDArray[np.uint32]
+    start: Integers
+    reverse: NDArray[np.uint8]
+    level: NDArray[np.uint32]
+    letters: bytes
+
+
+class SiteSearch(Search):
+    def __init__(
+        self, motifs: MotifSource, pvalue: float = PVALUE, background: BackgroundSpec = "fimo"
+    ) -> None:
+        super().__init__(motifs, pvalue, background, fimo_weights)
+
+    def frames(
+        self, pieces: Iterable[Piece], layout: Layout, threads: int | None, scratch: Path | None
+    ) -> Iterator[pl.DataFrame]:
+        scanner = self.scanner
+        counts = np.zeros(len(scanner.pvalues), np.int64)
+        windows = np.zeros(scanner.widths.max() + 1, np.int64)
+
+        def batches() -> Iterator[Batch]:
+            for piece in pieces:
+                sequences = piece.sequences
+                windows[:] += count_windows(sequences.codes, sequences.offsets, len(windows) - 1)
+                for hits in scanner.search(sequences, threads):
+                    np.add.at(counts, hits.level, 1)
+                    yield self._batch(piece, hits, with_letters=layout == "tsv")
+
+        with spooled(batches(), scratch) as held:
+            levels = self._levels(counts, 2 * windows[scanner.widths])
+            if layout != "parquet":
+                levels = _written_out(levels)
+            row_of_level = (np.cumsum(counts > 0) - 1).astype(np.uint32)
+            for batch in held if counts.any() else [_no_hits()]:
+                yield _rows(batch, levels[row_of_level[batch.level]], layout)
+
+    def _batch(self, piece: Piece, hits: Hits, with_letters: bool) -> Batch:
+        sequences, first = piece.sequences, hits.sequence[0]
+        letters = b""
+        if with_letters:
+            places = sequences.offsets[hits.sequence] + hits.start
+            letters = spell(sequences.codes, places, self.scanner.widths[hits.motif], hits.reverse)
+        return Batch(
+            pl.Series("sequence", sequences.names[first : hits.sequence[-1] + 1], pl.String),
+            (hits.sequence - first).astype(np.uint32),
+            hits.start + piece.origins[hits.sequence],
+            hits.reverse,
+            hits.level.astype(np.uint32),
+            letters,
+        )
+
+    def _levels(self, counts: Integers, tests: Integers) -> pl.DataFrame:
+        """What the hits of each level share, for the levels that were seen."""
+        seen = np.flatnonzero(counts)
+        motifs, pvalues = self.scanner.motifs_of(seen), self.scanner.pvalues[seen]
+        qvalues = np.empty(len(seen))
+        for motif, (first, last) in enumerate(pairwise(seen.searchsorted(self.scanner.bounds))):
+            rates = pvalues[first:last] * tests[motif] / counts[seen[first:last]].cumsum()
+            qvalues[first:last] = np.minimum.accumulate(rates[::-1])[::-1]
+        return self.labels[motifs].with_columns(
+            width=self.scanner.widths[motifs],
+            score=self.scanner.scores_of(seen),
+            pvalue=pvalues,
+            qvalue=qvalues.clip(max=1),
+        )
+
+
+def _written_out(levels: pl.DataFrame) -> pl.DataFrame:
+    """Numbers become text once a level, which is far cheaper than once a hit."""
+    digits = pl.col("score", "pvalue", "qvalue").round_sig_figs(6).cast(pl.String)
+    return as_text(levels).with_columns(digits, pl.col("name").replace("", None))
+
+
+def _rows(batch: Batch, levels: pl.DataFrame, layout: Layout) -> pl.DataFrame:
+    names = batch.names if layout != "tsv" else as_text(batch.names.to_frame()).to_series()
+    rows = levels.with_columns(
+        sequence=names.gather(batch.sequence),
+        start=batch.start,
+        end=levels["width"] + pl.Series(batch.start),
+        strand=pl.Series(["+", "-"]).gather(batch.reverse),
+    )
+    if layout != "tsv":
+        return rows.select(COLUMNS[layout])
+    schema = {"letters": pl.String}
+    letters = pl.read_csv(batch.letters, has_header=False, schema=schema, raise_if_empty=False)
+    return rows.hstack(letters).select(**FIMO_COLUMNS)
+
+
+def _no_hits() -> Batch:
+    indices = np.empty(0, np.uint32)
+    names = pl.Series("sequence", [], pl.String)
+    return Batch(names, indices, np.empty(0, np.int64), np.empty(0, np.uint8), indices, b"")

@@ -1,0 +1,89 @@
+"""The part of a genome under study, with its contigs laid end to end on one axis."""
+
+import logging
+from collections.abc import Iterator
+
+import numpy as np
+import polars as pl
+
+from motifarena.errors import InputError
+from motifarena.files import StrPath
+from motifarena.sequences.encoding import UNKNOWN, Codes, Sequences
+from motifarena.sequences.genome import Genome
+from motifarena.sequences.intervals import read_intervals
+from motifarena.sites.scanner import Integers
+
+log = logging.getLogger(__name__)
+
+
+class Territory:
+    """Every contig, or else the `regions`; those that overlap are joined, to be scanned once."""
+
+    def __init__(
+        self, fasta: StrPath, regions: StrPath | None = None, cache: StrPath | None = None
+    ) -> None:
+        self.genome = Genome(fasta, cache)
+        self._contigs = list(self.genome.lengths)
+        self._numbers = {contig: number for number, contig in enumerate(self._contigs)}
+        self._bounds = np.cumsum([0, *self.genome.lengths.values()])
+        self._spellings: dict[int, str] = {}
+        self.starts, self.ends = self._bounds[:-1], self._bounds[1:]
+        if regions is not None:
+            rows = self._on_axis(read_intervals(regions), regions).sort("start")
+            # The regions' own names for contigs, so that results can be joined with their file.
+            self._spellings = dict(rows.select("contig", "sequence").iter_rows())
+            starts, reach = rows["start"].to_numpy(), rows["end"].cum_max().to_numpy()
+            apart = starts[1:] >= reach[:-1]
+            self.starts, self.ends = starts[np.append(True, apart)], reach[np.append(apart, True)]
+        self.size = int((self.ends - self.starts).sum())
+
+    def place(self, rows: pl.DataFrame, path: StrPath) -> pl.DataFrame:
+        """The rows of a file that lie within the territory, with `start` and `end` on the axis."""
+        rows = self._on_axis(rows, path)
+        region = self.starts.searchsorted(rows["start"].to_numpy(), "right") - 1
+        return rows.filter((region >= 0) & (rows["end"].to_numpy() <= self.ends[region]))
+
+    def origins(self, sequences: Sequences, origins: Integers) -> Integers:
+        """Where on the axis sequences start, given where they start on their contigs."""
+        contigs = [self._numbers[self.genome.resolve(name) or ""] for name in sequences.names]
+        return self._bounds[contigs] + origins
+
+    def sequences(self) -> Iterator[tuple[Sequences, Integers]]:
+        """For each contig, its regions and where on it they start."""
+        firsts = self.starts.searchsorted(self._bounds)
+        for number in np.flatnonzero(np.diff(firsts)).tolist():
+            contig, mine = self._contigs[number], slice(firsts[number], firsts[number + 1])
+            starts, ends = (edge[mine] - self._bounds[number] for edge in (self.starts, self.ends))
+            spans = zip(starts.tolist(), ends.tolist(), strict=True)
+            codes = np.concatenate([self.genome.fetch(contig, *span) for span in spans])
+            names = [self._spellings.get(number, contig)] * len(starts)
+            yield Sequences(codes, np.append(0, np.cumsum(ends - starts)), names), starts
+
+    def around(self, centre: int, flank: int) -> Codes:
+        """`flank` bases each side of a point of the axis; unknown ones beyond its contig's ends."""
+        number = int(self._bounds.searchsorted(centre, "right")) - 1
+        start = centre - flank - int(self._bounds[number])
+        found = self.genome.fetch(self._contigs[number], max(start, 0), start + 2 * flank)
+        codes = np.full(2 * flank, UNKNOWN, np.uint8)
+        codes[max(-start, 0) :][: len(found)] = found
+        return codes
+
+    def _on_axis(self, rows: pl.DataFrame, path: StrPath) -> pl.DataFrame:
+        fasta = self.genome.path
+        numbers = {
+            name: self._numbers.get(self.genome.resolve(name) or "")
+            for name in rows["sequence"].unique()
+        }
+        contig = pl.col("sequence").replace_strict(numbers, return_dtype=pl.Int64)
+        held = rows.with_columns(contig=contig).drop_nulls("contig")
+        if len(rows) and held.is_empty():
+            raise InputError(f"no row lies on a sequence of {fasta}", path)
+        if absent := len(rows) - len(held):
+            log.warning("%s: left out %d rows on sequences that %s lacks", path, absent, fasta)
+        left, right = (self._bounds[held["contig"].to_numpy() + side] for side in (0, 1))
+        beyond = held.filter(held["start"].to_numpy() + left >= right)
+        if len(beyond):
+            cause = f"starts beyond the end of {beyond['sequence'][0]}: is it of another assembly?"
+            raise InputError(cause, path, beyond["line"][0])
+        ends = np.minimum(held["end"].to_numpy() + left, right)
+        return held.with_columns(start=held["start"].to_numpy() + left, end=ends)

@@ -1,0 +1,70 @@
+"""A motif's log-odds, rounded to integers as FIMO and MCAST round them."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from motifarena.kernels._sites import loss_distribution
+from motifarena.motifs.motif import Matrix, Motif
+from motifarena.sites.background import Background
+
+STEPS = 1000
+"""The range of a matrix's integers."""
+
+PSEUDOCOUNT = 0.1
+DEFAULT_NSITES = 20
+
+PAM1 = np.array([[4, -14, -11, -14], [-14, 4, -14, -11], [-11, -14, 4, -14], [-14, -11, -14, 4]])
+"""Scores of one base against another, in half bits, at 1% divergence."""
+
+
+class Weights(NamedTuple):
+    matrix: NDArray[np.int64]
+    """(length, 4) log-odds, in units of 1/scale bits."""
+    scale: int
+
+    def tail(self, background: Background) -> NDArray[np.float64]:
+        """The exact p-value of the best score, of one unit less, and so on down to the worst."""
+        losses = self.matrix.max(axis=1, keepdims=True) - self.matrix
+        return np.minimum(loss_distribution(losses, background).cumsum(), 1)
+
+
+def fimo_weights(motifs: Sequence[Motif], background: Background) -> list[Weights]:
+    weights = []
+    for motif in motifs:
+        sites = motif.nsites or DEFAULT_NSITES
+        smoothed = (sites * motif.frequencies + PSEUDOCOUNT * background) / (sites + PSEUDOCOUNT)
+        bits = np.log2(smoothed / background)
+        weights.append(_rounded(bits, bits.min(), bits.max()))
+    return weights
+
+
+def mcast_weights(motifs: Sequence[Motif], background: Background) -> list[Weights]:
+    """MCAST counts every motif as 20 sites, and adds one more that has mutated by PAM 1."""
+    mutations = _mutations(background)
+    weights = []
+    for motif in motifs:
+        frequencies = motif.frequencies
+        bits = np.log2((20 * frequencies + frequencies @ mutations) / 21 / background)
+        # Its range also spans ambiguous letters, which score the sum of their bases.
+        lowest, highest = bits.clip(max=0).sum(axis=1).min(), bits.clip(min=0).sum(axis=1).max()
+        weights.append(_rounded(bits, lowest, highest))
+    return weights
+
+
+def _rounded(bits: Matrix, lowest: float, highest: float) -> Weights:
+    # Only a motif that equals the background has no range.
+    scale = int(STEPS / max(highest - np.floor(lowest), 1))
+    return Weights(np.floor(scale * bits + 0.5).astype(np.int64), scale)
+
+
+def _mutations(background: Background) -> Matrix:
+    """(from, to) weights: PAM 1 as odds, in the unit at which their mean is 1 (Karlin's lambda)."""
+    low, high = 0.0, 1.0
+    for _ in range(50):
+        unit = (low + high) / 2
+        too_high = background @ np.exp(unit * PAM1) @ background > 1
+        low, high = (low, unit) if too_high else (unit, high)
+    return np.exp(high * PAM1) * background
