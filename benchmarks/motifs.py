@@ -28,8 +28,10 @@ def peak_megabytes(function):
 
 
 def compare(job, ours, peer, theirs):
-    our_cpu, their_cpu = time_call(ours).cpu, time_call(theirs, repeats=1).cpu
-    against = f"{peer}: {their_cpu * 1000:,.1f} ms, {their_cpu / our_cpu:.2g} times ours"
+    our_cpu, their_cpu = time_call(ours, repeats=2).cpu, time_call(theirs, repeats=2).cpu
+    ratio = f"{max(our_cpu, their_cpu) / min(our_cpu, their_cpu):.1f}"
+    verdict = f"we are {ratio} times {'faster' if our_cpu < their_cpu else 'slower'}"
+    against = f"{peer}: {their_cpu * 1000:,.1f} ms; {verdict}"
     row(job, f"{our_cpu * 1000:,.1f} ms, {peak_megabytes(ours):.0f} MB", against)
 
 
@@ -78,7 +80,7 @@ def motif_files(folder):
 
 
 def sheets(folder):
-    """5,000 links to real files, beside the floor of decompressing the start of each."""
+    """2,000 links to real files, beside the floor of decompressing the start of each."""
     samples = {
         "GSE{}.CTCF.K562.bed.gz": "chipseq/CTCF_GM12878.narrowPeak.gz",
         "TF{}_TGTCGT20NGA_AC_3.fastq.gz": "selex/GATA3_TGTCGT20NGA_AC_3.fastq.gz",
@@ -86,7 +88,7 @@ def sheets(folder):
         "Tf{}_v1_deBruijn.txt.gz": "pbm/Ets1_deBruijn.txt.gz",
     }
     folder.mkdir()
-    for number in range(1250):
+    for number in range(500):
         for name, sample in samples.items():
             (folder / name.format(number)).symlink_to(SHARED / sample)
 
@@ -95,17 +97,17 @@ def sheets(folder):
             with gzip.open(path) as stream:
                 stream.read(4096)
 
-    compare("`draft_sheet`, 5,000 files", lambda: draft_sheet(folder), "opening each", open_each)
+    compare("`draft_sheet`, 2,000 files", lambda: draft_sheet(folder), "opening each", open_each)
     sheet = folder.with_suffix(".tsv")
     write_table(draft_sheet(folder).sheet, sheet)
     compare(
-        "`read_sheet`, 3,750 experiments",
+        "`read_sheet`, 1,500 experiments",
         lambda: read_sheet(sheet),
         "finding each file",
         lambda: [path.stat() for path in folder.iterdir()],
     )
     command("`sheet`, 20 files", "sheet", SHARED / "chipseq" / "*Peak.gz")
-    command("`sheet`, 5,000 files", "sheet", folder)
+    command("`sheet`, 2,000 files", "sheet", folder)
 
 
 def main():

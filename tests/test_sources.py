@@ -71,6 +71,13 @@ def test_nothing_is_missed_silently(files, source, message):
         sources.expand(source)
 
 
+def test_a_text_over_the_limit_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(sources, "MAX_MEGABYTES", 1)
+    (tmp_path / "large").write_text("x" * 1_000_001)
+    with pytest.raises(InputError, match="over the limit of 1 MB"):
+        sources.read_text(tmp_path / "large")
+
+
 def test_lists_of_urls():
     text = "https://example.org/?a=1,2,https://example.org/b, c.txt"
     assert sources.split(text) == ["https://example.org/?a=1,2", "https://example.org/b", "c.txt"]

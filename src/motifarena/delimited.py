@@ -7,9 +7,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from motifarena.errors import InputError
-from motifarena.files import StrPath, open_text
+from motifarena.files import StrPath
+from motifarena.sources import read_text
 
-MAX_CHARACTERS = 200_000_000
 _SEPARATORS = "\t,;| "
 _HEADER_WITHIN = 50
 """Lines; those above the header are a title."""
@@ -34,7 +34,7 @@ def read_delimited(
     Known columns match whatever their case, or through `synonyms`; others keep their names.
     A malformed row is added to `problems` and left out, or else raised.
     """
-    lines = _lines(path)
+    lines = io.StringIO(read_text(path)).readlines()
     known = {_key(name): name for name in (*required, *optional)}
     start, separator, columns = _header(lines, required, known, synonyms or {}, path)
     blank = dict.fromkeys(known.values(), "")
@@ -51,18 +51,6 @@ def read_delimited(
         named.pop("", None)
         rows.append(Row(line, named))
     return rows
-
-
-def _lines(path: StrPath) -> list[str]:
-    with open_text(path) as stream:
-        text = stream.read(MAX_CHARACTERS + 1)
-    if len(text) > MAX_CHARACTERS:
-        raise InputError(f"is larger than {MAX_CHARACTERS // 10**6} MB: is it a table?", path)
-    if "\0" in text:
-        raise InputError("is binary, or text not saved as UTF-8", path)
-    if not text.strip():
-        raise InputError("is empty", path)
-    return io.StringIO(text).readlines()
 
 
 def _key(name: str) -> str:

@@ -7,16 +7,19 @@ import os
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
-from itertools import takewhile
+from itertools import islice, takewhile
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 from motifarena.errors import InputError
-from motifarena.files import StrPath
+from motifarena.files import StrPath, open_text
 
 Source = StrPath | Sequence[StrPath]
 Listings = dict[str, list[str]]
 """The sorted names in each folder met so far. With it, a thousand globs list their folder once."""
+
+MAX_MEGABYTES = 200
+"""Of a file that is read whole: some 200,000 motifs, or a million rows of a sheet."""
 
 _URL = re.compile(r"(?i)(https?|ftp)://")
 _WILDCARD = re.compile(r"[*?\[]")
@@ -57,14 +60,18 @@ def urls(source: Source) -> list[str]:
     return [part for part in split(source) if is_url(part)]
 
 
+def cache_home() -> Path:
+    """The folder for what is downloaded or indexed once, and shared by a user's studies."""
+    home = os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"
+    return Path(os.environ.get("MOTIFARENA_CACHE") or Path(home, "motifarena")).absolute()
+
+
 def download_path(url: str) -> Path:
     """Where `url` is kept. Touches neither the network nor the disk."""
-    home = os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"
-    cache = Path(os.environ.get("MOTIFARENA_CACHE") or Path(home, "motifarena"))
     # The name is kept, since it may tell a SELEX experiment's barcode or a motif's ID.
     name = re.sub(r"[^\w.+-]", "_", unquote(urlsplit(url).path).rpartition("/")[2])[-200:]
     folder = hashlib.sha256(url.encode()).hexdigest()[:16]
-    return cache.absolute() / folder / (name.lstrip(".") or "download")
+    return cache_home() / folder / (name.lstrip(".") or "download")
 
 
 def fetch(url: str) -> Path:
@@ -79,9 +86,25 @@ def fetch(url: str) -> Path:
     pooch.get_logger().setLevel("WARNING")
     try:
         pooch.retrieve(url, known_hash=None, fname=path.name, path=path.parent)
-    except (*ftplib.all_errors, ValueError) as error:
+    except (OSError, EOFError, ValueError, ftplib.Error) as error:
         raise InputError(f"cannot be downloaded: {error}", url) from None
     return path
+
+
+def read_text(path: StrPath) -> str:
+    """All of a motif file or table. No-break spaces, as web pages have, become plain ones."""
+    with open_text(path) as stream:
+        chunks = iter(lambda: stream.read(100_000), "")
+        text = "".join(islice(chunks, 10 * MAX_MEGABYTES))
+        if next(chunks, ""):
+            raise InputError(
+                f"is over the limit of {MAX_MEGABYTES} MB: is it the right file?", path
+            )
+    if "\0" in text:
+        raise InputError("is binary, or text not saved as UTF-8", path)
+    if not text or text.isspace():
+        raise InputError("is empty", path)
+    return text.replace("\N{NO-BREAK SPACE}", " ")
 
 
 def _files(part: str, listings: Listings) -> list[Path]:

@@ -106,6 +106,12 @@ def test_a_damaged_first_or_last_cell_is_never_read(read, form, damage):
         assert refusal.value.line
 
 
+@pytest.mark.parametrize("heading", ["1\twidth =  5  sites = 20", "1 width=5", "1"])
+def test_a_key_on_the_motif_line_is_no_name(read, heading):
+    (motif,) = read(f"{MEME}MOTIF  {heading}\n{MATRIX}")
+    assert (motif.id, motif.name) == ("1", "")
+
+
 def test_counts_and_sites_are_kept(read):
     (motif,) = read(FORMS["jaspar"])
     assert (motif.has_counts, motif.nsites, motif.matrix.tolist()) == (True, 20, COUNTS.tolist())
@@ -149,6 +155,7 @@ def test_a_square_matrix_is_oriented_by_its_sums_or_its_neighbours(read):
         (f"{MEME}MOTIF a\nMOTIF b\n{MATRIX}", 5, "motif a has no matrix"),
         (f"{MEME}MOTIF a\n{MATRIX}MOTIF b", 12, "motif b has no matrix"),
         (f"{MEME}MOTIF a\n{MATRIX}{MATRIX}", 12, "no MOTIF line"),
+        (f"{MEME}MOTIF a\n{MATRIX}>b\n{WIDE}", 13, "belong to no matrix"),
         (f"{MEME}MOTIF\n{MATRIX}", 5, "no ID"),
         (f"{MEME}MOTIF a\n{MATRIX}{SHARES}", 6, "w= 5, but 10 rows"),
         ("MEME version 4\nALPHABET= ACDEFGHIKLMNPQRSTVWY\n", 2, "only DNA and RNA"),

@@ -13,7 +13,7 @@ from motifarena.motifs.write import convert_motifs, format_motifs, write_motifs
 FORMATS = ["meme", "jaspar", "transfac", "homer"]
 SRF = Motif("m1", np.array([[1.0, 2, 3, 14], [0, 20, 0, 0], [5, 5, 8, 2]]), "SRF", 20, True)
 
-words = st.text("ACGTabe019._-:/()[]é#>", min_size=1, max_size=8)
+words = st.text("ACGTabe019._-:/()[]é#>=", min_size=1, max_size=8)
 matrices = arrays(
     float,
     st.tuples(st.integers(1, 17), st.just(4)),

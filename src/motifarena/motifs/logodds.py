@@ -33,7 +33,8 @@ def from_log_odds(scores: Matrix) -> Matrix | None:
     if misfits.min() > _TOLERABLE:
         return None
     best: Matrix = candidates[misfits.argmin()]
-    return best / best.sum(axis=1, keepdims=True)
+    best /= best.sum(axis=1, keepdims=True)
+    return best
 
 
 def _misfits(candidates: Matrix) -> Matrix:

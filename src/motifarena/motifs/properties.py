@@ -29,4 +29,4 @@ def consensus(motif: Motif) -> str:
     """In IUPAC letters: at each position, the bases at least half as frequent as the commonest."""
     matrix = motif.matrix
     is_common = 2 * matrix >= matrix.max(axis=1, keepdims=True)
-    return _IUPAC[is_common @ (1, 2, 4, 8)].tobytes().decode()
+    return bytes(_IUPAC[is_common @ (1, 2, 4, 8)]).decode()

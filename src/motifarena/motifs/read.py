@@ -1,28 +1,21 @@
 """Reading motifs from any source, in any format."""
 
-import gc
 import logging
 import math
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
-from itertools import islice
 from pathlib import Path
 
 import numpy as np
 
 from motifarena import sources
 from motifarena.errors import InputError
-from motifarena.files import open_text
 from motifarena.kernels._numbers import extremes
 from motifarena.motifs.formats import cisbp, homer, meme, meme_xml, plain, transfac, uniprobe
 from motifarena.motifs.formats.record import Record, header_bases, word
 from motifarena.motifs.logodds import from_log_odds
 from motifarena.motifs.motif import MAX_LENGTH, Motif
 from motifarena.motifs.names import REPEAT_MARK, conventional_name
-
-MAX_CHARACTERS = 500_000_000
-"""Of one file: about half a million motifs."""
 
 _FORMATS = (meme_xml, meme, homer, transfac, cisbp, uniprobe, plain)
 _SEQUENCES = re.compile(r"(?im)\A\s*[>@].*\n[ACGTN]{20,}$")
@@ -31,19 +24,6 @@ _HEAD = 1 << 16
 log = logging.getLogger(__name__)
 
 
-@contextmanager
-def _no_garbage_collection() -> Iterator[None]:
-    """Reading makes many objects and no cycles, so looking for cycles is a third of its time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
-
-
-@_no_garbage_collection()
 def read_motifs(source: sources.Source, collection: str = "") -> list[Motif]:
     """Read a file, folder, glob, URL or `jaspar:2024/CORE/vertebrates`, or a list of them.
 
@@ -82,12 +62,14 @@ def _records(source: sources.Source) -> Iterator[tuple[Record, str | Path]]:
 
 
 def _read_file(path: Path) -> list[Record]:
-    text = _text(path)
-    if header_bases(text[:100]) and len(text) < 100:
+    text = sources.read_text(path)
+    head = text[:_HEAD]
+    if _SEQUENCES.match(head):
+        raise InputError("holds sequences, not motifs", path)
+    if len(text) < 100 and header_bases(text):
         # CIS-BP's download has such a file for each motif that it may not distribute.
         log.warning("%s: left out, since it has a header and no matrix", path)
         return []
-    head = text[:_HEAD]
     reader = next(each for each in _FORMATS if each.recognises(head))
     try:
         records: list[Record] = list(reader.read(text))
@@ -99,22 +81,6 @@ def _read_file(path: Path) -> list[Record]:
     for number, record in enumerate(unnamed, 1):
         record.id = _stem(path) + (f"_{number}" if len(records) > 1 else "")
     return records
-
-
-def _text(path: Path) -> str:
-    with open_text(path) as stream:
-        text = stream.read(_HEAD)
-        if "\0" in text:
-            raise InputError("is binary, or text not saved as UTF-8", path)
-        if _SEQUENCES.match(text):
-            raise InputError("holds sequences, not motifs", path)
-        rest = islice(iter(lambda: stream.read(_HEAD), ""), MAX_CHARACTERS // _HEAD)
-        text = "".join([text, *rest])
-        if stream.read(1):
-            raise InputError(f"is larger than {MAX_CHARACTERS // 10**6} MB: split it", path)
-    if not text or text.isspace():
-        raise InputError("is empty", path)
-    return text.replace("\N{NO-BREAK SPACE}", " ")
 
 
 def _stem(path: Path) -> str:

@@ -34,9 +34,8 @@ def write_motifs(motifs: Sequence[Motif], path: StrPath, format: str | None = No
 def convert_motifs(source: sources.Source, path: StrPath, format: str | None = None) -> list[Motif]:
     """Write the motifs of `source` to one file, and return them."""
     format = format or _format_of(path)
-    if Path(path).exists() and any(
-        map(Path(path).samefile, filter(Path.exists, motif_files(source)))
-    ):
+    inputs = {file.resolve() for file in motif_files(source)}
+    if Path(path).resolve() in inputs:
         raise InputError("is one of the inputs: write to another file", path)
     motifs = read_motifs(source)
     write_motifs(motifs, path, format)

@@ -201,7 +201,7 @@ def _name_apart(rows: list[_Row]) -> None:
 
 
 def _cell(files: list[_File]) -> str:
-    """A list of files that reads back as these files, and that no spreadsheet takes for a formula."""
+    """A list that reads back as these files, and that no spreadsheet takes for a formula."""
     cells = [re.sub(r"^(?=[=+\-@\s])", "./", file.cell) for file in files]
     if len(cells) > 1:
         cells = [c if sources.is_url(c) else glob.escape(c).replace(",", "[,]") for c in cells]

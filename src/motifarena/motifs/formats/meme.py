@@ -61,7 +61,7 @@ def _sections(text: str) -> list[tuple[Record, dict[str, tuple[int, str, list[Ta
         if numbers is not None:
             if tables is not None:
                 tables.append(Table(line, content, numbers))
-            elif matrices and numbers.shape[1] == 4:
+            elif matrices and numbers.shape[1] >= 4:
                 raise InputError("these rows belong to no matrix", line=line)
             continue
         if content.startswith("#"):
@@ -91,12 +91,11 @@ def _is_heading(content: str) -> bool:
 
 def _heading(content: str, line: int) -> Record:
     """From `MOTIF id [name] [key = value ...]`."""
-    before, equals, _ = content.partition("=")
-    words = content.split()[1:]
-    if not words:
+    _, identifier, name, after, *_ = *content.split(), "", "", ""
+    if not identifier:
         raise InputError("the MOTIF line has no ID", line=line)
-    named = len(before.split()) - bool(equals) > 2
-    return Record(line, words[0], words[1] if named else "")
+    is_key = "=" in name or after.startswith("=")
+    return Record(line, identifier, "" if is_key else name)
 
 
 def write(motifs: Sequence[Motif]) -> str:

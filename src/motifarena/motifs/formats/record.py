@@ -84,7 +84,7 @@ def joined(tables: list[Table]) -> Table:
 def in_base_order(matrix: Matrix, bases: str, line: int) -> Matrix:
     """Reorder the columns of `matrix` from `bases` to ACGT."""
     order = bases.replace("U", "T")
-    if order == BASES == bases and matrix.shape[1] == 4:
+    if order == BASES and matrix.shape[1] == 4:
         return matrix
     if sorted(order) != list(BASES) or matrix.shape[1] != 4:
         raise InputError(f"expected A, C, G and T once each, found {', '.join(bases)}", line=line)
@@ -93,8 +93,7 @@ def in_base_order(matrix: Matrix, bases: str, line: int) -> Matrix:
 
 def is_numbering(values: Matrix) -> bool:
     """Whether `values` count up from 0 or 1."""
-    numbers, count = values.tolist(), len(values)
-    return numbers == [*range(1, count + 1)] or numbers == [*range(count)]
+    return values.tolist() in ([*range(1, len(values) + 1)], [*range(len(values))])
 
 
 def by_position(table: Table, bases: str = BASES) -> Matrix:
