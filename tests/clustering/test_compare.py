@@ -166,3 +166,15 @@ def test_too_many_pairs_are_refused():
     motifs = [Motif("m", np.ones((1, 4)))] * 70_000
     with pytest.raises(InputError, match=f"limit is {compare.MAX_PAIRS:,}"):
         compare_motifs(motifs)
+
+
+@pytest.mark.parametrize("name", ["pairs.tsv", "pairs.parquet"])
+def test_a_table_written_in_pieces_is_the_whole_table(random_motifs, tmp_path, name):
+    motifs, path = random_motifs(200), tmp_path / name
+    assert compare.write_comparison(path, motifs, threads=1) == 19_900
+    expected = compare_motifs(motifs)
+    if name.endswith(".tsv"):
+        assert pl.read_csv(path, separator="\t", schema=expected.schema).equals(expected)
+    else:
+        assert pl.read_parquet(path).equals(expected)
+        assert "motifarena.format_version" in pl.read_parquet_metadata(path)

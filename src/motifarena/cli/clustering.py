@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 from typer import Argument, Option
 
-from motifarena.cli.console import Cores, Motifs, TableOutput, deliver, progress_bar, say
+from motifarena.cli.console import Cores, Motifs, TableOutput, progress_bar, say, show_table
 from motifarena.errors import InputError
 
 app = typer.Typer()
@@ -59,7 +59,7 @@ def compare(
     cores: Cores = None,
 ) -> None:
     """Measure how alike motifs are, or find what a new motif resembles."""
-    from motifarena.clustering.compare import compare_motifs
+    from motifarena.clustering.compare import compare_motifs, write_comparison
     from motifarena.clustering.inputs import protect_inputs
     from motifarena.motifs.read import read_motifs
 
@@ -76,8 +76,15 @@ def compare(
     )
     sides = [read_motifs(source) for source in (motifs, targets) if source is not None]
     with progress_bar("Comparing") as progress:
-        pairs = compare_motifs(*sides, threads=cores, progress=progress, **settings)
-    deliver(pairs, output, settings)
+        settings |= {"threads": cores, "progress": progress}
+        if output is None:
+            pairs = compare_motifs(*sides, **settings)
+        else:
+            rows = write_comparison(output, *sides, **settings)
+    if output is None:
+        show_table(pairs)
+    else:
+        say(f"Wrote {rows:,} rows to {output}")
 
 
 @app.command()
@@ -92,7 +99,7 @@ def cluster(
         Option(
             "--results",
             "-r",
-            help="A study's results, to choose best performers by. Alone, its motifs are clustered.",
+            help="A study's results, to choose best performers by. Alone, cluster its motifs.",
         ),
     ] = None,
     families: Annotated[str | None, Option(help="A table of gene and family.")] = None,

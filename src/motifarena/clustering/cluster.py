@@ -16,7 +16,7 @@ from motifarena.clustering.tree import Tree
 from motifarena.errors import InputError
 from motifarena.kernels.placement import Floats, Indices
 from motifarena.motifs.motif import Motif
-from motifarena.motifs.properties import consensus, position_information
+from motifarena.motifs.properties import position_information
 from motifarena.parallel import Progress
 from motifarena.study.stages.clustering import ClusteringSettings
 

@@ -50,7 +50,7 @@ def write_clustering(
     if results is not None:
         from motifarena.clustering.performers import find_performers
 
-        performers = find_performers(clustering, Results(Path(results)))
+        performers = find_performers(clustering, Results(results))
     folder, tree, labels = Path(folder), clustering.tree, clustering.labels
     clusters = clustering.clusters
     branches = [clustering.branch_motif(c, node) for c in clusters for node in c.branches]

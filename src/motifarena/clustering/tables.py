@@ -7,9 +7,10 @@ import polars as pl
 
 from motifarena.clustering.agreement import cross_coverage, sweep_thresholds
 from motifarena.clustering.cluster import Clustering
-from motifarena.kernels.placement import Stack
+from motifarena.clustering.pairs import DISTANCES
 from motifarena.motifs.motif import Motif
 from motifarena.motifs.properties import consensus
+from motifarena.study.results import motif_table
 
 CHOICES = ("medoid", "best", "held_out", "family_best")
 PERFORMANCE_SCHEMA = pl.Schema(
@@ -81,8 +82,6 @@ def branch_table(clustering: Clustering, branches: list[Motif]) -> pl.DataFrame:
     leaves = pl.Series(nodes).scatter(np.flatnonzero(nodes >= tree.count), None)
     parents = [None if node == cluster.root else tree.parents[node] for cluster, node in placed]
     summaries = {"distance": tree.heights} | tree.summaries
-    stack = Stack.of([branch.matrix for branch in branches])
-    cells = pl.DataFrame({"row": np.arange(len(nodes)).repeat(stack.lengths), "cells": stack.cells})
     columns = {
         "cluster": [cluster.number for cluster, _ in placed],
         "node": nodes,
@@ -96,21 +95,23 @@ def branch_table(clustering: Clustering, branches: list[Motif]) -> pl.DataFrame:
             name: np.where(nodes < tree.count, np.nan, summaries[name][nodes])
             for name in ("distance", "cor", "ncor", "overlap")
         },
-        "matrix": cells.group_by("row", maintain_order=True).agg("cells")["cells"],
+        "matrix": motif_table(branches)["matrix"],
     }
     return pl.DataFrame(columns, nan_to_null=True)
 
 
 def heatmap_table(clustering: Clustering) -> pl.DataFrame:
-    """A row for each run of motifs along the tree: its first motif, and its mean distances."""
+    """A row for each run of motifs along the tree: its first motif, and its mean values."""
     order, bins = clustering.tree.order, len(clustering.heatmap)
+    metric = clustering.settings.metric
     firsts = np.searchsorted(np.arange(len(order)) * bins // len(order), np.arange(bins))
     return pl.DataFrame(
         {
             "first": [clustering.labels[motif] for motif in order[firsts]],
             "cluster": clustering.numbers[order[firsts]],
             "size": np.diff(firsts, append=len(order)),
-            "metric": [clustering.settings.metric] * bins,
-            "distances": clustering.heatmap,
+            "metric": metric,
+            "is_distance": metric in DISTANCES,
+            "values": clustering.heatmap if metric in DISTANCES else 1 - clustering.heatmap,
         }
     )

@@ -12,7 +12,7 @@ CHOICES = {
     "held_out": ("Best, chosen without the experiment", PALETTE[4]),
     "family_best": ("Family's best", PALETTE[1]),
 }
-MOST_FAMILIES = 8
+MOST_FAMILIES = 7
 
 
 def performer_blocks(summary: pl.DataFrame, performance: pl.DataFrame) -> list[Block]:
@@ -31,7 +31,7 @@ def spread(rows: pl.DataFrame) -> Block:
         [rows.with_columns(family=pl.lit("All"))]
         + [rows.filter(family=family) for family in largest["family"]]
     )
-    groups = shown["family"].str.replace_all(r"(.{12,}?) ", "${1}\n")
+    groups = shown["family"].str.replace_all(r"(.{10,}?) ", "${1}\n")
     boxes = [
         {
             "type": "box",
@@ -53,15 +53,19 @@ def spread(rows: pl.DataFrame) -> Block:
         "the experiment is the fair test.",
         y=rows["metric"][0],
         height=460,
-        layout={"boxmode": "group"},
+        layout={"boxmode": "group", "xaxis": {"tickangle": 0, "tickfont": {"size": 10}}},
     )
 
 
 def by_cluster(summary: pl.DataFrame, rows: pl.DataFrame) -> Block:
+    # A cluster's experiments can be of several families: name the commonest one's best.
+    winners = pl.col("family_motif").drop_nulls()
+    others = winners.n_unique() - 1
+    suffix = pl.when(others > 0).then(pl.format(" and {} more", others)).otherwise(pl.lit(""))
     means = rows.group_by("cluster").agg(
         pl.len().alias("experiments"),
         pl.col(*CHOICES).mean(),
-        pl.col("family_motif").drop_nulls().unique(maintain_order=True),
+        winners.mode().min() + suffix,
     )
     columns = ("cluster", "size", "experiments", "collection", "motif", "best", "held_out")
     beside = ("medoid_motif", "medoid", "family_motif", "family_best")

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 
 from motifarena.report.blocks import facts, side_by_side, table
@@ -13,6 +14,8 @@ from motifarena.study.results import Results
 
 MOST_OVERLAPS = 30
 MOST_FAMILIES = 25
+MOST_CLUSTERS = 30
+LAST_BAR = 10
 
 
 def section(folder: Path) -> list[Section]:
@@ -42,7 +45,7 @@ def section(folder: Path) -> list[Section]:
         ),
         (
             "clustering-collections",
-            "Collections compared",
+            "Cross-coverage",
             "A collection covers a motif when one of its own is in that motif's cluster.",
             coverage_blocks(coverage) if len(coverage) > 1 else [],
         ),
@@ -87,17 +90,16 @@ def forest_blocks(
 def similarity_blocks(runs: pl.DataFrame) -> list[Block]:
     if len(runs) < 2:
         return []
-    metric = runs["metric"][0]
-    is_distance = metric in {"ssd", "deucl", "ndeucl", "mi"}
-    distances = runs["distances"].to_numpy()
+    metric, is_distance = runs.select("metric", "is_distance").row(0)
     labels = [
         f"{first}{f' and {size - 1} more' if size > 1 else ''}\ncluster {cluster}"
         for first, cluster, size in runs.select("first", "cluster", "size").rows()
     ]
-    values = (distances if is_distance else 1 - distances).round(2)
+    values = runs["values"].to_numpy().round(2)
     axis = {"showticklabels": False, "ticks": "", "showgrid": False, "constrain": "domain"}
     layout = {"xaxis": axis, "yaxis": axis | {"autorange": "reversed", "scaleanchor": "x"}}
-    note = "Each cell is the mean over two runs of neighbouring motifs. " * (runs["size"] > 1).any()
+    is_binned = (runs["size"] > 1).any()
+    note = "Each cell is the mean over two runs of neighbouring motifs. " if is_binned else ""
     return [
         plot(
             [heatmap(values, labels, labels, metric, reversescale=is_distance)],
@@ -130,12 +132,13 @@ def coverage_blocks(coverage: pl.DataFrame) -> list[Block]:
         bars(labels, counts, name, marker={"color": colour}, texttemplate="%{x}")
         for name, (counts, colour) in parts.items()
     ]
+    legend = {"traceorder": "normal", "y": 1.02, "yanchor": "bottom"}
     downwards = {"yaxis": {"autorange": "reversed"}}
     return [
         side_by_side(
             plot(
                 [cells],
-                title="Cross-coverage",
+                title="Coverage",
                 note="The percentage of the row's motifs that the column covers.",
                 x="covered by",
                 height=240 + 24 * len(names),
@@ -147,7 +150,7 @@ def coverage_blocks(coverage: pl.DataFrame) -> list[Block]:
                 note="The clusters that hold motifs of one collection, of the other, or of both.",
                 x="clusters",
                 height=240 + 24 * len(pairs),
-                layout=downwards | {"barmode": "stack", "legend": {"traceorder": "normal"}},
+                layout=downwards | {"barmode": "stack", "legend": legend},
             ),
         ),
         table(
@@ -172,13 +175,13 @@ def family_blocks(families: pl.DataFrame) -> list[Block]:
     )
     shown = families.filter(
         pl.col("family").is_in(by_family["family"].head(MOST_FAMILIES).implode()),
-        pl.col("cluster").rank("dense") <= 2 * MOST_FAMILIES,
+        pl.col("cluster").rank("dense") <= MOST_CLUSTERS,
     )
     grid = shown.pivot("cluster", index="family", values="motifs")
     counts = heatmap(
         grid.drop("family").cast(pl.Float64).to_numpy(), grid.columns[1:], grid["family"], "motifs"
     )
-    mixing = families.group_by("cluster").len("families").group_by("families").len()
+    mixing = families.group_by("cluster").len()["len"]
     return [
         plot(
             [counts | {"texttemplate": "%{z}", "textfont": {"size": 9}, "zmin": 0}],
@@ -189,14 +192,16 @@ def family_blocks(families: pl.DataFrame) -> list[Block]:
         ),
         side_by_side(
             histogram(mixing, "families in a cluster", "clusters"),
-            histogram(by_family.group_by("clusters").len(), "clusters in a family", "families"),
+            histogram(by_family["clusters"], "clusters in a family", "families"),
         ),
         table(by_family, title="Families"),
     ]
 
 
-def histogram(counts: pl.DataFrame, x: str, y: str) -> Block:
-    trace = {"type": "bar", "x": counts[:, 0], "y": counts[:, 1], "name": y}
+def histogram(numbers: pl.Series, x: str, y: str) -> Block:
+    counts = np.bincount(numbers.clip(upper_bound=LAST_BAR), minlength=LAST_BAR + 1)[1:]
+    labels = [*map(str, range(1, LAST_BAR)), f"{LAST_BAR}+"]
+    trace = {"type": "bar", "x": labels, "y": counts, "name": y}
     return plot([trace], title=x.capitalize(), x=x, y=y, height=260)
 
 
@@ -223,5 +228,9 @@ def sweep_blocks(sweep: pl.DataFrame) -> list[Block]:
     )
     return [
         plot([surface, *marks], title="Agreement with families, by threshold", note=note, x=x, y=y),
-        table(sweep, title="Thresholds, best first", labels={"ppv": "PPV"}),
+        table(
+            sweep,
+            title="Thresholds, best first",
+            labels={"ppv": "PPV", "adjusted_rand": "Adjusted Rand"},
+        ),
     ]

@@ -3,7 +3,7 @@
 {
   const { el, format } = Arena;
   const [ROW, INDENT, WIDEST_TREE] = [40, 16, 260]; // pixels
-  const [CLUSTERS_AT_ONCE, ROWS_AT_FIRST, MOST_MATCHES_OPENED] = [15, 12, 40];
+  const [CLUSTERS_AT_ONCE, ROWS_AT_FIRST, MOST_MATCHES_OPENED, MOST_NAMES] = [15, 12, 40, 3];
 
   /** Each cluster, with its `nodes` linked into a tree. They come children first, right to left. */
   function growTrees(block) {
@@ -47,9 +47,20 @@
     return shown;
   }
 
+  function commonestNames(branch) {
+    const [below, counts] = [[branch], new Map()];
+    for (const { children, name, motif } of below) {
+      below.push(...children);
+      if (motif !== null) counts.set(name ?? motif, (counts.get(name ?? motif) ?? 0) + 1);
+    }
+    const names = [...counts.keys()].sort((a, b) => counts.get(b) - counts.get(a));
+    return names.slice(0, MOST_NAMES).join(", ") + (names.length > MOST_NAMES ? ", …" : "");
+  }
+
   function caption(node, cluster) {
     if (node.size > 1) {
-      return [`${format(node.size)} motifs`, el("small", {}, `${node.consensus} · ${measures(node)}`)];
+      const details = el("small", {}, `${node.consensus} · ${measures(node)}`);
+      return [`${format(node.size)} motifs: ${commonestNames(node)}`, details];
     }
     const badge = (text, kind = "") => [" ", el("span", { class: `badge ${kind}` }, text)];
     const strand = node.strand === "-" && "reversed";
@@ -154,7 +165,7 @@
     }
     const box = el("input", {
       type: "search",
-      placeholder: "Motif, gene, family or cluster",
+      placeholder: "Motif, family or cluster",
       "aria-label": "Search the clusters",
       oninput: () => show(box.value),
     });

@@ -1,0 +1,82 @@
+"""Motif comparison and clustering, beside memelite's Tomtom."""
+
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.timing import SHARED, row, time_call, time_command
+from motifarena.clustering.cluster import cluster_motifs
+from motifarena.clustering.compare import compare_motifs
+from motifarena.motifs.read import read_motifs
+from motifarena.motifs.write import write_motifs
+
+COLLECTIONS = [SHARED / "motifs" / f"{name}.meme.gz" for name in ("jaspar", "hocomoco", "cisbp")]
+OCT4 = SHARED / "expected" / "clustering" / "oct4" / "motifs.transfac"
+
+
+def tomtom_seconds(queries, targets):
+    from memelite import tomtom
+
+    sides = [[motif.frequencies.T.copy() for motif in side] for side in (queries, targets)]
+    return time_call(lambda: tomtom(*sides, n_jobs=1), repeats=1).cpu
+
+
+def beside_tomtom(job, motifs, targets=None, **options):
+    ours = time_call(lambda: compare_motifs(motifs, targets, threads=1, **options), repeats=2).cpu
+    peer = tomtom_seconds(motifs, targets or motifs)
+    row(job, f"{ours:.2f} s CPU", f"memelite tomtom {peer:.2f} s: {peer / ours:.1f} times ours")
+
+
+def command(job, *arguments, against=""):
+    cost = time_command(*arguments)
+    row(job, f"{cost.wall:.1f} s ({cost.cpu:.1f} s CPU), {cost.megabytes:,.0f} MB", against)
+
+
+def resampled(motifs, count):
+    """Simulated motifs: each is 50 sites drawn from a real one."""
+    rng = np.random.default_rng(0)
+    return [
+        replace(motif, id=f"m{number}", matrix=rng.multinomial(50, motif.frequencies) / 50)
+        for number, motif in enumerate(motifs[i] for i in rng.integers(len(motifs), size=count))
+    ]
+
+
+def time_commands(folder, motifs):
+    everything = ",".join(map(str, COLLECTIONS))
+    pairs, clusters, simulated = folder / "pairs.tsv", folder / "clusters", folder / "many.meme"
+    command("`compare`, 66 motifs", "compare", OCT4, "-o", pairs)
+    command("`compare`, 4,972 motifs, 12 million rows of TSV", "compare", everything, "-o", pairs)
+    published = "RSAT's web service: 7 minutes, as published"
+    command(
+        "`cluster`, 66 motifs, with the page", "cluster", OCT4, "-o", clusters, against=published
+    )
+    command("`cluster`, 4,972 motifs, with the page", "cluster", *COLLECTIONS, "-o", clusters)
+    write_motifs(resampled(motifs, 20_000), simulated)
+    command(
+        "`cluster`, 20,000 simulated motifs, with the page", "cluster", simulated, "-o", clusters
+    )
+
+
+def main():
+    motifs = [motif for path in COLLECTIONS for motif in read_motifs(path, path.name)]
+    # Commands come first: a child's peak memory starts from its parent's.
+    with tempfile.TemporaryDirectory() as folder:
+        time_commands(Path(folder), motifs)
+    counts = read_motifs(SHARED / "motifs" / "*_counts.jaspar.gz")
+    tomtom_seconds(counts[:30], counts[:30])  # Numba compiles on the first call.
+    beside_tomtom("`compare_motifs`, Ncor, all pairs of 4,972", motifs)
+    beside_tomtom(
+        "`compare_motifs`, Jaccard at d = 1, all pairs of 1,346", counts, metrics="jaccard"
+    )
+    beside_tomtom(
+        "`compare_motifs`, top 5 of 4,972 for 66 motifs", read_motifs(OCT4), motifs, top=5
+    )
+    for some in (read_motifs(OCT4), motifs):
+        cost = time_call(lambda some=some: cluster_motifs(some, threads=1), repeats=2)
+        row(f"`cluster_motifs`, {len(some):,} motifs", f"{cost.cpu:.2f} s CPU")
+
+
+if __name__ == "__main__":
+    main()
