@@ -1,9 +1,11 @@
-"""Builds the Cython extensions; pyproject.toml holds the rest."""
+"""Builds the Cython extensions and bundles the workflow; pyproject.toml holds the rest."""
 
+import shutil
 from pathlib import Path
 
 from Cython.Build import cythonize
 from setuptools import Extension, setup
+from setuptools.command.build_py import build_py
 
 KERNELS = Path("src/motifarena/kernels")
 
@@ -28,4 +30,22 @@ directives = {
     "initializedcheck": False,
 }
 
-setup(ext_modules=cythonize(extensions, compiler_directives=directives))
+
+class BuildWithWorkflow(build_py):
+    """Copies the workflow into the package, so that `motifarena run` works anywhere."""
+
+    def run(self):
+        super().run()
+        if self.editable_mode:
+            return
+        bundle = Path(self.build_lib, "motifarena", "bundle")
+        shutil.rmtree(bundle, ignore_errors=True)
+        for folder in ("config", "envs", "profiles", "workflow"):
+            shutil.copytree(folder, bundle / folder)
+        shutil.copy("Snakefile", bundle)
+
+
+setup(
+    ext_modules=cythonize(extensions, compiler_directives=directives),
+    cmdclass={"build_py": BuildWithWorkflow},
+)

@@ -33,10 +33,11 @@ rule score:
         scoring.log,
     conda:
         ENVIRONMENT
-    threads: 2
+    # Threads help only where there are too few tiles to fill a machine.
+    threads: 4 if len(scoring.digests) < 50 else 1
     resources:
         mem_mb=growing(1000),
-        runtime=growing(60),
+        runtime=growing(30),
     params:
         job=scoring.command,
     shell:

@@ -20,11 +20,14 @@ ConfigPath = Annotated[Path, typer.Argument(metavar="CONFIG", help="A study's co
 @app.command()
 def init(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where to write it.")] = Path(),
+    preset: Annotated[
+        str, typer.Option(help="example (simulated), encode (real, by URL) or paper (to fill in).")
+    ] = "example",
 ) -> None:
-    """Write a config, a sheet and simulated data: an example to run, then to edit."""
-    from motifarena.study.example import init_study
+    """Write a config and a sheet: by default an example to run, then to edit."""
+    from motifarena.study.presets import init_study
 
-    say(f"Wrote {', '.join(map(str, init_study(folder)))}")
+    say(f"Wrote {', '.join(map(str, init_study(folder, preset)))}")
     go_there = "" if folder == Path() else f"cd {shlex.quote(str(folder))} && "
     say(f"Run it with: {go_there}motifarena run config.yaml")
 

@@ -1,9 +1,10 @@
 """The config, defined once: the schema and config/README.md are generated from these models."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, get_args
 
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, field_validator
+from pydantic.fields import FieldInfo
 
 from motifarena.motifs.motif import PSEUDOCOUNT
 from motifarena.protocols.chipseq import ChipseqSettings
@@ -65,7 +66,7 @@ class Config(Settings):
     """A table of `gene` and `family`; else what the motifs' source gives."""
     gene_aliases: Sources | None = None
     """A table of `alias` and `gene`: orthologues and old symbols, such as Trp53 for TP53."""
-    genomes: dict[Text, Text] = {}
+    genomes: dict[Text, Text] = Field(default_factory=dict)
     """Each genome's name, with its FASTA file or URL: plain, gzip or bgzip."""
     results: Annotated[Text, AfterValidator(_results_folder)] = "results"
     """The folder of the results."""
@@ -122,3 +123,11 @@ class Config(Settings):
         """The keys that determine the tables of motifs, experiments and pairs."""
         others = {"results", "batch_sizes", "selection", "report", *FURTHER_STAGES}
         return self.model_dump(mode="json", exclude=others)
+
+
+def sections_of(field: FieldInfo) -> list[type[Settings]]:
+    """The model of the section under a key, or none for a plain value."""
+    kinds = [field.annotation]
+    for kind in kinds:
+        kinds += get_args(kind)
+    return [kind for kind in kinds if isinstance(kind, type) and issubclass(kind, Settings)]

@@ -1,17 +1,18 @@
 """Reading a config, and saying on which line each of its problems is."""
 
 import difflib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Self, get_args
+from typing import Any, Self
 
 import yaml
-from pydantic import BaseModel, ValidationError
+from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from motifarena.errors import InputError
 from motifarena.files import StrPath
-from motifarena.study.config import Config
+from motifarena.settings import Settings
+from motifarena.study.config import Config, sections_of
 from motifarena.study.yaml_file import read_yaml
 
 Key = tuple[str, ...]
@@ -92,7 +93,7 @@ def _cause(error: ErrorDetails) -> str:
         return f"the key {key!r} is missing"
     if error["type"] == "extra_forbidden":
         *section, name = map(str, error["loc"])
-        known = list(_known_keys(Config, section))
+        known = _known_keys(section)
         close = difflib.get_close_matches(name.lower(), known, n=1)
         hint = f"did you mean {close[0]!r}?" if close else f"the keys are {', '.join(known)}"
         return f"unknown key {key!r}: {hint}"
@@ -103,11 +104,9 @@ def _cause(error: ErrorDetails) -> str:
     return f"{key}: {error['msg'][0].lower()}{error['msg'][1:]} (it is {error['input']!r})"
 
 
-def _known_keys(kind: Any, section: Sequence[str]) -> Iterator[str]:
-    if not (isinstance(kind, type) and issubclass(kind, BaseModel)):
-        for inner in get_args(kind):
-            yield from _known_keys(inner, section)
-    elif not section:
-        yield from kind.model_fields
-    elif section[0] in kind.model_fields:
-        yield from _known_keys(kind.model_fields[section[0]].annotation, section[1:])
+def _known_keys(section: Sequence[str]) -> list[str]:
+    model: type[Settings] = Config
+    for name in section:
+        if name in model.model_fields:
+            model = sections_of(model.model_fields[name])[0]
+    return list(model.model_fields)

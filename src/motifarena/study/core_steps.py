@@ -11,7 +11,7 @@ SCORING_VERSION = 1
 READING_VERSION = 1
 """Raised whenever the same motif files come to be read differently."""
 
-_JOBS = "motifarena.study.core_jobs"
+_PREPARING, _SCORING = "motifarena.study.preparing", "motifarena.study.scoring"
 
 
 def plan_core_steps(study: Study) -> None:
@@ -24,20 +24,20 @@ def plan_core_steps(study: Study) -> None:
         return Task(argument, after, (study.fingerprint(source), READING_VERSION))
 
     genomes = [reading(*genome) for genome in config.genomes.items()]
-    study.scatter("genome", f"{_JOBS}:index", genomes)
+    study.scatter("genome", f"{_PREPARING}:index", genomes)
     collections = [reading(*collection) for collection in sorted(config.motifs.items())]
-    collect = study.scatter("collect", f"{_JOBS}:collect", collections)
+    collect = study.scatter("collect", f"{_SCORING}:collect", collections)
     tables = [reading(None, getattr(config, key) or ()) for key in ANNOTATION_KEYS]
     after = [collect, *(job for table in tables for job in table.after)]
-    motifs = study.scatter("motifs", f"{_JOBS}:annotate", [Task(None, after, tables)])
+    motifs = study.scatter("motifs", f"{_SCORING}:annotate", [Task(None, after, tables)])
 
     batches = [_preparing(study, batch, downloads) for batch in study.batches]
-    prepare = study.scatter("prepare", f"{_JOBS}:prepare", batches)
+    prepare = study.scatter("prepare", f"{_PREPARING}:prepare", batches)
     tiles = []
     for batch, prepared in zip(study.batches, prepare.digests, strict=True):
         uses = config.protocol(batch.assay), config.pseudocount, SCORING_VERSION
         tiles += [Task(batch, [prepared, collection], uses) for collection in collect.digests]
-    score = study.scatter("score", f"{_JOBS}:score", tiles)
+    score = study.scatter("score", f"{_SCORING}:score", tiles)
 
     uses_of_tables = study.survey.rows, config.benchmark_settings()
     study.step("tables", "motifarena.study.assemble:run", [motifs, prepare, score], uses_of_tables)
@@ -48,7 +48,7 @@ def _plan_downloads(study: Study, annotations: list[str]) -> dict[str, str]:
     config = study.config
     lists = [*config.motifs.values(), *config.genomes.values(), *study.survey.urls.values()]
     urls = sorted({url for source in [*lists, annotations] for url in sources.urls(source)})
-    step = study.scatter("download", f"{_JOBS}:download", map(Task, urls))
+    step = study.scatter("download", f"{_PREPARING}:download", map(Task, urls))
     return dict(zip(urls, step.digests, strict=True))
 
 

@@ -54,7 +54,7 @@ def store_plan(study: Study, workflow: Any) -> None:
         return
     work = study.work
     _refuse_results_as_motifs(study)
-    if not workflow.dryrun:
+    if not workflow.output_settings.dryrun:
         atexit.register(work.lock().close)
         work.write_plan(study.survey.as_dict(), study.calls)
     for job, call in study.calls.items():

@@ -7,13 +7,11 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from motifarena.errors import InputError
-from motifarena.files import StrPath, write_text
+from motifarena.files import write_text
 from motifarena.motifs.motif import Motif
 from motifarena.motifs.read import read_motifs
 from motifarena.motifs.write import write_motifs
 from motifarena.sequences.encoding import Codes, Sequences, decode, reverse_complement
-from motifarena.study.home import EXAMPLE_GENOME, WORKFLOW_HOME
 
 IN_VIVO = ("CTCF", "GATA3", "MAX", "SRF")
 IN_VITRO = ("GATA3", "MAX")
@@ -22,22 +20,6 @@ PEAKS, READS, PROBES = 300, 3000, 2000
 LOCUS = 1000
 """Each peak has this many bases to itself: enough for its control too."""
 SUMMIT = 200
-
-
-def init_study(folder: StrPath = ".") -> list[Path]:
-    """Write the example's config, sheet and simulated data. No existing file is overwritten."""
-    config, sheet, data = (
-        Path(folder, name) for name in ("config.yaml", "experiments.tsv", EXAMPLE_GENOME)
-    )
-    paths = [config, sheet, data.parent]
-    for path in paths:
-        if path.exists() or path.is_symlink():
-            raise InputError("exists already, so nothing was written: name a new folder", path)
-    simulate_example(data.parent)
-    for path in (config, sheet):
-        text = (WORKFLOW_HOME / "config" / path.name).read_text(encoding="utf-8")
-        write_text(path, text.replace("config/experiments.tsv", sheet.name))
-    return paths
 
 
 def simulate_example(folder: Path) -> None:

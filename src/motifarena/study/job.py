@@ -1,4 +1,4 @@
-"""What the function of a step gets."""
+"""What the function of a step gets. Polars and pysam are imported only by jobs that use them."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -12,12 +12,12 @@ from motifarena.protocols.experiment import Experiment, Resources
 from motifarena.protocols.prepared import Contrast, Intensities
 from motifarena.protocols.store import load_prepared
 from motifarena.study.config import Config
-from motifarena.study.results import Results, motifs_of, read_parquet
 from motifarena.study.survey import Survey
 from motifarena.study.work import Call, Work
 
 if TYPE_CHECKING:
     from motifarena.sequences.genome import Genome
+    from motifarena.study.results import Results
 
 
 @dataclass
@@ -42,7 +42,9 @@ class Job:
         return self.work.results
 
     @property
-    def results(self) -> Results:
+    def results(self) -> "Results":
+        from motifarena.study.results import Results
+
         return Results(self.folder)
 
     @property
@@ -65,6 +67,8 @@ class Job:
 
     def motifs(self) -> list[Motif]:
         """Those of all collections."""
+        from motifarena.study.results import motifs_of, read_parquet
+
         [job] = (job for job, call in self.calls.items() if call.step == "motifs")
         return motifs_of(read_parquet(self.work.scratch("motifs", job, ".parquet")))
 

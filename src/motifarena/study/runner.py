@@ -1,5 +1,6 @@
 """The command of every rule: `python -m motifarena.study.runner RESULTS DIGEST THREADS`."""
 
+import gc
 import logging
 import os
 import resource
@@ -28,6 +29,8 @@ def run_job(work: Work, digest: str, threads: int) -> None:
     function = getattr(import_module(module), name)
     job = Job(work, Survey.from_dict(survey), calls, digest, threads)
     started = time.process_time()
+    gc.freeze()
+    gc.enable()
     paths = function(job)
     costs = {
         "cpu_seconds": time.process_time(),
@@ -58,6 +61,8 @@ def _start_log(work: Work, call: Call, digest: str) -> None:
 def main() -> None:
     results, digest, threads = sys.argv[1:]
     os.environ["POLARS_MAX_THREADS"] = threads
+    # Imports make no garbage, and looking for some is a sixth of a job's start-up.
+    gc.disable()
     try:
         run_job(Work(results), digest, int(threads))
     except (InputError, OSError) as error:

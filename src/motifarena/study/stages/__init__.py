@@ -1,1 +1,1 @@
-"""The config sections of the stages that follow scoring. Every job imports these: keep them light."""
+"""The config sections of the stages after scoring. Every job imports these: keep them light."""

@@ -1,32 +1,15 @@
-"""The jobs that lead from users' files to shards. Each imports only what it uses."""
+"""The jobs that lead from motif files to shards."""
 
-import logging
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 
-from motifarena import sources
-from motifarena.errors import InputError
-from motifarena.protocols.prepared import Prepared, Summary
 from motifarena.protocols.registry import PROTOCOLS
-from motifarena.protocols.store import load_summary, save_prepared
+from motifarena.protocols.store import load_summary
 from motifarena.study.job import Job
 from motifarena.study.results import PAIR_SCHEMA, motif_table, motifs_of, read_parquet
 from motifarena.tables import write_table
-
-log = logging.getLogger(__name__)
-
-
-def download(job: Job) -> list[Path]:
-    return [sources.fetch(job.argument)]
-
-
-def index(job: Job) -> list[Path]:
-    from motifarena.sequences.genome import index_genome
-
-    fasta = index_genome(sources.locate(job.config.genomes[job.argument])[0], job.work.cache)
-    return [fasta, Path(f"{fasta}.fai")]
 
 
 def collect(job: Job) -> list[Path]:
@@ -61,25 +44,6 @@ def annotate(job: Job) -> list[Path]:
         "matrix",
     )
     return _written(job, table, config.benchmark_settings())
-
-
-def prepare(job: Job) -> list[Path]:
-    """Prepare a batch. An experiment that cannot be read is stored as failed."""
-    assay, names = job.argument
-    for name in names:
-        experiment = job.survey.experiment(name)
-        try:
-            settings, resources = job.config.protocol(assay), job.resources(experiment)
-            prepared = PROTOCOLS[assay].prepare(experiment, settings, resources)
-        except InputError as error:
-            # A fault of the disk or the network is not the experiment's, and may pass.
-            if getattr(error.__context__, "errno", None):
-                raise
-            prepared = Prepared(None, Summary("failed", str(error)))
-        save_prepared(prepared, job.prepared_path(name))
-        log.info("%s: %s %s", name, prepared.summary.status, prepared.summary.message)
-        del prepared
-    return list(map(job.prepared_path, names))
 
 
 def score(job: Job) -> list[Path]:

@@ -1,0 +1,659 @@
+# Generated from the config's models by `python -m motifarena.study.schema`.
+$defs:
+  BatchSizes:
+    additionalProperties: false
+    description: The mean number of experiments in a job. No batch holds more than
+      twice as many.
+    properties:
+      chipseq:
+        default: 64
+        description: ChIP-seq experiments.
+        maximum: 10000
+        minimum: 1
+        title: Chipseq
+        type: integer
+      selex:
+        default: 8
+        description: SELEX experiments.
+        maximum: 10000
+        minimum: 1
+        title: Selex
+        type: integer
+      pbm:
+        default: 64
+        description: Arrays. Those of one design in a batch share their scoring.
+        maximum: 10000
+        minimum: 1
+        title: Pbm
+        type: integer
+    title: BatchSizes
+    type: object
+  ChipseqSettings:
+    additionalProperties: false
+    properties:
+      top_peaks:
+        default: 2000
+        description: How many of the strongest peaks are kept.
+        minimum: 1
+        title: Top Peaks
+        type: integer
+      width:
+        default: 250
+        description: The length of the window on each peak's centre.
+        maximum: 100000
+        minimum: 1
+        title: Width
+        type: integer
+      shifts:
+        default:
+        - 500
+        description: The controls are the windows moved by each of these distances.
+        items:
+          type: integer
+        minItems: 1
+        title: Shifts
+        type: array
+      min_peaks:
+        default: 100
+        description: A list with fewer peaks is skipped.
+        minimum: 0
+        title: Min Peaks
+        type: integer
+      max_dropped:
+        default: 0.1
+        description: The share of peaks that may lie off the genome before it is taken
+          for the wrong assembly.
+        maximum: 1
+        minimum: 0
+        title: Max Dropped
+        type: number
+      metrics:
+        default: []
+        description: Further measures, beside `auc`.
+        items:
+          enum:
+          - auprc
+          - auc_best_hit
+          - centrality
+          - auc_gc_matched
+          - auc_dinucleotide
+          type: string
+        title: Metrics
+        type: array
+    title: ChipseqSettings
+    type: object
+  ClusteringSettings:
+    additionalProperties: false
+    description: Group similar motifs, and find each group's best performer.
+    properties:
+      one_strand:
+        default: false
+        description: Never reverse a motif, as for RNA.
+        title: One Strand
+        type: boolean
+      pvalue:
+        default: 0.0005
+        description: 'Jaccard: the share of random words that a motif accepts.'
+        exclusiveMaximum: 1
+        exclusiveMinimum: 0
+        title: Pvalue
+        type: number
+      boundary:
+        default: upper
+        description: 'Jaccard: whether the share attained is at least (`upper`) or
+          at most (`lower`) `pvalue`.'
+        enum:
+        - upper
+        - lower
+        title: Boundary
+        type: string
+      discretisation:
+        anyOf:
+        - exclusiveMinimum: 0
+          maximum: 1000
+          type: number
+        - type: 'null'
+        default: null
+        description: 'Jaccard: weights are multiplied by this and rounded up. 10 for
+          one pair, else 1.'
+        title: Discretisation
+      gc:
+        default: 0.5
+        description: 'Jaccard: the GC content of random words.'
+        exclusiveMaximum: 1
+        exclusiveMinimum: 0
+        title: Gc
+        type: number
+      metric:
+        default: ncor
+        description: What the tree is built on.
+        enum:
+        - ncor
+        - cor
+        - nicor
+        - icor
+        - nlogocor
+        - logocor
+        - logodp
+        - ssd
+        - sw
+        - nsw
+        - deucl
+        - ndeucl
+        - nseucl
+        - mi
+        - jaccard
+        title: Metric
+        type: string
+      linkage:
+        default: average
+        description: How far apart two groups are; `average` is UPGMA and `weighted`
+          is WPGMA.
+        enum:
+        - average
+        - weighted
+        - complete
+        - single
+        title: Linkage
+        type: string
+      rule:
+        default: between
+        description: 'Which pairs must reach the minima: those `between` a branch''s
+          halves, or all `within` it.'
+        enum:
+        - between
+        - within
+        title: Rule
+        type: string
+      min_cor:
+        anyOf:
+        - maximum: 1
+          minimum: -1
+          type: number
+        - type: 'null'
+        default: null
+        description: 'A cluster''s least correlation: 0.6 `between`, 0.75 `within`,
+          none with `jaccard`.'
+        title: Min Cor
+      min_ncor:
+        anyOf:
+        - maximum: 1
+          minimum: -1
+          type: number
+        - type: 'null'
+        default: null
+        description: 'A cluster''s least Ncor: 0.4 `between`, 0.55 `within`, none
+          with `jaccard`.'
+        title: Min Ncor
+      min_overlap:
+        anyOf:
+        - minimum: 0
+          type: number
+        - type: 'null'
+        default: null
+        description: 'A cluster''s least overlap in positions: 5, and none with `jaccard`.'
+        title: Min Overlap
+      min_jaccard:
+        anyOf:
+        - exclusiveMaximum: 1
+          minimum: 0
+          type: number
+        - type: 'null'
+        default: null
+        description: 'With the metric `jaccard`, groups merge while more similar than
+          this: 0.05.'
+        title: Min Jaccard
+      merge:
+        default: frequencies
+        description: 'A branch''s matrix: its members'' mean `frequencies`, or the
+          `sum` or `mean` of counts.'
+        enum:
+        - frequencies
+        - sum
+        - mean
+        title: Merge
+        type: string
+      trim:
+        default: 0.25
+        description: The ends of a non-redundant motif are dropped while they hold
+          fewer bits than this.
+        maximum: 2
+        minimum: 0
+        title: Trim
+        type: number
+    title: ClusteringSettings
+    type: object
+  DiscoverySettings:
+    additionalProperties: false
+    description: Motifs discovered from each experiment, and set against the collections.
+    properties:
+      held_out:
+        default: 0.3
+        description: The share of loci, reads and probes that no motif is learnt from,
+          and all are judged on.
+        maximum: 0.9
+        minimum: 0.05
+        title: Held Out
+        type: number
+      motifs:
+        default: 3
+        description: The most motifs to find in an experiment.
+        maximum: 100
+        minimum: 1
+        title: Motifs
+        type: integer
+      max_width:
+        default: 30
+        description: The most columns that a motif may have.
+        maximum: 60
+        minimum: 6
+        title: Max Width
+        type: integer
+      pvalue:
+        default: 0.01
+        description: The threshold of significance.
+        exclusiveMaximum: 1
+        exclusiveMinimum: 0
+        title: Pvalue
+        type: number
+      agree_with:
+        additionalProperties:
+          type: string
+        default: {}
+        description: 'Experiments'' names, each with a second peak file: only peaks
+          that overlap it are learnt.'
+        title: Agree With
+        type: object
+    title: DiscoverySettings
+    type: object
+  ForestSettings:
+    additionalProperties: false
+    description: The forest stage.
+    properties: {}
+    title: ForestSettings
+    type: object
+  PbmSettings:
+    additionalProperties: false
+    properties:
+      probe_length:
+        default: 41
+        description: How many of each probe's first bases are scored.
+        maximum: 1000
+        minimum: 1
+        title: Probe Length
+        type: integer
+      scale:
+        default: auto
+        description: Whether the intensities are raw or already logarithms; `auto`
+          tells for each array.
+        enum:
+        - auto
+        - linear
+        - log
+        title: Scale
+        type: string
+      metrics:
+        default: []
+        description: Further measures, beside `pearson`.
+        items:
+          enum:
+          - spearman
+          - pearson_8mer
+          - auc_brightest
+          - pearson_best_hit
+          type: string
+        title: Metrics
+        type: array
+    title: PbmSettings
+    type: object
+  ReportSettings:
+    additionalProperties: false
+    description: What `report.html` shows. The Parquet tables are always whole.
+    properties:
+      title:
+        default: Motif benchmark
+        description: The name of the study, above the menu.
+        title: Title
+        type: string
+      motifs_per_gene:
+        default: 25
+        description: The most motifs that a gene's page lists for each assay.
+        exclusiveMinimum: 0
+        title: Motifs Per Gene
+        type: integer
+      genes_per_motif:
+        default: 15
+        description: The most genes that a motif's page lists for each assay, beside
+          its own and those it wins.
+        exclusiveMinimum: 0
+        title: Genes Per Motif
+        type: integer
+    title: ReportSettings
+    type: object
+  SelectionSettings:
+    additionalProperties: false
+    description: How the motif libraries are chosen.
+    properties:
+      library_rule:
+        default: family
+        description: '`family` replaces a winner from an unrelated family by the best
+          motif of the gene''s own
+
+          family. `paper` takes the winner, whatever its family.'
+        enum:
+        - family
+        - paper
+        title: Library Rule
+        type: string
+      margins:
+        default:
+        - 0.01
+        - 0.02
+        - 0.05
+        description: 'How much AUC or r a gene may lose in the smallest library. One
+          library is found for each
+
+          margin, and the first is written as `smallest_library.meme`.'
+        items:
+          maximum: 1
+          minimum: 0
+          type: number
+        minItems: 1
+        title: Margins
+        type: array
+    title: SelectionSettings
+    type: object
+  SelexSettings:
+    additionalProperties: false
+    properties:
+      top_fractions:
+        default:
+        - 0.1
+        - 0.5
+        description: The shares of best-scoring reads that are compared. The first
+          ranks motifs.
+        items:
+          exclusiveMinimum: 0
+          maximum: 1
+          type: number
+        minItems: 1
+        title: Top Fractions
+        type: array
+      max_reads:
+        default: 1000000
+        description: The most distinct reads that are sampled, of the selected and
+          of the control each.
+        minimum: 1
+        title: Max Reads
+        type: integer
+      flank:
+        default: 20
+        description: How many constant bases on either side of the insert are scored.
+        maximum: 200
+        minimum: 0
+        title: Flank
+        type: integer
+      metrics:
+        default: []
+        description: Further measures, taken on the first of the top fractions.
+        items:
+          enum:
+          - auprc
+          - auc_best_hit
+          - auc_dinucleotide
+          type: string
+        title: Metrics
+        type: array
+    title: SelexSettings
+    type: object
+  SitesSettings:
+    additionalProperties: false
+    description: Scan a genome for sites, and judge predictions against known sites.
+    properties:
+      genome:
+        anyOf:
+        - minLength: 1
+          type: string
+        - type: 'null'
+        default: null
+        description: Which of the `genomes` to use; needed only if there are several.
+        title: Genome
+      regions:
+        anyOf:
+        - minLength: 1
+          type: string
+        - type: 'null'
+        default: null
+        description: A BED or GFF file of the parts to scan and judge; else the whole
+          genome.
+        title: Regions
+      background:
+        anyOf:
+        - minLength: 1
+          type: string
+        - type: number
+        default: fimo
+        description: '`fimo`, `uniform`, a GC fraction, four frequencies `A,C,G,T`,
+          or a MEME background file.'
+        title: Background
+      scan:
+        default: library
+        description: 'Whose sites go into `sites/hits.parquet`: the library''s motifs,
+          all motifs, or none.'
+        enum:
+        - library
+        - all
+        - none
+        title: Scan
+        type: string
+      pvalue:
+        default: 0.0001
+        description: The threshold of that scan.
+        exclusiveMinimum: 0
+        maximum: 1
+        title: Pvalue
+        type: number
+      clusters:
+        default: false
+        description: Also write the clusters of those motifs' sites, with MCAST's
+          settings.
+        title: Clusters
+        type: boolean
+      known:
+        anyOf:
+        - minLength: 1
+          type: string
+        - type: 'null'
+        default: null
+        description: A BED or GFF file of known sites, named by factor. With it, each
+          collection is judged.
+        title: Known
+      factor:
+        anyOf:
+        - minLength: 1
+          type: string
+        - type: 'null'
+        default: null
+        description: Take all the known sites to be of this factor, whatever their
+          names.
+        title: Factor
+      motifs:
+        additionalProperties:
+          minLength: 1
+          type: string
+        default: {}
+        description: Further collections to judge, such as a discovery tool's output,
+          by name.
+        propertyNames:
+          minLength: 1
+        title: Motifs
+        type: object
+      predictions:
+        additionalProperties:
+          minLength: 1
+          type: string
+        default: {}
+        description: 'Other tools'' predictions to judge, by name: BED, GFF or FIMO''s
+          TSV.'
+        propertyNames:
+          minLength: 1
+        title: Predictions
+        type: object
+      shuffled_predictions:
+        additionalProperties:
+          minLength: 1
+          type: string
+        default: {}
+        description: The same tools' predictions in shuffled sequence, for their false-positive
+          rates.
+        propertyNames:
+          minLength: 1
+        title: Shuffled Predictions
+        type: object
+      learn:
+        default: false
+        description: Also judge motifs learnt from the known sites, by cross-validation.
+        title: Learn
+        type: boolean
+    title: SitesSettings
+    type: object
+additionalProperties: false
+description: 'A study: every motif against every experiment.'
+properties:
+  motifs:
+    additionalProperties:
+      anyOf:
+      - minLength: 1
+        type: string
+      - items:
+          minLength: 1
+          type: string
+        type: array
+    description: Each collection's name, with a file, folder, glob, URL or `jaspar:`
+      release, or a list.
+    minProperties: 1
+    propertyNames:
+      minLength: 1
+    title: Motifs
+    type: object
+  experiments:
+    description: The sheet of experiments.
+    minLength: 1
+    title: Experiments
+    type: string
+  motif_genes:
+    anyOf:
+    - minLength: 1
+      type: string
+    - items:
+        minLength: 1
+        type: string
+      type: array
+    - type: 'null'
+    default: null
+    description: A table of `motif`, `gene` and optionally `collection`; else motifs'
+      names give genes.
+    title: Motif Genes
+  families:
+    anyOf:
+    - minLength: 1
+      type: string
+    - items:
+        minLength: 1
+        type: string
+      type: array
+    - type: 'null'
+    default: null
+    description: A table of `gene` and `family`; else what the motifs' source gives.
+    title: Families
+  gene_aliases:
+    anyOf:
+    - minLength: 1
+      type: string
+    - items:
+        minLength: 1
+        type: string
+      type: array
+    - type: 'null'
+    default: null
+    description: 'A table of `alias` and `gene`: orthologues and old symbols, such
+      as Trp53 for TP53.'
+    title: Gene Aliases
+  genomes:
+    additionalProperties:
+      minLength: 1
+      type: string
+    description: 'Each genome''s name, with its FASTA file or URL: plain, gzip or
+      bgzip.'
+    propertyNames:
+      minLength: 1
+    title: Genomes
+    type: object
+  results:
+    default: results
+    description: The folder of the results.
+    minLength: 1
+    title: Results
+    type: string
+  seed:
+    default: 0
+    description: The seed of every random choice.
+    minimum: 0
+    title: Seed
+    type: integer
+  pseudocount:
+    default: 0.0001
+    description: Added to each probability of a motif before it is scaled again.
+    exclusiveMinimum: 0
+    maximum: 1
+    title: Pseudocount
+    type: number
+  chipseq:
+    $ref: '#/$defs/ChipseqSettings'
+    description: How peaks are prepared and measured.
+  selex:
+    $ref: '#/$defs/SelexSettings'
+    description: How HT-SELEX reads are prepared and measured.
+  pbm:
+    $ref: '#/$defs/PbmSettings'
+    description: How protein-binding microarrays are prepared and measured.
+  batch_sizes:
+    $ref: '#/$defs/BatchSizes'
+    description: The mean number of experiments in a job. It changes no result.
+  selection:
+    $ref: '#/$defs/SelectionSettings'
+    description: How the best motifs and the library are chosen.
+  report:
+    $ref: '#/$defs/ReportSettings'
+    description: What the report shows.
+  clustering:
+    anyOf:
+    - $ref: '#/$defs/ClusteringSettings'
+    - type: 'null'
+    default: null
+    description: If present, the motifs are clustered.
+  sites:
+    anyOf:
+    - $ref: '#/$defs/SitesSettings'
+    - type: 'null'
+    default: null
+    description: If present, site predictions are judged against known sites.
+  discovery:
+    anyOf:
+    - $ref: '#/$defs/DiscoverySettings'
+    - type: 'null'
+    default: null
+    description: If present, motifs are discovered and set against the collections
+      on held-out data.
+  forest:
+    anyOf:
+    - $ref: '#/$defs/ForestSettings'
+    - type: 'null'
+    default: null
+    description: If present, random-forest site models are trained and set against
+      matrices.
+required:
+- motifs
+- experiments
+title: Config
+type: object
