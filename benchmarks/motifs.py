@@ -28,7 +28,7 @@ def peak_megabytes(function):
 
 
 def compare(job, ours, peer, theirs):
-    our_cpu, their_cpu = time_call(ours, repeats=2).cpu, time_call(theirs, repeats=2).cpu
+    our_cpu, their_cpu = time_call(ours).cpu, time_call(theirs).cpu
     ratio = f"{max(our_cpu, their_cpu) / min(our_cpu, their_cpu):.1f}"
     verdict = f"we are {ratio} times {'faster' if our_cpu < their_cpu else 'slower'}"
     against = f"{peer}: {their_cpu * 1000:,.1f} ms; {verdict}"
