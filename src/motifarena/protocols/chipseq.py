@@ -1,6 +1,6 @@
 """ChIP-seq: how well windows on the best peaks stand out from windows beside them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
@@ -14,9 +14,15 @@ from motifarena.protocols.protocol import ContrastSettings, Protocol, measure_co
 from motifarena.sequences.encoding import Sequences, concatenate
 
 if TYPE_CHECKING:
+    import polars as pl
+
     from motifarena.sequences.genome import Genome
     from motifarena.sequences.peaks import Peaks
 
+MAX_SEQUENCE_LENGTH = 1_000_000
+
+Choice = Callable[["pl.DataFrame"], "pl.DataFrame"]
+"""Narrows a table of peaks, which is best first."""
 FurtherMetric = Literal["auprc", "auc_best_hit", "centrality", "auc_gc_matched", "auc_dinucleotide"]
 
 
@@ -55,43 +61,72 @@ class _Regions(NamedTuple):
     gc_matched: Sequences | None = None
 
 
-def prepare(experiment: Experiment, settings: ChipseqSettings, resources: Resources) -> Prepared:
+def prepare(
+    experiment: Experiment,
+    settings: ChipseqSettings,
+    resources: Resources,
+    *,
+    choose: Choice | None = None,
+    choose_controls: Choice | None = None,
+) -> Prepared:
     from motifarena.sequences.shuffle import shuffle_dinucleotides
 
+    if experiment.control_paths:
+        settings = settings.model_copy(update={"shifts": ()})
     positives, summary, controls, gc_matched = _read(
-        experiment.positive_paths, experiment.select, settings, resources
+        experiment.positive_paths, experiment.select, settings, resources, choose
     )
     if summary.status != "ok":
         return Prepared(None, summary)
+
+    kind, notes = "shifted", []
+    if experiment.control_paths:
+        plain = settings.model_copy(update={"min_peaks": 0, "metrics": ()})
+        paths, select = experiment.control_paths, experiment.control_select
+        given = _read(paths, select, plain, resources, choose_controls)
+        if given.summary.status != "ok":
+            return Prepared(None, given.summary)
+        kind, controls = "given", given.sequences
+        notes += _length_bias(positives, controls)
+    elif controls is None:
+        rng = np.random.default_rng([resources.seed, 1])
+        kind, controls = "dinucleotide-shuffled", shuffle_dinucleotides(positives, rng)
+
     further = {}
     if gc_matched is not None:
         further["auc_gc_matched"] = gc_matched
     elif "auc_gc_matched" in settings.metrics:
-        summary = summary._replace(message="auc_gc_matched needs peaks on a genome, not FASTA")
+        notes.append("auc_gc_matched needs peaks on a genome, not FASTA")
     if "auc_dinucleotide" in settings.metrics:
         rng = np.random.default_rng([resources.seed, 2])
         further["auc_dinucleotide"] = shuffle_dinucleotides(positives, rng)
-
-    kind = "shifted"
-    if experiment.control_paths:
-        plain = settings.model_copy(update={"shifts": (), "min_peaks": 0, "metrics": ()})
-        given = _read(experiment.control_paths, experiment.control_select, plain, resources)
-        kind, controls = "given", given.sequences
-    elif controls is None:
-        rng = np.random.default_rng([resources.seed, 1])
-        kind, controls = "dinucleotide-shuffled", shuffle_dinucleotides(positives, rng)
-    summary = summary._replace(n_controls=len(controls), control_kind=kind)
+    summary = summary._replace(
+        message="; ".join(notes), n_controls=len(controls), control_kind=kind
+    )
     return Prepared(Contrast(positives, controls, further_controls=further), summary)
 
 
+def _length_bias(positives: Sequences, controls: Sequences) -> list[str]:
+    ours, theirs = positives.lengths.mean(), controls.lengths.mean()
+    if 0.9 < ours / theirs < 1.1:
+        return []
+    return [
+        f"positives average {ours:.0f} bases and controls {theirs:.0f}, "
+        "so every motif favours the longer set"
+    ]
+
+
 def _read(
-    paths: Sequence[Path], select: str, settings: ChipseqSettings, resources: Resources
+    paths: Sequence[Path],
+    select: str,
+    settings: ChipseqSettings,
+    resources: Resources,
+    choose: Choice | None,
 ) -> _Regions:
-    from motifarena.sequences.fasta import read_fasta
     from motifarena.sequences.records import record_marker
 
     if not select and all(record_marker(path) == ">" for path in paths):
-        sequences = concatenate([read_fasta(path) for path in sorted(paths)])
+        sequences = concatenate([batch for path in sorted(paths) for batch in _fasta(path)])
         if not len(sequences.codes):
             raise InputError("has headers but no sequences", paths[0])
         count = len(sequences)
@@ -100,13 +135,25 @@ def _read(
     from motifarena.sequences.peaks import read_peaks
 
     peaks = read_peaks(paths, select, resources.cache, resources.seed)
+    if choose:
+        peaks = peaks._replace(table=choose(peaks.table))
     return _too_few(len(peaks.table), settings) or _windows(peaks, paths[0], settings, resources)
 
 
+def _fasta(path: Path) -> Iterator[Sequences]:
+    from motifarena.sequences.records import iter_records
+
+    for batch in iter_records(path, ">"):
+        if batch.lengths.max() > MAX_SEQUENCE_LENGTH:
+            cause = f"has a sequence of over {MAX_SEQUENCE_LENGTH:,} bases: is it the genome?"
+            raise InputError(cause, path)
+        yield batch
+
+
 def _too_few(count: int, settings: ChipseqSettings) -> _Regions | None:
-    if count >= settings.min_peaks:
+    if count >= max(settings.min_peaks, 1):
         return None
-    message = f"only {count:,} peaks, fewer than min_peaks ({settings.min_peaks:,})"
+    message = f"only {count:,} peaks, where min_peaks is {settings.min_peaks:,}"
     return _Regions(Sequences.from_strings([]), Summary("skipped", message, count))
 
 

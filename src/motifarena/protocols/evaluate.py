@@ -15,6 +15,7 @@ from motifarena.errors import InputError
 from motifarena.motifs.motif import PSEUDOCOUNT, Motif
 from motifarena.motifs.read import read_motifs
 from motifarena.parallel import Progress
+from motifarena.protocols.chipseq import Choice
 from motifarena.protocols.experiment import Experiment, Resources
 from motifarena.protocols.prepared import Contrast, Intensities, Summary
 from motifarena.protocols.protocol import ContrastSettings, Protocol, ProtocolSettings
@@ -105,6 +106,7 @@ def prepare_trial(
     flank3: str = "",
     name: str = "",
     seed: int = 0,
+    choose: Choice | None = None,
     **keys: Any,
 ) -> Trial:
     assay = assay_name(assay)
@@ -124,7 +126,8 @@ def prepare_trial(
     # A study skips a short list. Asked for by itself it is measured, and its errors tell the rest.
     lenient = {"min_peaks": 0} if "min_peaks" in protocol.settings.model_fields else {}
     settings = _settings(protocol, lenient | keys)
-    data, summary = protocol.prepare(experiment, settings, Resources(seed, _one_genome(genome)))
+    resources, hooks = Resources(seed, _one_genome(genome)), {"choose": choose} if choose else {}
+    data, summary = protocol.prepare(experiment, settings, resources, **hooks)
     if data is None:
         raise InputError(summary.message, files[0])
     if summary.message:

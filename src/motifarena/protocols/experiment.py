@@ -40,7 +40,11 @@ class Experiment:
         whole_controls = set() if self.control_select else {p.resolve() for p in self.controls}
         paths = tuple(path for path in self.paths if path.resolve() not in whole_controls)
         if not paths:
-            raise InputError(f"{self.name} has no files besides its control")
+            raise InputError(
+                "is both the experiment and its control; if it holds both, "
+                "`select` and `control_select` must pick them",
+                self.paths[0],
+            )
         return paths
 
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from motifarena.motifs.motif import Motif
-from motifarena.protocols.experiment import Experiment, Resources
 from motifarena.protocols.measured import Measured
 from motifarena.protocols.prepared import Contrast, Prepared
 from motifarena.protocols.ranking import measure_contrast
@@ -29,7 +28,8 @@ class ProtocolSettings(Settings):
 class Protocol:
     title: str
     settings: type[ProtocolSettings]
-    prepare: Callable[[Experiment, Any, Resources], Prepared]
+    prepare: Callable[..., Prepared]
+    """Takes an `Experiment`, the settings and `Resources`."""
     measure: Callable[..., list[Measures]]
     """Takes the motifs, the data of several experiments, the settings, and `pseudocount`,
     `threads` and `progress`."""

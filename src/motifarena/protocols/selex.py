@@ -45,13 +45,11 @@ class Ligand(NamedTuple):
 
 def ligand_of(experiment: Experiment, flank: int) -> Ligand:
     """The sheet's flanks, or else those that the experiment's name or all its files' imply."""
-    names = [experiment.name] if LIGAND.search(experiment.name) else experiment.positive_paths
-    found = {
-        match[0]: match for name in names if (match := LIGAND.search(getattr(name, "name", name)))
-    }
+    in_files = {parts for path in experiment.positive_paths for parts in LIGAND.findall(path.name)}
+    found = LIGAND.findall(experiment.name)[:1] or list(in_files)
     before, length, after = "", None, ""
     if len(found) == 1:
-        barcode, random_bases, suffix = found.popitem()[1].groups()
+        barcode, random_bases, suffix = found[0]
         before, length, after = PRIMER5 + barcode, int(random_bases), suffix + PRIMER3
     for given in (experiment.flank5, experiment.flank3):
         if not re.fullmatch("[ACGTUN]*", given.upper()):

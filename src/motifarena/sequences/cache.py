@@ -8,6 +8,7 @@ from pathlib import Path
 
 from motifarena.errors import InputError
 from motifarena.files import StrPath
+from motifarena.sources import cache_home
 
 FORMAT_VERSION = 1
 
@@ -20,7 +21,7 @@ def cached(
         status = os.stat(source)
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}", source) from None
-    home = Path(folder) if folder else _user_cache()
+    home = Path(folder) if folder else cache_home() / "indexes"
     stem = hashlib.sha256(os.fsencode(Path(source).resolve())).hexdigest()[:16]
     index = home / f"{stem}-{FORMAT_VERSION}-{status.st_size}-{status.st_mtime_ns}{suffix}"
     if index.exists():
@@ -28,13 +29,9 @@ def cached(
     home.mkdir(parents=True, exist_ok=True)
     with open(home / f"{stem}.lock", "w") as lock:
         # Jobs that start together wait for the first, and then find its work done.
-        fcntl.lockf(lock, fcntl.LOCK_EX)
+        fcntl.flock(lock, fcntl.LOCK_EX)
         if not index.exists():
             for outdated in home.glob(f"{stem}-*"):
                 outdated.unlink()
             build(index)
     return index
-
-
-def _user_cache() -> Path:
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "motifarena"

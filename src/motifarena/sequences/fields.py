@@ -83,7 +83,7 @@ class Table:
                 text.encode(),
                 has_header=False,
                 separator="\t" if self.separator == " " else self.separator,
-                schema={str(column): pl.String for column in range(self.width)},
+                schema={str(column): pl.String for column in range(self.width + 1)},
                 quote_char='"' if self.separator in ",;" else None,
                 truncate_ragged_lines=True,
                 missing_columns="insert",
@@ -101,7 +101,11 @@ class Table:
         )
         skipped = (is_header | pl.col("0").str.contains(_REMARK)).fill_null(False)
         filled = pl.any_horizontal(fields.is_not_null())
-        return rows.with_row_index("line", line).filter(filled & ~skipped)
+        rows = rows.with_row_index("line", line).filter(filled & ~skipped)
+        surplus = rows[str(self.width)]
+        cause = f"follows the {self.width} columns that line {self.first_line} has"
+        self.refuse(rows, ~surplus.str.starts_with("#"), self.width, "extra field", cause)
+        return rows.drop(surplus.name)
 
 
 def find_table(path: StrPath, is_row: Callable[[list[str]], bool]) -> Table | None:
@@ -137,6 +141,8 @@ def _table(
         has_numbers = any(map(is_number, fields))
         if has_numbers and not is_remark and _is_broken_row(fields, row):
             raise InputError("is neither a header nor a row like those below it", path, number)
+        if len(fields) == len(row) - 1 > 1 and row[0] == "1" and not is_remark:
+            fields.insert(0, "")  # R gives its column of row numbers no name.
         if len(fields) == len(row) and not (is_remark and (separator == " " or has_numbers)):
             header = [fields[0].lstrip("# "), *fields[1:]]
     return Table(path, separator, header, first_line, row)

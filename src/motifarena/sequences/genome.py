@@ -23,11 +23,11 @@ class Genome:
         self.path = path
         self._fasta = pysam.FastaFile(str(index_genome(path, cache)))
         self.lengths = dict(zip(self._fasta.references, self._fasta.lengths, strict=True))
-        self._by_bare_name = {_bare(name): name for name in self.lengths}
+        self._by_bare_name = {bare_name(name): name for name in self.lengths}
 
     def resolve(self, name: str) -> str | None:
         """The genome's own name for a contig, if it has that contig."""
-        return name if name in self.lengths else self._by_bare_name.get(_bare(name))
+        return name if name in self.lengths else self._by_bare_name.get(bare_name(name))
 
     def holds(self, names: Iterable[str], starts: Positions, ends: Positions) -> NDArray[np.bool_]:
         """Whether each interval lies wholly on a contig of the genome."""
@@ -91,6 +91,7 @@ def _copy(path: StrPath, copy: Path, index: str) -> None:
     Path(index).write_text("".join(entries.values()), encoding="utf-8")
 
 
-def _bare(name: str) -> str:
+def bare_name(name: str) -> str:
+    """What the spellings of a contig share: `chr1` and `1`, or `chrM` and `MT`."""
     bare = name.lower().removeprefix("chr")
     return "mt" if bare == "m" else bare

@@ -1,14 +1,15 @@
 """Rows of BED and GFF files, and of the peak callers' tables that resemble them."""
 
 import re
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 import polars as pl
 
 from motifarena.errors import InputError
 from motifarena.files import StrPath
-from motifarena.sequences.fields import Table, find_table, is_number
+from motifarena.sequences.fields import MISSING, Table, find_table, is_number
+
+Columns = dict[str, int]
 
 STRANDS = {"+", "-", ".", "*", "?"}
 
@@ -40,9 +41,9 @@ class Layout:
     """Which column of a table holds what."""
 
     table: Table
-    columns: Mapping[str, int]
+    columns: Columns
     first_base: int
-    """1 for GFF and the tables of MACS and HOMER, 0 for the rest."""
+    """1 for GFF and the tables of MACS, HOMER and GenomicRanges, 0 for the rest."""
 
     def locate(self, rows: pl.DataFrame) -> pl.DataFrame:
         """`line`, `sequence`, `start`, `end` and `name` of a chunk of the table's rows."""
@@ -95,6 +96,15 @@ def find_layout(path: StrPath) -> Layout:
     if table is None:
         raise InputError("holds no rows of chromosome, start and end, as BED or GFF do", path)
     row = table.first_row
+    if len(row) >= 8 and _has_span(row, 3) and not row[2].isdigit() and row[6] in STRANDS:
+        columns, first_base = _GFF, 1
+    else:
+        columns, first_base = _follow_header(table, _bed_columns(row))
+    return Layout(table, _first(columns, len(row)), first_base)
+
+
+def _follow_header(table: Table, guessed: Columns) -> tuple[Columns, int]:
+    """The columns and the first base, where a header knows better than the guess."""
     names = [re.sub(r"[\W_]", "", name.lower()) for name in table.header]
     named = {
         role: column
@@ -102,38 +112,39 @@ def find_layout(path: StrPath) -> Layout:
         for column, name in enumerate(names)
         if re.fullmatch(pattern, name)
     }
-    is_gff = len(row) >= 8 and _has_span(row, 3) and not row[2].isdigit() and row[6] in STRANDS
-    columns = _GFF if is_gff else _bed_columns(row)
-    if named.keys() >= {"sequence", "start", "end"} and not is_gff:
-        is_bed = _has_span(row, 1) and (len(row) < 6 or row[5] in STRANDS)
-        kept = {role: column for role, column in columns.items() if column not in named.values()}
-        columns = (kept if is_bed and not {"length", "width"} & {*names} else {}) | named
-    is_macs_or_homer = bool({"foldenrichment", "peakid"} & {*names}) and columns != _NARROW_PEAK
-    present = {role: column for role, column in columns.items() if column < len(row)}
-    return Layout(table, present, int(is_gff or is_macs_or_homer or "seqnames" in names))
+    if not named.keys() >= {"sequence", "start", "end"}:
+        return guessed, 0
+    if {"length", "width", "peakid"} & {*names} or named["start"] != 1:
+        return named, int(bool({"foldenrichment", "peakid", "seqnames"} & {*names}))
+    unnamed = {role: column for role, column in guessed.items() if column not in named.values()}
+    return unnamed | named, 0
 
 
-def _bed_columns(row: list[str]) -> dict[str, int]:
-    """Past the sixth, BED's columns mean what each tool wants: their values tell which tool."""
-    values = [float(field.replace(",", ".")) if is_number(field) else None for field in row]
-    start, end, _, score, _, seventh, eighth, ninth, tenth = (values + [None] * 9)[1:10]
-    if start is None or end is None or len(row) < 5:
+def _bed_columns(row: list[str]) -> Columns:
+    """After the third, BED's columns hold what each tool wants: their values tell which tool."""
+    if len(row) < 5 or not _has_span(row, 1):
         return _BED
-    if score is None and len(row[4]) > 1 and row[4] != "NA":
-        return {role: column for role, column in _BED.items() if column < 4}
+    start, end = float(row[1]), float(row[2])
     if row[4] in {"+", "-"}:
-        return {role: column for role, column in _BED.items() if column < 4} | {"strand": 4}
+        return _first(_BED, 4) | {"strand": 4}
+    if not _are_numbers(row[4:5]):
+        return _first(_BED, 4)
     if len(row) > 5 and row[5] not in {"", *STRANDS}:
-        if score == end - start + 1 and tenth is not None and start <= tenth <= end:
-            return _SWEMBL
-        return {role: column for role, column in _BED.items() if column < 5}
-    if seventh is None or eighth is None:
-        return _BED
-    if start <= seventh <= eighth <= end and row[6].isdigit() or seventh == eighth == 0:
-        is_gapped = len(row) == 15
-        if len(row) != 10:
-            return _GAPPED_PEAK if is_gapped else _THICK_BED
-    return _NARROW_PEAK if ninth is not None or row[8:9] == ["."] else _BED
+        is_swembl = len(row) == 10 and row[4] == f"{end - start + 1:.0f}" and is_number(row[9])
+        return _SWEMBL if is_swembl else _first(_BED, 5)
+    if _has_span(row, 6) and re.fullmatch(r"\d+,\d+,\d+|[0.]?", "".join(row[8:9])):
+        is_inside = start <= float(row[6]) <= float(row[7]) <= end
+        if is_inside or len(row) in {12, 15}:
+            return _GAPPED_PEAK if len(row) == 15 else _THICK_BED
+    return _NARROW_PEAK if len(row) >= 9 and _are_numbers(row[6:9]) else _BED
+
+
+def _first(columns: Columns, count: int) -> Columns:
+    return {role: column for role, column in columns.items() if column < count}
+
+
+def _are_numbers(fields: list[str]) -> bool:
+    return all(is_number(field) or field.lower() in [*MISSING, "inf"] for field in fields)
 
 
 def _has_span(fields: list[str], column: int) -> bool:

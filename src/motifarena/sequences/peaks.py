@@ -3,8 +3,8 @@
 import json
 import os
 from collections.abc import Iterator, Sequence
+from itertools import chain, islice
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +20,8 @@ STRENGTHS = ("signal", "qvalue", "pvalue", "score")
 """The first of these that varies ranks the peaks. P and q-values are given as -log10."""
 
 _INDEX_ABOVE_BYTES = 4_000_000
+_CHUNKS_A_RUN = 4
+_ROW_GROUP = 15_000
 _PEAKS_OF_AN_EXPERIMENT = 20
 
 
@@ -58,8 +60,8 @@ def experiments_in(path: StrPath, cache: StrPath | None = None) -> list[str]:
 def _read_file(path: StrPath, select: str, cache: StrPath | None) -> pl.DataFrame:
     if select:
         peaks, names = _catalogue(path, cache)
-        wanted = [pl.col("name") == name for name in pick(names, select, path, "experiment")]
-        return peaks.filter(pl.any_horizontal(wanted)).sort("line").collect()
+        wanted = pl.col("name").is_in(pick(names, select, path, "experiment"))
+        return peaks.filter(wanted).sort("line").collect()
     layout, chunks = find_layout(path), []
     for chunk in _chunks(layout):
         if _is_catalogue(layout, chunk):
@@ -82,8 +84,18 @@ def _names(peaks: pl.DataFrame) -> list[str]:
 def _chunks(layout: Layout) -> Iterator[pl.DataFrame]:
     for rows in layout.table.chunks():
         peaks = layout.locate(rows)
+        if last := _last_number(layout):
+            column = layout.columns[last]
+            layout.table.refuse(rows, rows[str(column)].is_null(), column, last, "is missing")
         strengths = {name: layout.numbers(rows, name) for name in STRENGTHS}
         yield peaks.with_columns(centre=_centres(layout, rows, peaks), **strengths)
+
+
+def _last_number(layout: Layout) -> str | None:
+    """The last column that matters. A row that lacks it was cut short."""
+    roles = [role for role in (*STRENGTHS, "summit", "thick_end") if role in layout.columns]
+    filled = [role for role in roles if layout.table.first_row[layout.columns[role]]]
+    return max(filled, key=layout.columns.__getitem__, default=None)
 
 
 def _centres(layout: Layout, rows: pl.DataFrame, peaks: pl.DataFrame) -> pl.Series:
@@ -94,7 +106,9 @@ def _centres(layout: Layout, rows: pl.DataFrame, peaks: pl.DataFrame) -> pl.Seri
         is_absolute = given.is_between(start, end).sum() > (given <= end - start).sum()
         summit = given if is_absolute else start + given
         outside = ~summit.is_between(start - layout.first_base, end)
-        layout.table.refuse(rows, outside, layout.columns["summit"], "summit", "is off its peak")
+        if outside.sum() > len(rows) / 10:
+            cause = "is off its peak, as are many: is this column a summit?"
+            layout.table.refuse(rows, outside, layout.columns["summit"], "summit", cause)
     else:
         thick = layout.numbers(rows, "thick_start")
         is_summit = (layout.numbers(rows, "thick_end") == thick + 1) & thick.is_between(start, end)
@@ -116,15 +130,20 @@ def _catalogue(path: StrPath, cache: StrPath | None) -> tuple[pl.LazyFrame, list
 
 
 def _write_index(layout: Layout, index: Path) -> None:
-    """Sort by name, so that the statistics of the row groups lead to an experiment's peaks."""
-    with TemporaryDirectory(dir=index.parent) as folder, atomic(index) as partial:
-        names: set[str] = set()
-        parts = []
-        for number, peaks in enumerate(_chunks(layout)):
+    """Sort each run of peaks by name: the row groups' statistics then lead to an experiment."""
+    from pyarrow.parquet import ParquetWriter
+
+    chunks = _chunks(layout)
+    first = next(chunks)
+    chunks, schema = chain([first], chunks), first.head(0).to_arrow().schema
+    names: set[str] = set()
+    with (
+        atomic(index) as partial,
+        ParquetWriter(partial, schema, use_dictionary=["sequence", "name"]) as writer,
+    ):
+        while run := list(islice(chunks, _CHUNKS_A_RUN)):
+            peaks = pl.concat(run).sort(pl.col("name").cast(pl.Categorical))
             names.update(_names(peaks))
-            parts.append(Path(folder, f"{number}.parquet"))
-            peaks.write_parquet(parts[-1], compression="lz4")
-        metadata = {"experiments": json.dumps(sorted(names))}
-        pl.scan_parquet(parts, glob=False).sort("name").sink_parquet(
-            partial, row_group_size=20_000, metadata=metadata
-        )
+            for group in peaks.iter_slices(_ROW_GROUP):
+                writer.write_table(group.to_arrow())
+        writer.add_key_value_metadata({"experiments": json.dumps(sorted(names))})

@@ -13,7 +13,9 @@ from motifarena.sequences.encoding import Sequences
 from motifarena.sequences.fields import MISSING, Table, find_table, is_number, pick
 from motifarena.sequences.records import DNA
 
-_INTENSITY = r"(?i)^(?!.*(background|bg|flag)).*(intensity|signal)"
+_NOT_INTENSITY = re.compile(
+    r"(?i)^$|background|flag|(^|[\W_])(id|index|row|col|column|spot|bg|control|rank)($|[\W_])"
+)
 
 
 class Probes(NamedTuple):
@@ -86,7 +88,7 @@ def _intensity_column(table: Table, numeric: list[int], select: str) -> int:
     if not numeric:
         raise InputError("has no column of intensities", table.path)
     names = [table.header[column] if table.header else str(column + 1) for column in numeric]
-    obvious = [name for name in names if re.match(_INTENSITY, name)]
+    obvious = [name for name in names if not _NOT_INTENSITY.search(name)]
     picked = (
         obvious if len(obvious) == 1 and not select else pick(names, select, table.path, "column")
     )

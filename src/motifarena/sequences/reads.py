@@ -1,8 +1,7 @@
 """Reads from FASTQ, FASTA, bare-read files and count tables, and an even sample of them."""
 
-import re
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,10 +10,7 @@ from motifarena.errors import InputError
 from motifarena.files import StrPath
 from motifarena.kernels._shuffle import fingerprint
 from motifarena.sequences.encoding import Codes, Sequences
-from motifarena.sequences.records import DNA, iter_records, record_marker
-
-if TYPE_CHECKING:
-    from motifarena.sequences.fields import Table
+from motifarena.sequences.records import iter_records, record_marker
 
 MAX_READ_LENGTH = 1000
 
@@ -90,67 +86,44 @@ class _Pool:
 
     def shrink(self) -> Codes:
         hashes = np.concatenate(self.hashes)
-        order = np.argsort(hashes)
-        hashes = hashes[order]
-        is_first = np.ones(len(hashes), bool)
-        is_first[1:] = hashes[1:] != hashes[:-1]
-        kept = np.flatnonzero(is_first)[: self.size]
-        self.hashes, self.rows = [hashes[kept]], [np.concatenate(self.rows).take(order[kept], 0)]
+        order = _nearly_argsort(hashes)
+        distinct, first = np.unique(hashes[order], return_index=True)
+        kept = order[first[: self.size]]
+        self.hashes, self.rows = [distinct[: self.size]], [np.concatenate(self.rows).take(kept, 0)]
         self.n_held = len(kept)
         if self.n_held == self.size:
             self.ceiling = int(self.hashes[0][-1])
         return self.rows[0]
 
 
-def is_counted_read(fields: list[str]) -> bool:
-    return len(fields) > 1 and bool(re.fullmatch(DNA, fields[0])) and fields[1].isdigit()
+def _nearly_argsort(hashes: NDArray[np.uint64]) -> NDArray[np.int64]:
+    """Sorting values is many times faster than `argsort`, so indices ride in their low bits."""
+    low_bits = np.uint64(2 ** len(hashes).bit_length() - 1)
+    keys = hashes & ~low_bits
+    keys |= np.arange(len(hashes), dtype=np.uint64)
+    keys.sort()
+    keys &= low_bits
+    return keys.view(np.int64)
 
 
 def cycles_in(path: StrPath) -> list[str]:
     """The columns of a count table: its header's names, or else numbers from 0."""
-    return [] if record_marker(path) is not None else _cycles(_count_table(path))
+    if record_marker(path) is not None:
+        return []
+    from motifarena.sequences.counts import find_counts
+
+    return list(find_counts(path).cycles)
 
 
 def _batches(path: StrPath, select: str, exclude: str) -> Iterator[tuple[Sequences, int]]:
     """Batches of reads, each with the number of reads that it stands for."""
     marker = record_marker(path)
     if marker is None:
-        yield from _counted_batches(_count_table(path), select, exclude)
+        from motifarena.sequences.counts import find_counts
+
+        yield from find_counts(path).batches(select, exclude)
     elif select:
         raise InputError(f"is not a count table, so has no cycle {select!r} to select", path)
     else:
         for reads in iter_records(path, marker):
             yield reads, len(reads)
-
-
-def _count_table(path: StrPath) -> "Table":
-    from motifarena.sequences.fields import find_table
-
-    table = find_table(path, is_counted_read)
-    if table is None:
-        raise InputError("is not FASTQ, FASTA, one read a line, or a table of read counts", path)
-    return table
-
-
-def _cycles(table: "Table") -> list[str]:
-    names = table.header[1:] or [str(cycle) for cycle in range(table.width - 1)]
-    return [name for name, first in zip(names, table.first_row[1:], strict=True) if first]
-
-
-def _counted_batches(table: "Table", select: str, exclude: str) -> Iterator[tuple[Sequences, int]]:
-    from motifarena.sequences.fields import pick
-
-    cycles = _cycles(table)
-    excluded = pick(cycles, exclude, table.path, "cycle") if exclude else []
-    picked = [name for name in pick(cycles, select, table.path, "cycle") if name not in excluded]
-    if not picked:
-        raise InputError("`select` picks no cycle besides the control", table.path)
-    for rows in table.chunks():
-        texts = rows["0"]
-        table.refuse(
-            rows, ~texts.str.contains(r"^[A-Za-z.]+$").fill_null(False), 0, "read", "is not DNA"
-        )
-        copies = sum(
-            table.integers(rows, 1 + cycles.index(name), "count").to_numpy() for name in picked
-        )
-        yield Sequences.from_strings(texts.filter(copies > 0).to_list()), int(np.sum(copies))

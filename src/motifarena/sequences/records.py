@@ -75,9 +75,10 @@ def _name(block: bytes, at: int) -> str:
 def record_marker(path: StrPath) -> str | None:
     """What starts a record, going by the first line; None for a file of any other kind."""
     with open_bytes(path) as stream:
-        head = stream.read(1 << 16).removeprefix(codecs.BOM_UTF8)
-    lines = (line.strip() for line in head.splitlines())
-    first = next((line for line in lines if line and line[:1] not in b"#;"), b"")
-    if first[:1] in {b">", b"@"}:
-        return first[:1].decode()
-    return "" if re.fullmatch(DNA.encode(), first) else None
+        while text := stream.readline(1 << 16):
+            for line in map(bytes.strip, text.removeprefix(codecs.BOM_UTF8).splitlines()):
+                if line[:1] in {b">", b"@"}:
+                    return line[:1].decode()
+                if line and line[:1] not in b"#;":
+                    return "" if re.fullmatch(DNA.encode(), line) else None
+    return None

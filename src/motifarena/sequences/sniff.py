@@ -7,7 +7,6 @@ from motifarena.files import StrPath
 from motifarena.sequences.fields import find_table
 from motifarena.sequences.intervals import is_interval
 from motifarena.sequences.probes import is_probe
-from motifarena.sequences.reads import is_counted_read
 from motifarena.sequences.records import record_marker
 
 Content = Literal["peaks", "reads", "probes", "fasta"]
@@ -24,5 +23,6 @@ def content_of(path: StrPath) -> Content:
     if not is_probe(row):
         return "peaks"
     # Whole intensities are rare, and a microarray's probes are longer than most inserts.
-    has_counts = is_counted_read(row) and all(field.isdigit() for field in filter(None, row[1:]))
-    return "reads" if has_counts and (len(row) > 2 or len(row[0]) < 35) else "probes"
+    read, *counts = sorted(filter(None, row), key=str.isdigit)
+    has_counts = counts and all(map(str.isdigit, counts))
+    return "reads" if has_counts and (len(counts) > 1 or len(read) < 35) else "probes"
