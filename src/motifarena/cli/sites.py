@@ -1,3 +1,164 @@
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
+from motifarena.cli.console import Cores, Motifs, Seed, TableOutput, deliver, progress_bar, say
+from motifarena.errors import InputError
+from motifarena.sites.defaults import CLUSTER_PVALUE, MAX_GAP, PVALUES, SITE_PVALUE
+
 app = typer.Typer()
+
+Fasta = Annotated[Path, typer.Argument(metavar="FASTA", help="A genome, or any other sequences.")]
+Regions = Annotated[
+    Path | None, typer.Option(metavar="BED", help="Only these parts of the FASTA: BED or GFF.")
+]
+Background = Annotated[
+    str, typer.Option(help="fimo, uniform, a GC fraction, A,C,G,T, or a MEME background file.")
+]
+
+
+def named_files(metavar: str, help: str) -> typer.models.OptionInfo:
+    option: typer.models.OptionInfo = typer.Option(metavar=metavar, help=f"{help} Repeatable.")
+    return option
+
+
+@app.command()
+def scan(
+    motifs: Motifs,
+    fasta: Fasta,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", help="A .tsv, .bed or .parquet file; else the terminal."),
+    ] = None,
+    pvalue: Annotated[
+        float | None,
+        typer.Option(help=f"A site's threshold: {SITE_PVALUE}, or {CLUSTER_PVALUE} in clusters."),
+    ] = None,
+    regions: Regions = None,
+    background: Background = "fimo",
+    clusters: Annotated[
+        bool, typer.Option("--clusters", help="Report clusters of sites, as MCAST does.")
+    ] = False,
+    max_gap: Annotated[
+        int | None, typer.Option(help=f"The longest gap within a cluster: {MAX_GAP}.")
+    ] = None,
+    cores: Cores = None,
+) -> None:
+    """Find every site of some motifs in a genome, with p-values and q-values as FIMO has them."""
+    from motifarena.motifs.read import motif_files
+    from motifarena.sites.clusters import ClusterSearch
+    from motifarena.sites.scan import write_scan
+    from motifarena.sites.single import SiteSearch
+
+    protect([output], [fasta, regions, Path(background), *motif_files(motifs)])
+    if max_gap is not None and not clusters:
+        raise InputError("--max-gap applies only with --clusters")
+    if pvalue is None:
+        pvalue = CLUSTER_PVALUE if clusters else SITE_PVALUE
+    search = (
+        ClusterSearch(motifs, pvalue, background, MAX_GAP if max_gap is None else max_gap)
+        if clusters
+        else SiteSearch(motifs, pvalue, background)
+    )
+    with progress_bar("Scanning") as progress:
+        rows = write_scan(search, fasta, output, regions=regions, threads=cores, progress=progress)
+    say(f"Background: {search.settings()['background']}")
+    if output:
+        say(f"Wrote {rows:,} {'clusters' if clusters else 'sites'} to {output}")
+
+
+@app.command()
+def sites(
+    known: Annotated[
+        Path, typer.Argument(metavar="KNOWN", help="Known sites, named by factor: BED or GFF.")
+    ],
+    fasta: Fasta,
+    motifs: Annotated[
+        list[str] | None, named_files("[NAME=]MOTIFS", "A collection to scan with.")
+    ] = None,
+    predictions: Annotated[
+        list[str] | None, named_files("[NAME=]FILE", "A tool's BED, GFF or FIMO TSV.")
+    ] = None,
+    shuffled_predictions: Annotated[
+        list[str] | None, named_files("NAME=FILE", "That tool's predictions in shuffled sequence.")
+    ] = None,
+    learn: Annotated[
+        bool, typer.Option("--learn", help="Cross-validate motifs learnt from the known sites.")
+    ] = False,
+    factor: Annotated[
+        str | None, typer.Option(help="Take all the known sites to be of this factor.")
+    ] = None,
+    pvalue: Annotated[
+        list[float] | None, typer.Option(help="A threshold; else ten, 1e-3 to 1e-6. Repeatable.")
+    ] = None,
+    regions: Regions = None,
+    background: Background = "fimo",
+    output: TableOutput = None,
+    report: Annotated[Path | None, typer.Option(help="Also plot into this .html file.")] = None,
+    write_shuffled: Annotated[
+        Path | None, typer.Option(help="Also write the shuffled FASTA, for other tools to search.")
+    ] = None,
+    seed: Seed = 0,
+    cores: Cores = None,
+) -> None:
+    """Judge motifs and other tools' predictions against known sites.
+
+    With neither, motifs are learnt from the known sites and judged by cross-validation.
+    """
+    from motifarena.motifs.read import motif_files
+    from motifarena.sites import judge
+    from motifarena.sites.accuracy import rank_tools
+
+    collections, files, controls = map(by_name, (motifs, predictions, shuffled_predictions))
+    given = motif_files([*collections.values(), *files.values(), *controls.values()])
+    protect([output, report, write_shuffled], [known, fasta, regions, *given])
+    if write_shuffled:
+        judge.write_shuffled(fasta, write_shuffled, regions=regions, seed=seed)
+        say(f"Wrote the shuffled sequence to {write_shuffled}")
+    with progress_bar("Judging") as progress:
+        table = judge.evaluate_sites(
+            known,
+            fasta,
+            collections,
+            files,
+            shuffled_predictions=controls,
+            learn=learn,
+            factor=factor,
+            regions=regions,
+            pvalues=pvalue or PVALUES,
+            background=background,
+            seed=seed,
+            threads=cores,
+            progress=progress,
+        )
+    for best in rank_tools(table).iter_rows(named=True):
+        at = "" if best["threshold"] is None else f" at {best['cutoff']} {best['threshold']:g}"
+        say(f"{best['tool']} ({best['kind']}): mean accuracy {best['accuracy']:.3f}{at}")
+    deliver(table, output, {"background": background, "seed": seed})
+    if report:
+        from motifarena.report.page import write_page
+        from motifarena.report.sites import accuracy_section
+
+        write_page(report, "Known sites", [accuracy_section(table)])
+        say(f"Wrote the plots to {report}")
+
+
+def by_name(arguments: list[str] | None) -> dict[str, str]:
+    """From `NAME=SOURCE`, or from a bare source, which is then its own name."""
+    named: dict[str, str] = {}
+    for argument in arguments or []:
+        match = re.fullmatch(r"([^=/:]+)=(.+)", argument)
+        name, source = match.groups() if match and not Path(argument).exists() else [argument] * 2
+        if name in named:
+            raise InputError(f"two tools are named {name!r}")
+        named[name] = source
+    return named
+
+
+def protect(outputs: Iterable[Path | None], inputs: list[Path | None]) -> None:
+    for output in filter(None, outputs):
+        if output.exists() and any(p and p.exists() and output.samefile(p) for p in inputs):
+            raise InputError("is one of the inputs: write to another file", output)

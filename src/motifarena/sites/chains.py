@@ -8,10 +8,9 @@ from numpy.typing import NDArray
 
 from motifarena.errors import InputError
 from motifarena.kernels._sites import best_chains
-from motifarena.sites.scanner import Hits, Integers
+from motifarena.sites.defaults import LONGEST_GAP, MAX_GAP
+from motifarena.sites.scanner import Hits, Integers, join
 
-MAX_GAP = 50
-LONGEST_GAP = 100_000
 EXPECTED_GAIN = 1.442
 """Of a random hit, in bits."""
 
@@ -56,7 +55,7 @@ class Chainer:
         return Chains(usable[chosen], cluster, scores)
 
     def spread(self, offsets: Integers) -> Integers:
-        """Where sequences start on one axis that leaves no gap between them short enough to span."""
+        """Where sequences start on one axis, too far apart for a cluster to span two."""
         return offsets[:-1] + np.arange(len(offsets) - 1) * (self.max_gap + 1)
 
 
@@ -64,12 +63,12 @@ def recut(batches: Iterable[Hits], origins: Integers, widths: Integers) -> Itera
     """The same hits, cut into batches only at wide gaps, where no cluster is split."""
     held: Hits | None = None
     for hits in batches:
-        held = hits if held is None else Hits(*map(np.concatenate, zip(held, hits, strict=True)))
+        held = hits if held is None else join([held, hits])
         if len(held.start) >= CHAINED_AT_ONCE:
             starts, half = origins[held.sequence] + held.start, len(held.start) // 2
             gaps = starts[1:] - np.maximum.accumulate(starts + widths[held.motif])[:-1]
             cut = half + gaps[half - 1 :].argmax()
-            yield Hits._make(column[:cut] for column in held)
-            held = Hits._make(column[cut:] for column in held)
+            yield held.take(slice(cut))
+            held = held.take(slice(cut, None))
     if held is not None:
         yield held

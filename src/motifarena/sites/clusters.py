@@ -10,16 +10,16 @@ import polars as pl
 
 from motifarena.kernels._sites import gc_fractions
 from motifarena.sites.background import BackgroundSpec
-from motifarena.sites.chains import MAX_GAP, Chainer, recut
+from motifarena.sites.chains import Chainer, recut
+from motifarena.sites.defaults import CLUSTER_PVALUE, MAX_GAP
 from motifarena.sites.pieces import Piece
-from motifarena.sites.scanner import Hits
+from motifarena.sites.scanner import Hits, Integers
 from motifarena.sites.search import Layout, MotifSource, Search
 from motifarena.sites.significance import FEWEST_CLUSTERS, Null, fit_null
 from motifarena.sites.spool import spooled
 from motifarena.sites.weights import mcast_weights
 from motifarena.tables import as_text
 
-PVALUE = 5e-4
 GC_FLANK = 500
 SAMPLE = 1 << 16
 """At most twice as many clusters, evenly spaced, are used to fit the null."""
@@ -42,7 +42,7 @@ class ClusterSearch(Search):
     def __init__(
         self,
         motifs: MotifSource,
-        pvalue: float = PVALUE,
+        pvalue: float = CLUSTER_PVALUE,
         background: BackgroundSpec = "fimo",
         max_gap: int = MAX_GAP,
     ) -> None:
@@ -85,15 +85,13 @@ class ClusterSearch(Search):
                 ends = starts + self.scanner.widths[hits.motif]
                 chains = self.chainer.chain(starts, ends, self.scanner.pvalues[hits.level])
                 if len(chains.scores):
-                    members = Hits._make(column[chains.members] for column in hits)
+                    members = hits.take(chains.members)
                     clusters = self._gather(piece, members, chains.cluster)
                     yield clusters.with_columns(
                         sequence=names.gather(clusters["sequence"]), score=chains.scores
                     ).select(list(SCHEMA))
 
-    def _gather(
-        self, piece: Piece, hits: Hits, cluster: np.typing.NDArray[np.int64]
-    ) -> pl.DataFrame:
+    def _gather(self, piece: Piece, hits: Hits, cluster: Integers) -> pl.DataFrame:
         """One row a cluster, from one entry a member."""
         starts = piece.origins[hits.sequence] + hits.start
         members = pl.DataFrame({"cluster": cluster, "sequence": hits.sequence}).with_columns(

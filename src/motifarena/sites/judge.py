@@ -1,5 +1,6 @@
 """Judging motifs and other tools' predictions against known sites."""
 
+import logging
 import os
 from collections.abc import Mapping, Sequence
 from functools import partial
@@ -15,6 +16,7 @@ from motifarena.parallel import Progress, thread_map
 from motifarena.sequences.encoding import UNKNOWN, decode
 from motifarena.sites.accuracy import accuracy_table
 from motifarena.sites.background import BackgroundSpec, read_background
+from motifarena.sites.defaults import LOOSEST, PVALUES
 from motifarena.sites.known import assign, read_known
 from motifarena.sites.learning import learn_by_fold
 from motifarena.sites.matching import Spans
@@ -24,9 +26,9 @@ from motifarena.sites.pieces import territory_pieces
 from motifarena.sites.search import MotifSource, as_motifs
 from motifarena.sites.territory import Territory
 
-PVALUES = (1e-3, 5e-4, 2e-4, 1e-4, 5e-5, 2e-5, 1e-5, 5e-6, 2e-6, 1e-6)
-LOOSEST = 0.05
 LEARNT = "cross-validated"
+
+log = logging.getLogger(__name__)
 
 
 def evaluate_sites(
@@ -74,6 +76,8 @@ def evaluate_sites(
     ]
     for gene, spans in sites.items() if learn else ():
         learnt = learn_by_fold(spans, territory, bases)
+        if not learnt:
+            log.warning("%s has too few sites, or too near each other, to learn from", gene)
         contestants.append(Contestant(LEARNT, gene, learnt, pvalues, bases))
 
     searched = _run(contestants, sites, territory, seed, threads, progress)

@@ -42,7 +42,7 @@ def learn_by_fold(known: Spans, territory: Territory, background: Background) ->
 
 
 def align(stretches: Codes, width: int, background: Background) -> Motif:
-    """Expectation-maximisation with one site, on either strand, in each of (sites, length) codes."""
+    """Expectation-maximisation with one site, on either strand, in each row of codes."""
     both = np.stack([stretches, reverse_complement(stretches)], axis=1)
     windows = np.lib.stride_tricks.sliding_window_view(both, width, axis=2)
     placements = windows.shape[2]
@@ -51,8 +51,8 @@ def align(stretches: Codes, width: int, background: Background) -> Motif:
     beliefs = np.zeros(cells.shape[:2])
     beliefs[:, placements // 2] = 1
     for _ in range(ROUNDS):
-        counts = np.bincount(cells.ravel(), beliefs.repeat(width), 5 * width).reshape(-1, 5)[:, :4]
-        counts += background
+        seen = np.bincount(cells.ravel(), beliefs.repeat(width), 5 * width)
+        counts = background + seen.reshape(-1, 5)[:, :4]
         log_odds = np.log(counts / counts.sum(axis=1, keepdims=True) / background)
         scores = np.pad(log_odds, ((0, 0), (0, 1))).ravel()[cells].sum(axis=2)
         beliefs = np.exp(scores - scores.max(axis=1, keepdims=True))

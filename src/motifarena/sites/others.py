@@ -70,5 +70,5 @@ def _by_motif(
             # Names that say nothing, such as site1 and site2, do not tell motifs apart.
             yield gene, None, rows
         else:
-            for motif in dict.fromkeys(labels[index][0] for index in indices):
-                yield gene, motif, rows.filter(motif=motif)
+            for motif, name in (distinct[index] for index in indices):
+                yield gene, motif, rows.filter(motif=motif, name=name)

@@ -14,7 +14,7 @@ from motifarena.sites.background import Background
 from motifarena.sites.chains import Chainer
 from motifarena.sites.learning import fold_of
 from motifarena.sites.matching import Spans, count_matches
-from motifarena.sites.scanner import Hits, Integers, Scanner
+from motifarena.sites.scanner import Integers, Scanner, join
 from motifarena.sites.weights import fimo_weights, mcast_weights
 
 KINDS = {"single": fimo_weights, "cluster": mcast_weights}
@@ -59,12 +59,13 @@ class Contestant:
         self, scanner: Scanner, kind: str, sequences: Sequences, origins: Integers
     ) -> Iterator[tuple[Spans, Integers]]:
         """At each threshold, the predicted sites and the cluster of each."""
-        batches = list(scanner.search(sequences, threads=1))
+        batches = [
+            hits.take(fold_of(origins[hits.sequence] + hits.start, len(self.motifs)) == hits.motif)
+            for hits in scanner.search(sequences, threads=1)
+        ]
         if not batches:
             return
-        hits = Hits(*map(np.concatenate, zip(*batches, strict=True)))
-        on_own_tile = fold_of(origins[hits.sequence] + hits.start, len(self.motifs)) == hits.motif
-        hits = Hits._make(column[on_own_tile] for column in hits)
+        hits = join(batches)
         starts, widths = origins[hits.sequence] + hits.start, scanner.widths[hits.motif]
         pvalues = scanner.pvalues[hits.level]
         for pvalue in self.pvalues:

@@ -8,12 +8,13 @@ import polars as pl
 
 from motifarena.files import StrPath, atomic
 from motifarena.parallel import Progress
-from motifarena.sites import clusters, single
 from motifarena.sites.background import BackgroundSpec
-from motifarena.sites.chains import MAX_GAP
+from motifarena.sites.clusters import ClusterSearch
+from motifarena.sites.defaults import CLUSTER_PVALUE, MAX_GAP, SITE_PVALUE
 from motifarena.sites.output import layout_of, write_frames
 from motifarena.sites.pieces import Target, read_pieces
 from motifarena.sites.search import MotifSource, Search
+from motifarena.sites.single import SiteSearch
 
 NAMED_IN_WARNING = 5
 
@@ -24,14 +25,14 @@ def scan(
     motifs: MotifSource,
     sequences: Target,
     *,
-    pvalue: float = single.PVALUE,
+    pvalue: float = SITE_PVALUE,
     background: BackgroundSpec = "fimo",
     regions: StrPath | None = None,
     threads: int | None = None,
     progress: Progress | None = None,
 ) -> pl.DataFrame:
     """Every site on either strand with at most this p-value, in order of position."""
-    search = single.SiteSearch(motifs, pvalue, background)
+    search = SiteSearch(motifs, pvalue, background)
     return _collect(search, sequences, regions, threads, progress)
 
 
@@ -39,7 +40,7 @@ def scan_clusters(
     motifs: MotifSource,
     sequences: Target,
     *,
-    pvalue: float = clusters.PVALUE,
+    pvalue: float = CLUSTER_PVALUE,
     background: BackgroundSpec = "fimo",
     max_gap: int = MAX_GAP,
     regions: StrPath | None = None,
@@ -47,7 +48,7 @@ def scan_clusters(
     progress: Progress | None = None,
 ) -> pl.DataFrame:
     """Every cluster of sites that are each below this p-value, in order of position."""
-    search = clusters.ClusterSearch(motifs, pvalue, background, max_gap)
+    search = ClusterSearch(motifs, pvalue, background, max_gap)
     return _collect(search, sequences, regions, threads, progress)
 
 

@@ -1,6 +1,6 @@
 """Both strands of many motifs, searched at one p-value."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -23,6 +23,13 @@ class Hits(NamedTuple):
     motif: NDArray[np.int32]
     reverse: NDArray[np.uint8]
     level: Integers
+
+    def take(self, rows: slice | NDArray[np.integer] | NDArray[np.bool_]) -> "Hits":
+        return Hits._make(column[rows] for column in self)
+
+
+def join(batches: Iterable[Hits]) -> Hits:
+    return Hits._make(np.concatenate(columns) for columns in zip(*batches, strict=True))
 
 
 class Scanner:
@@ -54,7 +61,7 @@ class Scanner:
     def search(self, sequences: Sequences, threads: int | None = None) -> Iterator[Hits]:
         """The hits in order, in batches of bounded size."""
         for found in self._finder.batches(sequences.codes, sequences.offsets, threads):
-            motif, reverse = found.matrix >> 1, found.matrix.astype(np.uint8) & 1
+            motif, reverse = found.matrix >> 1, (found.matrix & 1).astype(np.uint8)
             level = self._level_of_zero[motif] - found.score
             yield Hits(found.sequence, found.start, motif, reverse, level)
 
@@ -64,4 +71,4 @@ class Scanner:
     def scores_of(self, levels: Integers) -> NDArray[np.float64]:
         """Log-odds in bits."""
         motifs = self.motifs_of(levels)
-        return (self._level_of_zero[motifs] - levels) / self._scales[motifs]
+        return np.divide(self._level_of_zero[motifs] - levels, self._scales[motifs], dtype=float)

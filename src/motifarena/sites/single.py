@@ -12,14 +12,13 @@ from numpy.typing import NDArray
 from motifarena.kernels._sites import spell
 from motifarena.kernels._windows import count_windows
 from motifarena.sites.background import BackgroundSpec
+from motifarena.sites.defaults import SITE_PVALUE
 from motifarena.sites.pieces import Piece
 from motifarena.sites.scanner import Hits, Integers
 from motifarena.sites.search import Layout, MotifSource, Search
 from motifarena.sites.spool import spooled
 from motifarena.sites.weights import fimo_weights
 from motifarena.tables import as_text
-
-PVALUE = 1e-4
 
 COLUMNS: dict[Layout, list[str]] = {
     "parquet": [
@@ -55,7 +54,7 @@ class Batch(NamedTuple):
 
 class SiteSearch(Search):
     def __init__(
-        self, motifs: MotifSource, pvalue: float = PVALUE, background: BackgroundSpec = "fimo"
+        self, motifs: MotifSource, pvalue: float = SITE_PVALUE, background: BackgroundSpec = "fimo"
     ) -> None:
         super().__init__(motifs, pvalue, background, fimo_weights)
 

@@ -15,7 +15,7 @@ IN_MEMORY = 1 << 27
 @contextmanager
 def spooled(items: Iterable[Item], folder: Path | None = None) -> Iterator[Iterator[Item]]:
     """Run through `items` on entry, then replay them. Many spill to a nameless file in `folder`."""
-    with SpooledTemporaryFile(IN_MEMORY, dir=folder) as spool:
+    with SpooledTemporaryFile(IN_MEMORY, dir=str(folder) if folder else None) as spool:
         count = 0
         for item in items:
             pickle.dump(item, spool, pickle.HIGHEST_PROTOCOL)

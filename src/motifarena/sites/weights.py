@@ -28,7 +28,7 @@ class Weights(NamedTuple):
     def tail(self, background: Background) -> NDArray[np.float64]:
         """The exact p-value of the best score, of one unit less, and so on down to the worst."""
         losses = self.matrix.max(axis=1, keepdims=True) - self.matrix
-        return np.minimum(loss_distribution(losses, background).cumsum(), 1)
+        return loss_distribution(losses, background).cumsum().clip(max=1)
 
 
 def fimo_weights(motifs: Sequence[Motif], background: Background) -> list[Weights]:
@@ -67,4 +67,5 @@ def _mutations(background: Background) -> Matrix:
         unit = (low + high) / 2
         too_high = background @ np.exp(unit * PAM1) @ background > 1
         low, high = (low, unit) if too_high else (unit, high)
-    return np.exp(high * PAM1) * background
+    mutations: Matrix = np.exp(high * PAM1) * background
+    return mutations

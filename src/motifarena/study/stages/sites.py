@@ -1,7 +1,46 @@
 """The `sites` section of the config."""
 
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
 from motifarena.settings import Settings
+
+Text = Annotated[str, Field(min_length=1)]
 
 
 class SitesSettings(Settings):
-    """The sites stage."""
+    """Scan a genome for sites, and judge predictions against known sites."""
+
+    genome: Text | None = None
+    """Which of the `genomes` to use; needed only if there are several."""
+    regions: Text | None = None
+    """A BED or GFF file of the parts to scan and judge; else the whole genome."""
+    background: Text | float = "fimo"
+    """`fimo`, `uniform`, a GC fraction, four frequencies `A,C,G,T`, or a MEME background file."""
+    scan: Literal["library", "all", "none"] = "library"
+    """Whose sites go into `sites/hits.parquet`: the library's motifs, all motifs, or none."""
+    pvalue: float = Field(1e-4, gt=0, le=1)
+    """The threshold of that scan."""
+    clusters: bool = False
+    """Also write the clusters of those motifs' sites, with MCAST's settings."""
+    known: Text | None = None
+    """A BED or GFF file of known sites, named by factor. With it, each collection is judged."""
+    factor: Text | None = None
+    """Take all the known sites to be of this factor, whatever their names."""
+    motifs: dict[Text, Text] = Field(default_factory=dict)
+    """Further collections to judge, such as a discovery tool's output, by name."""
+    predictions: dict[Text, Text] = Field(default_factory=dict)
+    """Other tools' predictions to judge, by name: BED, GFF or FIMO's TSV."""
+    shuffled_predictions: dict[Text, Text] = Field(default_factory=dict)
+    """The same tools' predictions in shuffled sequence, for their false-positive rates."""
+    learn: bool = False
+    """Also judge motifs learnt from the known sites, by cross-validation."""
+
+    @model_validator(mode="after")
+    def check_known(self) -> Self:
+        if not self.known and (self.motifs or self.predictions or self.learn):
+            raise ValueError("needs `known` sites to judge motifs and predictions against")
+        if not self.known and self.scan == "none":
+            raise ValueError("has nothing to do without `known` sites or a `scan`")
+        return self

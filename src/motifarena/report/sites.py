@@ -1,0 +1,112 @@
+"""The view of a genome scan, and of each tool's accuracy on known sites."""
+
+from pathlib import Path
+
+import polars as pl
+
+from motifarena.report.blocks import facts, side_by_side, table, tabs, text
+from motifarena.report.page import Block, Section
+from motifarena.report.plots import PALETTE, Trace, line, plot
+from motifarena.sites.accuracy import MEAN, rank_tools
+
+KINDS = {"single": "Single sites", "cluster": "Clusters"}
+MOST_FACTORS = 100
+LABELS = {"ppv": "PPV", "fpr": "FPR", "cutoff": "Threshold on"}
+
+
+def section(folder: Path) -> list[Section]:
+    sections = []
+    if (folder / "accuracy.parquet").exists():
+        sections.append(accuracy_section(pl.read_parquet(folder / "accuracy.parquet")))
+    if (folder / "hits.parquet").exists():
+        sections.append(_scan_section(pl.scan_parquet(folder / "hits.parquet")))
+    return sections
+
+
+def accuracy_section(rows: pl.DataFrame) -> Section:
+    ranking = rank_tools(rows)
+    colours = {
+        tool: PALETTE[number % len(PALETTE)]
+        for number, tool in enumerate(rows["tool"].unique(maintain_order=True))
+    }
+    sites = rows.group_by("gene", maintain_order=True).agg(pl.first("sites")).drop_nulls()
+    shown = [MEAN, *sorted(sites.top_k(MOST_FACTORS, by="sites")["gene"], key=str.upper)]
+    curves = {
+        "Mean of all" if gene == MEAN else gene: _curves(rows.filter(gene=gene), colours)
+        for gene in shown
+    }
+    at_best = rows.filter(pl.col("gene") != MEAN).join(
+        ranking, ["tool", "kind", "threshold"], "semi", nulls_equal=True, maintain_order="left"
+    )
+    return Section(
+        "sites",
+        "Known sites",
+        "A prediction is true if it overlaps a known site by 70%. Sensitivity is the share of the "
+        "sites that are found, PPV the share of predictions that are true, and accuracy their "
+        "geometric mean.",
+        [
+            facts({"factors": len(sites), "known sites": int(sites["sites"].sum())}),
+            table(
+                ranking,
+                title="Tools at their most accurate threshold",
+                note="Means over the factors. FPR is the false-positive rate in shuffled sequence.",
+                labels=LABELS,
+            ),
+            tabs(curves, label="Factor"),
+            table(
+                at_best.drop("cutoff", "false_positives", "false_negatives"),
+                title="Each factor at those thresholds",
+                labels=LABELS,
+            ),
+        ],
+    )
+
+
+def _curves(rows: pl.DataFrame, colours: dict[str, str]) -> list[Block]:
+    plots = [
+        plot(
+            [_curve(run, colours) for run in of_kind.partition_by("tool", "motif")],
+            title=title,
+            note="A point for each threshold; up and to the right is better.",
+            x="Sensitivity",
+            y="PPV",
+            layout={"showlegend": True}
+            | {axis: {"range": [0, 1.02]} for axis in ("xaxis", "yaxis")},
+        )
+        for kind, title in KINDS.items()
+        if len(of_kind := rows.filter(kind=kind).drop_nulls("ppv"))
+    ]
+    return [side_by_side(*plots)] if plots else [text("Nothing was predicted for this factor.")]
+
+
+def _curve(run: pl.DataFrame, colours: dict[str, str]) -> Trace:
+    tool, motif, cutoff = run.select("tool", "motif", "cutoff").row(0)
+    sign = {"pvalue": "p ≤", "score": "score ≥"}.get(cutoff)
+    return line(
+        run["sensitivity"],
+        run["ppv"],
+        f"{tool}: {motif}" if motif else tool,
+        mode="lines+markers",
+        line={"color": colours[tool]},
+        text=[f"{sign} {value:.3g}" if sign else "all" for value in run["threshold"]],
+        customdata=run["accuracy"],
+        hovertemplate="%{text}<br>sensitivity %{x:.3f}, PPV %{y:.3f}<br>accuracy %{customdata:.3f}",
+    )
+
+
+def _scan_section(hits: pl.LazyFrame) -> Section:
+    counts = (
+        hits.group_by("collection", "motif", "name")
+        .agg(sites=pl.len(), confident=(pl.col("qvalue") <= 0.05).sum(), pvalue=pl.min("pvalue"))
+        .sort("sites", "collection", "motif", descending=[True, False, False])
+        .collect(engine="streaming")
+    )
+    return Section(
+        "sites-scan",
+        "Genome scan",
+        "How many sites each motif has in the genome. All are listed in sites/hits.parquet.",
+        [
+            facts({"sites": int(counts["sites"].sum()), "motifs with a site": len(counts)}),
+            table(counts, labels={"confident": "With q ≤ 0.05", "pvalue": "Lowest p-value"}),
+        ],
+    )

@@ -1,0 +1,11 @@
+"""Defaults and limits that the functions, the commands and the config share."""
+
+SITE_PVALUE = 1e-4
+CLUSTER_PVALUE = 5e-4
+
+MAX_GAP = 50
+LONGEST_GAP = 100_000
+
+PVALUES = (1e-3, 5e-4, 2e-4, 1e-4, 5e-5, 2e-5, 1e-5, 5e-6, 2e-6, 1e-6)
+"""The thresholds at which predictions are judged."""
+LOOSEST = 0.01
