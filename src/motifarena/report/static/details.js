@@ -34,9 +34,10 @@
     const kind = winner.subset === "passing" ? "passing experiment" : "failed experiment";
     const note =
       `By rank score, the geometric mean of the ranks on ${plural(winner.n_experiments, kind)}. ` +
-      `As good as the first, itself included: ${plural(winner.as_good, "motif")}.`;
+      `As good as the first, itself included: ${plural(winner.as_good, "motif")}` +
+      (winner.as_good > rows.length ? ", all listed in top_motifs.parquet." : ".");
     const labels = { position: "#", relation: "Motif of", value: metric, se: "Standard error" };
-    const more = { labels, cells: { as_good: "tick" }, hidden: ["collection"], page: 10 };
+    const more = { labels, cells: { as_good: "tick", value: "precise" }, hidden: ["collection"], page: 10 };
     return table("Ranking", note, listed, more);
   }
 
@@ -179,7 +180,7 @@
         `, with ${format(winner.family_value)}.`,
       );
     const labels = { ...metrics, position: "#", relation: "Motif of", se: "Standard error" };
-    return table("Best motifs", note, rows, { labels, hidden: ["collection"] });
+    return table("Best motifs", note, rows, { labels, cells: { [winner.metric]: "precise" }, hidden: ["collection"] });
   }
 
   Arena.routes.experiment = async (name) => {

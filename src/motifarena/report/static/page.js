@@ -45,7 +45,8 @@ Arena.format = (value) => {
   if (Number.isInteger(value)) return value.toLocaleString("en");
   const size = Math.abs(value);
   if (size < 0.001) return value.toExponential(1);
-  return value.toLocaleString("en", { maximumSignificantDigits: size < 1000 ? 3 : 6 });
+  const digits = size < 100 ? { maximumSignificantDigits: 3 } : { maximumFractionDigits: 1 };
+  return value.toLocaleString("en", digits);
 };
 
 Arena.save = (name, extension, content) => {
@@ -112,8 +113,11 @@ addEventListener("DOMContentLoaded", async () => {
   const main = document.querySelector("main");
   const nav = document.querySelector("nav");
 
+  // Unlike decodeURIComponent, this puts up with an address that was cut short in a mail.
+  const decode = (part) => new URLSearchParams(`name=${part}`).get("name");
+
   async function viewAt(address) {
-    const [id, ...names] = address.slice(1).split("/").map(decodeURIComponent);
+    const [id, ...names] = address.slice(1).split("/").map(decode);
     const routed = Object.hasOwn(Arena.routes, id) && (await Arena.routes[id](...names));
     if (routed) return routed;
     const section = sections.find((one) => one.id === id) ?? sections[0];

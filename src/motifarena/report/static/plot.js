@@ -22,6 +22,7 @@
   };
   const TEMPLATES = ["hovertemplate", "texttemplate"];
   const LOGO_PIXELS = 70;
+  const SETTLING_MS = 200;
 
   /** Plotly reads tags in any label, so escape all but templates. A line break stays one. */
   function escaped(value, key) {
@@ -64,18 +65,25 @@
   Arena.blocks.plot = async (block) => {
     await loadPlotly();
     const traces = block.traces.map(({ links, ...trace }) => ({ ...escaped(trace), links }));
-    const layout = { ...escaped(block.layout), template: { layout: STYLE } };
+    const styled = { ...escaped(block.layout), template: { layout: STYLE } };
+    const layout = block.logo ? withLogo(styled, block.logo) : styled;
     const size = `height: ${layout.height}px; min-width: ${block.min_width ?? 300}px`;
     const area = el("div", { class: "plot", style: size });
 
-    // A plot needs its width, which is known only once it is on the page.
-    const watcher = new ResizeObserver(async () => {
-      if (!area.isConnected) return watcher.disconnect();
-      if (area.data) return Plotly.relayout(area, { width: area.clientWidth });
-      const sized = { ...layout, width: area.clientWidth };
-      const shown = block.logo ? withLogo(sized, block.logo) : sized;
-      await Plotly.newPlot(area, traces, shown, { displayModeBar: false });
-      area.on?.("plotly_click", follow);
+    async function draw() {
+      const width = area.clientWidth;
+      if (!area.isConnected) watcher.disconnect();
+      else if (!area.data) {
+        await Plotly.newPlot(area, traces, { ...layout, width }, { displayModeBar: false });
+        area.on?.("plotly_click", follow);
+      } else if (width !== area.layout.width) Plotly.relayout(area, { width });
+    }
+    // A plot needs its width, which is known only once it is on the page. It is redrawn when the
+    // window has stopped changing.
+    let waiting;
+    const watcher = new ResizeObserver(() => {
+      clearTimeout(waiting);
+      waiting = setTimeout(draw, area.data ? SETTLING_MS : 0);
     });
     watcher.observe(area);
 

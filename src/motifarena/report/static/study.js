@@ -50,6 +50,7 @@
       ? el("a", { href: Arena.address(...address) }, address.at(-1))
       : format(address.at(-1));
   const badge = (word) => (word ? el("span", { class: `badge ${TONES.get(word) ?? ""}` }, word) : "");
+  const precise = (value) => value?.toFixed(4) ?? "–";
   const motifCell = (collection, motif) =>
     motif == null ? "–" : [link("motif", collection, motif), el("small", {}, study.owner({ collection, motif }))];
 
@@ -60,7 +61,7 @@
     winner_motif: (motif, row) => motifCell(row.winner_collection, motif),
     relation: badge,
     verdict: badge,
-    assay: (assay) => index.assays[assay] ?? format(assay),
+    assay: (assay) => el("span", { class: "whole" }, index.assays[assay] ?? format(assay)),
     metric: (metric) => index.metrics[metric] ?? format(metric),
 
     genes(genes) {
@@ -73,6 +74,9 @@
     library_motif: (motif, row) =>
       motif == null ? el("span", { class: "empty" }, "no experiment passes") : cells.motif(motif, row),
     passing_share: (passing, row) => `${passing} of ${row.n_experiments}`,
+    precise,
+    se: precise,
+    rank: (rank) => format(rank && Math.round(10 * rank) / 10),
     tick: (yes) => (yes ? "✓" : ""),
   });
 }

@@ -29,7 +29,7 @@ def gene_rows(found: Findings) -> pl.DataFrame:
     means = {
         assay: pl.col("value").filter("passing", assay=assay).mean()
         for assay in ASSAY_TITLES
-        if assay in found.gene_experiments["assay"]
+        if assay in found.gene_experiments.filter("passing")["assay"]
     }
     totals = found.library_values.group_by("gene").agg(
         **means, passing=pl.col("passing").sum(), n_experiments=pl.len()
@@ -90,7 +90,7 @@ def motifs(found: Findings) -> Section:
         note="Those in the library come first.",
         labels={"information_content": "Bits", "gc_content": "GC", "serves": "Chosen for"},
         cells={"serves": "genes"},
-        hidden=["collection", "name"],
+        hidden=["collection", "name", "genes"],
     )
     lead = "Open a motif to see what else it predicts, and to set it beside another."
     return Section("motifs", "Motifs", lead, [facts(dict(sizes.rows())), listing])
@@ -111,8 +111,8 @@ def experiments(found: Findings) -> Section:
             *("motif_genes", "relation", "value", "metric"),
         ),
         title="All experiments",
-        labels={"motif": "Best motif", "relation": "Motif of", "value": "AUC or r"},
-        hidden=["collection", "motif_genes", "metric"],
+        labels={"motif": "Best motif", "value": "AUC or r"},
+        hidden=["collection", "motif_genes", "relation", "metric"],
     )
     lead = (
         "An experiment fails if no motif predicts it, is indirect if another family’s motif leads, "
@@ -148,6 +148,6 @@ def _best_values(scored: pl.DataFrame) -> Block:
         traces,
         title="The best motif’s value",
         note="One point for each experiment; click to open it.",
-        height=90 + 70 * len(names),
+        height=110 + 70 * len(names),
         layout={"yaxis": {**axis, "range": [len(names) - 0.5, -0.5]}, "showlegend": True},
     )

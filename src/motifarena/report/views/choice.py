@@ -126,7 +126,8 @@ def left_out(found: Findings) -> Section:
 
 def _left_out(rows: pl.DataFrame) -> list[Block]:
     n_motifs = rows["n_motifs"][0]
-    shares, values = [], [guide(*[[rows["value"].min(), rows["best_value"].max()]] * 2)]
+    span = [rows["best_value"].min(), rows["best_value"].max()]
+    shares, values = [], [guide(span, span)]
     for index, (title, part) in enumerate(by_assay(rows.sort("rank"))):
         colour = PALETTE[index]
         shares.append(

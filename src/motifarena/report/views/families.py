@@ -1,20 +1,25 @@
 """Families against families, and the map of motifs."""
 
+import re
+
 import polars as pl
 
 from motifarena.report.blocks import side_by_side, tabs, text
 from motifarena.report.page import Block, Section
 from motifarena.report.plots import GREY, PALETTE, heatmap, plot
 from motifarena.report.views.findings import MOTIF, Findings, by_assay, metric_title
+from motifarena.selection.families import NO_FAMILY
+from motifarena.selection.values import scale_of
 
 CROWDED = 30
 """Past this many families, the heatmap keeps those with two motifs and two experiments."""
 NAMED_FLOWS = 14
 REST = "other families"
-WITHIN, BETWEEN = "rgba(0, 114, 178, 0.4)", "rgba(230, 159, 0, 0.45)"
+FLOW_COLOURS = {True: "#0072b266", False: "#e69f0073", None: "#b4bcc666"}
+"""By whether the flow stays within a family."""
 FLOW_NOTES = {
     "best": "From the family of each gene’s best motif (left) to the gene’s (right): blue within "
-    "a family, orange between two. The width is the number of genes.",
+    "a family, orange between two, grey if unknown. The width is the number of genes.",
     "good": "The same for every motif with a mean AUC of 0.75, or r of 0.3. The width is the "
     "square root of the number of pairs.",
 }
@@ -36,12 +41,19 @@ def _short(name: str) -> str:
     return name if len(name) <= 36 else f"{name[:25]}…{name[-10:]}"
 
 
+def _by_class(name: str) -> tuple[list[int], str]:
+    """TFClass numbers, as in `Ets-related factors {3.5.2}`, put related families together."""
+    return [int(number) for number in re.findall(r"(?<=[{.])\d+", name)], name
+
+
 def _performance(rows: pl.DataFrame) -> Block:
     note = "A dark diagonal means that a family’s members share their specificity."
     replicated = rows.filter(pl.col("n_motifs") > 1, pl.col("n_experiments") > 1)
     if rows["gene_family"].n_unique() > CROWDED and len(replicated):
         rows, note = replicated, f"{note} Only families with two motifs and two experiments."
-    names = sorted(set(rows["gene_family"]))
+    names = sorted(set(rows["gene_family"]), key=_by_class)
+    names = [name for name in names if name in rows["motif_family"]] or names
+    chance = scale_of(rows["metric"][0]).chance
     values = {(a, b): v for a, b, v in rows.select("motif_family", "gene_family", "value").rows()}
     grid = [[values.get((row, column)) for column in names] for row in names]
     axis = {
@@ -57,6 +69,8 @@ def _performance(rows: pl.DataFrame) -> Block:
                 names,
                 names,
                 metric_title(rows["metric"][0]),
+                zmin=chance,
+                zmax=rows["value"].clip(chance + 0.1).max(),
                 xgap=1,
                 ygap=1,
                 hovertemplate="Motifs of %{y}<br>on %{x}<br><b>%{z:.3f}</b><extra></extra>",
@@ -66,8 +80,8 @@ def _performance(rows: pl.DataFrame) -> Block:
         note=note,
         x="Family of the experiments",
         y="Family of the motifs",
-        height=260 + len(names) * (24 if len(names) <= CROWDED else 12),
-        layout={"xaxis": {**axis, "tickangle": -50}, "yaxis": {**axis, "autorange": "reversed"}},
+        height=300 + len(names) * (24 if len(names) <= CROWDED else 12),
+        layout={"xaxis": {**axis, "tickangle": -90}, "yaxis": {**axis, "autorange": "reversed"}},
     ) | {"min_width": 440 + 10 * len(names)}
 
 
@@ -79,7 +93,8 @@ def _alluvial(rows: pl.DataFrame, kind: str) -> Block:
     sides = ("motif_family", "gene_family")
     totals = rows.unpivot(sides, index="count").group_by("value").agg(pl.col("count").sum())
     named = totals.sort("count", "value", descending=True)["value"].head(NAMED_FLOWS).to_list()
-    within = (pl.col("motif_family") == pl.col("gene_family")) & (pl.col.gene_family != "unknown")
+    source, target = (pl.col(side).replace(NO_FAMILY, None) for side in sides)
+    within = source == target
     places = {name: place for place, name in enumerate(named)}
     flows = (
         rows.group_by(pl.col(sides).replace_strict(places, default=len(named)), within=within)
@@ -96,6 +111,7 @@ def _alluvial(rows: pl.DataFrame, kind: str) -> Block:
             "hovertemplate": "%{customdata}<extra></extra>",
             "color": "#39434f",
             "line": {"width": 0},
+            "sort": "input",
             "thickness": 6,
             "pad": 14,
         },
@@ -104,7 +120,7 @@ def _alluvial(rows: pl.DataFrame, kind: str) -> Block:
             "target": flows["gene_family"] + len(names),
             "value": flows["count"] if kind == "best" else flows["count"].sqrt(),
             "customdata": flows["count"],
-            "color": [WITHIN if same else BETWEEN for same in flows["within"]],
+            "color": [FLOW_COLOURS[same] for same in flows["within"]],
             "hovertemplate": "Motifs of %{source.customdata}<br>for genes of %{target.customdata}"
             "<br><b>%{customdata}</b><extra></extra>",
         },

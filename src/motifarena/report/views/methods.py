@@ -58,7 +58,8 @@ def methods(found: Findings, stages: Sequence[str]) -> Section:
 
 def _provenance(path: Path) -> tuple[str, dict[str, Any]]:
     """The version and the settings that made a table."""
-    metadata = pl.read_parquet_metadata(path)
+    with path.open("rb") as stream:
+        metadata = pl.read_parquet_metadata(stream)
     return metadata["motifarena.version"], json.loads(metadata["motifarena.settings"])
 
 

@@ -6,6 +6,7 @@ from motifarena.report.blocks import side_by_side, table, tabs, text
 from motifarena.report.page import Block, Section
 from motifarena.report.plots import GREY, PALETTE, bars, plot, points
 from motifarena.report.views.findings import ASSAY_TITLES, Findings, by_assay, links, metric_title
+from motifarena.selection.families import ALL_COLLECTIONS
 
 RELATION_COLOURS = {
     "same gene": PALETTE[0],
@@ -29,41 +30,48 @@ def origins(found: Findings) -> Section:
         if len(rows := found.table("origins").filter(level=level, subset=subset))
     }
     absent = text("No experiment was scored.")
-    return Section("origins", "Where winners come from", lead, [tabs(views) if views else absent])
+    return Section("origins", "Origin of winners", lead, [tabs(views) if views else absent])
 
 
 def _origins(counts: pl.DataFrame, level: str) -> Block:
-    plots = []
-    counts = counts.sort(pl.col("collection") != "all collections", "collection")
-    for (collection,), rows in counts.group_by("collection", maintain_order=True):
-        traces = [
-            bars(
-                part["assay"].replace(ASSAY_TITLES),
-                part["count"],
-                relation,
-                marker={"color": colour},
-                text=part["count"],
-                textposition="inside",
-                textangle=0,
-                insidetextanchor="middle",
-                hovertemplate="%{y}, %{fullData.name}: <b>%{x}</b><extra></extra>",
-            )
-            for relation, colour in RELATION_COLOURS.items()
-            if len(part := rows.filter(relation=relation))
-        ]
-        order = [title for title, _ in by_assay(rows)]
-        layout = {
-            "barmode": "stack",
-            "showlegend": True,
-            "legend": {"traceorder": "normal"},
-            "uniformtext": {"mode": "hide", "minsize": 10},
-            "yaxis": {"categoryarray": order, "autorange": "reversed"},
-        }
-        height = 110 + 36 * len(order)
-        plots.append(
-            plot(traces, title=collection, x=f"{level}s".title(), height=height, layout=layout)
+    """A bar for each assay, in a group for each collection."""
+    bar = pl.format("{} · {}", "collection", pl.col("assay").replace(ASSAY_TITLES))
+    counts = pl.concat(rows for _, rows in by_assay(counts)).with_columns(bar=bar)
+    counts = counts.sort(pl.col("collection") != ALL_COLLECTIONS, "collection", maintain_order=True)
+    counts = counts.with_columns(y=pl.col("bar").rle_id() + pl.col("collection").rle_id() / 2)
+    traces = [
+        bars(
+            part["y"],
+            part["count"],
+            relation,
+            width=0.8,
+            marker={"color": colour},
+            text=part["count"],
+            textposition="inside",
+            textangle=0,
+            insidetextanchor="middle",
+            customdata=part["bar"],
+            hovertemplate="%{customdata}<br>%{fullData.name}: <b>%{x}</b><extra></extra>",
         )
-    return side_by_side(*plots)
+        for relation, colour in RELATION_COLOURS.items()
+        if len(part := counts.filter(relation=relation))
+    ]
+    ticks = counts.unique("y", maintain_order=True)
+    layout = {
+        "barmode": "stack",
+        "showlegend": True,
+        "legend": {"traceorder": "normal"},
+        "uniformtext": {"mode": "hide", "minsize": 10},
+        "yaxis": {
+            "tickvals": ticks["y"],
+            "ticktext": ticks["bar"],
+            "autorange": "reversed",
+            "showgrid": False,
+        },
+    }
+    title, height = f"Winners of {level}s", 120 + 32 * len(ticks)
+    figure = plot(traces, title=title, x=f"{level}s".title(), height=height, layout=layout)
+    return figure | {"min_width": 560}
 
 
 def agreement(found: Findings) -> Section:

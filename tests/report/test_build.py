@@ -1,0 +1,149 @@
+"""The report of small studies with made-up values, as a reader uses it in Chromium."""
+
+import gzip
+import re
+from base64 import b64decode
+from pathlib import Path
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.folders import write_folder, write_selection
+from motifarena import Motif
+from motifarena.protocols.chipseq import ChipseqSettings
+from motifarena.report.build import write_report
+from motifarena.study.annotations import Annotations
+from motifarena.tables import write_table
+
+SCRIPT = "<script>"
+NAMES = {"ctcf": "CTCF", "elk1": "ELK1", "srf": "SRF", SCRIPT: "=1+1", "max/1 #2%": "MAX"}
+NAMES |= {f"other{number}": f"OTHER{number}" for number in range(7)}
+FAMILIES = {"CTCF": "ZF", "ELK1": "Ets", "SRF": "MADS", "MAX": "<b>ZIP</b>"}
+EXPERIMENTS = [
+    ("CTCF_a", "chipseq", "CTCF", {"ctcf": 0.9}),
+    ("CTCF_b", "chipseq", "CTCF", {"ctcf": 0.8}),
+    ("CTCF_shifted", "chipseq", "CTCF", {}),
+    ("MAX_a", "chipseq", "MAX", {"max/1 #2%": 0.9}),
+    ("RAD21_a", "chipseq", "RAD21", {"ctcf": 0.88}),
+    ("SRF_a", "chipseq", "SRF", {"elk1": 0.85, "srf": 0.78}),
+    ("<img src=x>", "pbm", "=1+1", {SCRIPT: 0.7}),
+    ("MAX_array", "pbm", "MAX", {"max/1 #2%": 0.6}),
+]
+BROKEN = ("ELK1_a", "selex", ["ELK1"], "failed", "/home/ada/reads/a.fastq: is truncated")
+SETTINGS = {
+    "motifs": {"db": ["/home/ada/motifs/db.meme"]},
+    "pseudocount": 1e-4,
+    "chipseq": ChipseqSettings(width=123).model_dump(),
+}
+
+
+def make_report(folder, experiments, families, unscored=()):
+    """An experiment lists the motifs that do better than chance on it."""
+    rng = np.random.default_rng(0)
+    motifs = [
+        Motif(key, rng.dirichlet([0.3] * 4, rng.integers(6, 15)), name, collection="db")
+        for key, name in NAMES.items()
+    ]
+    scales = {"chipseq": ("auc", 0.5), "pbm": ("pearson", 0.0)}
+    measured = (
+        (name, assay, [gene] if gene else [], {metric: np.array(values)})
+        for name, assay, gene, good in experiments
+        for metric, chance in [scales[assay]]
+        for values in [[good.get(key, chance + rng.uniform(0, 0.05)) for key in NAMES]]
+    )
+    results = write_folder(folder, motifs, Annotations(families=families), measured, unscored)
+    write_table(results.table("experiments"), folder / "experiments.parquet", SETTINGS)
+    write_selection(results)
+    return write_report(folder)
+
+
+@pytest.fixture(scope="module")
+def report(tmp_path_factory):
+    return make_report(tmp_path_factory.mktemp("results"), EXPERIMENTS, FAMILIES, [BROKEN])
+
+
+def follow(page, name, within="main"):
+    page.locator(within).get_by_role("link", name=name, exact=True).first.click()
+    expect(page.locator("h1")).to_have_text(name)
+
+
+def visit_every_view(page):
+    for title in page.locator("nav a").all_text_contents():
+        follow(page, title, "nav")
+        page.wait_for_function("() => !document.querySelector('.plot:empty')")
+        assert not re.search(r"undefined|NaN|null|\[object", page.inner_text("main")), title
+        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), title
+
+
+def test_a_reader_searches_for_a_gene_and_follows_links(report, browse):
+    page = browse(report)
+    page.get_by_role("searchbox").fill("ctcf")
+    rows = page.locator("tbody tr")
+    assert rows.locator("td:first-child b").all_text_contents() == ["CTCF", "RAD21"]
+    # The mean of 0.9 and 0.8: the failed experiment does not count.
+    assert rows.first.locator("td").all_text_contents()[3:] == ["same gene", "0.850", "–", "2 of 3"]
+    expect(rows.first.locator(".logo")).to_be_visible()
+
+    follow(page, "CTCF")
+    follow(page, "ctcf")
+    follow(page, "RAD21_a")
+    expect(page.locator("main")).to_contain_text("a motif of CTCF")
+    page.go_back()
+    page.get_by_label("Set it beside").fill("max/1 #2%")
+    page.keyboard.press("Enter")
+    expect(page.locator("h1")).to_have_text("ctcf and max/1 #2%")
+
+    follow(page, "MAX")
+    follow(page, "max/1 #2%")
+    page.reload()
+    expect(page.locator("h1")).to_have_text("max/1 #2%")
+    follow(page, "Genes", "nav")
+    follow(page, "SRF")
+    expect(page.locator("main")).to_contain_text("the winner, elk1")
+
+
+def test_odd_names_stay_text(report, browse):
+    page = browse(report)
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Save TSV").click()
+    assert Path(download.value.path()).read_text().splitlines()[1].startswith("'=1+1\t")
+    for name in ("=1+1", SCRIPT, "<img src=x>"):
+        follow(page, name)
+        assert page.locator("main script, main img").count() == 0
+
+
+def test_every_view_draws_and_fits_a_narrow_window(report, browse):
+    page = browse(report, "#%not-an-address")
+    page.set_viewport_size({"width": 400, "height": 800})
+    visit_every_view(page)
+    expect(page.locator("main")).to_contain_text("windows of 123 bp")
+    expect(page.locator("main")).to_contain_text("12 motifs (db: 12) against 8 experiments")
+
+
+def test_no_folder_of_the_user_is_named(report):
+    page = report.read_text()
+    packed = re.findall(r'application/gzip" id="[^"]+">([^<]+)', page)
+    everything = page + "".join(gzip.decompress(b64decode(part)).decode() for part in packed)
+    assert "a.fastq: is truncated" in everything
+    assert "db.meme" in everything
+    assert "/home/ada" not in everything
+    assert str(report.parent) not in everything
+
+
+@pytest.mark.parametrize(
+    ("experiments", "unscored", "opening"),
+    [
+        (EXPERIMENTS[:1], [], "0.900"),
+        (EXPERIMENTS[2:3], [], "no experiment passes"),
+        ([("CTCF_a", "chipseq", None, {"ctcf": 0.9})], [], "The sheet names no genes."),
+        ([], [BROKEN], "no experiment passes"),
+    ],
+    ids=["one experiment", "it fails", "it has no gene", "it cannot be read"],
+)
+def test_the_smallest_studies_without_families(tmp_path, browse, experiments, unscored, opening):
+    page = browse(make_report(tmp_path, experiments, {}, unscored))
+    expect(page.locator("main")).to_contain_text(opening)
+    visit_every_view(page)
+    follow(page, "Experiments", "nav")
+    follow(page, (experiments or unscored)[0][0])
