@@ -1,6 +1,5 @@
 """What the benchmarks share: clocks, and one way to print a figure."""
 
-import os
 import subprocess
 import sys
 import time
@@ -27,16 +26,28 @@ def time_call(function, repeats=3):
     return Cost(min(walls), min(cpus))
 
 
+# A child starts with its parent's peak memory, so a small process stands between.
+_WATCHER = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(time.perf_counter() - start, used.ru_utime + used.ru_stime, used.ru_maxrss / 1024)
+"""
+
+
+def time_process(*command, cwd=None):
+    """Wall seconds, CPU seconds and the largest process's peak memory."""
+    watched = [sys.executable, "-S", "-c", _WATCHER, *map(str, command)]
+    done = subprocess.run(watched, cwd=cwd, capture_output=True, text=True)
+    if done.returncode:
+        raise RuntimeError(done.stderr)
+    return Cost(*map(float, done.stdout.split()))
+
+
 def time_command(*arguments, cwd=None):
-    """Wall seconds, CPU seconds and peak memory of one `motifarena` command."""
-    command = [sys.executable, "-m", "motifarena", *map(str, arguments)]
-    start = time.perf_counter()
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    _, status, usage = os.wait4(subprocess.Popen(command, cwd=cwd, **quiet).pid, 0)
-    if status:
-        raise RuntimeError(f"failed: {' '.join(command)}")
-    wall = time.perf_counter() - start
-    return Cost(wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+    """The cost of one `motifarena` command."""
+    return time_process(sys.executable, "-m", "motifarena", *arguments, cwd=cwd)
 
 
 def row(job, ours, against=""):

@@ -4,7 +4,7 @@ import io
 import lzma
 import os
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO, TextIO
@@ -40,6 +40,14 @@ def open_text(path: StrPath) -> Iterator[TextIO]:
             yield io.TextIOWrapper(stream, encoding="utf-8-sig")
         except UnicodeDecodeError:
             raise InputError("is binary, or text not saved as UTF-8", path) from None
+
+
+def refuse_overwrite(output: StrPath | None, inputs: Iterable[StrPath | None]) -> None:
+    """Stop before a command's output replaces one of its inputs."""
+    if output is None or not os.path.exists(output):
+        return
+    if any(path and os.path.exists(path) and os.path.samefile(path, output) for path in inputs):
+        raise InputError("is one of the inputs; choose another name for the output", output)
 
 
 @contextmanager

@@ -1,6 +1,10 @@
 """The base of every section of the config."""
 
-from pydantic import BaseModel, ConfigDict
+from typing import Any, Self
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from motifarena.errors import InputError
 
 
 class Settings(BaseModel):
@@ -9,3 +13,13 @@ class Settings(BaseModel):
     model_config = ConfigDict(
         extra="forbid", frozen=True, use_attribute_docstrings=True, defer_build=True
     )
+
+    @classmethod
+    def checked(cls, **values: Any) -> Self:
+        """From a command's options or a function's arguments: a bad one is an `InputError`."""
+        try:
+            return cls(**values)
+        except ValidationError as error:
+            fault = error.errors()[0]
+            cause = fault["msg"].removeprefix("Value error, ")
+            raise InputError(": ".join([*map(str, fault["loc"][:1]), cause])) from None
