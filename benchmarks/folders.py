@@ -126,8 +126,10 @@ def published(folder, data=SHARED):
         for assay, pattern in (("chipseq", "chipseq_*.gz"), ("selex", "selex_top10_*.gz")):
             files = sorted((data / "published").glob(pattern))
             wide = pl.concat([pl.read_csv(path, separator="\t") for path in files], how="align")
+            wide = wide.sort("experiment")
             sheet = pl.read_csv(data / f"published/{assay}_experiment_genes.tsv", separator="\t")
-            genes = dict(sheet.group_by("experiment").agg("gene").rows())
+            named = pl.col("gene").filter(pl.col("gene") != "-")
+            genes = dict(sheet.group_by("experiment").agg(named).rows())
             columns = (wide.get_column(motif.id, default=None) for motif in motifs)
             absent = np.full(len(wide), np.nan)
             matrix = np.column_stack([absent if values is None else values for values in columns])

@@ -4,6 +4,9 @@ import pytest
 from polars.testing import assert_frame_equal
 
 from motifarena import InputError, rank_motifs
+from motifarena.protocols.registry import PROTOCOLS
+from motifarena.selection.ranks import USUAL_METRICS
+from motifarena.selection.values import scale_of
 
 KEYS = ["gene", "assay", "subset", "collection", "motif"]
 GENES = pl.DataFrame({"experiment": ["e"], "gene": ["G"]})
@@ -111,3 +114,10 @@ def test_no_pairs_or_no_genes_give_an_empty_table():
     for ranks in (rank_motifs(pairs.clear(), GENES), rank_motifs(pairs, GENES.clear())):
         assert ranks.is_empty()
         assert ranks.columns == [*KEYS, "rank_score"]
+
+
+@pytest.mark.parametrize("assay", PROTOCOLS)
+def test_the_usual_metric_and_its_threshold_are_the_protocols(assay):
+    settings = PROTOCOLS[assay].settings()
+    assert USUAL_METRICS[assay] == settings.all_metrics[0]
+    assert scale_of(USUAL_METRICS[assay]).passing == settings.passing

@@ -6,11 +6,13 @@ import polars as pl
 import pytest
 from polars.testing import assert_frame_equal
 
+from motifarena import InputError
 from motifarena.selection.lookup import look_up
 from motifarena.selection.stage import write_analyses, write_embedding, write_ranking
 from motifarena.selection.summary import describe_winners
 from motifarena.study.results import Results
 from motifarena.study.stages.selection import SelectionSettings
+from motifarena.tables import write_table
 
 CHIP = "e", "chipseq", ["A"]
 EDGE_CASES = {
@@ -47,6 +49,13 @@ def test_every_table_says_what_made_it(told):
         assert pl.read_parquet_metadata(path)["motifarena.format_version"] == "1"
     settings = pl.read_parquet_metadata(told.folder / "library.parquet")["motifarena.settings"]
     assert json.loads(settings)["selection"]["library_rule"] == "family"
+
+
+def test_pairs_of_other_experiments_are_refused(told, tmp_path):
+    copy = Results(shutil.copytree(told.folder, tmp_path / "copy"))
+    write_table(told.table("experiments").reverse(), copy.folder / "experiments.parquet")
+    with pytest.raises(InputError, match="chipseq pairs are not those of experiments"):
+        write_ranking(copy)
 
 
 def test_a_formula_stays_text_in_the_tsv(tmp_path, build_study):

@@ -72,7 +72,7 @@ def top_motifs(values: Values, kinship: Kinship) -> pl.DataFrame:
                 continue
             z = _shortfall_z(standing, best)
             as_good = z < CRITICAL_Z
-            order = _best_first(standing)
+            order = _leaders(standing, down_to=standing.rank_score[as_good].max())
             places = np.flatnonzero(as_good[order] | (np.arange(len(order)) < RUNNERS_UP))
             listed = order[places]
             yield {
@@ -91,7 +91,7 @@ def top_motifs(values: Values, kinship: Kinship) -> pl.DataFrame:
 def experiment_top_motifs(values: Values, kinship: Kinship) -> pl.DataFrame:
     def parts() -> Iterator[Part]:
         for experiment, standing in values.by_experiment():
-            listed = _best_first(standing)[:RUNNERS_UP]
+            listed = _leaders(standing)[:RUNNERS_UP]
             listing = _listing(standing, listed, kinship.relations(*experiment["genes"]))
             yield {**experiment, **listing, "position": np.arange(len(listed)) + 1}
 
@@ -99,9 +99,13 @@ def experiment_top_motifs(values: Values, kinship: Kinship) -> pl.DataFrame:
     return tabulate(parts(), columns, values.motifs)
 
 
-def _best_first(standing: Standing) -> Indices:
-    order = standing.rank_score.argsort(kind="stable")
-    return order[standing.measured[order]]
+def _leaders(standing: Standing, down_to: float = 1) -> Indices:
+    """In order, the runners-up and all with a rank score `down_to` or better."""
+    scores = standing.rank_score
+    last = min(RUNNERS_UP, len(scores)) - 1
+    cut = max(down_to, np.partition(scores, last)[last])
+    columns = np.flatnonzero((scores <= cut) & standing.measured)
+    return columns[scores[columns].argsort(kind="stable")]
 
 
 def _listing(standing: Standing, columns: Indices, relations: Relations) -> Part:

@@ -1,5 +1,6 @@
 """An experiments × motifs array that lives on disk, so that memory does not grow with a study."""
 
+import os
 import tempfile
 import weakref
 from typing import Any
@@ -13,7 +14,7 @@ Mask = NDArray[np.bool_]
 
 
 class Grid:
-    """A temporary file of rows, which is mapped only while some are copied out of it."""
+    """A temporary file of rows. Mapping it would be slower, and count as memory in use."""
 
     def __init__(self, width: int, dtype: DTypeLike) -> None:
         self._width, self._dtype = width, dtype
@@ -25,5 +26,7 @@ class Grid:
         self._file.flush()
 
     def __getitem__(self, rows: Indices) -> NDArray[Any]:
-        cells = np.asarray(np.memmap(self._file, self._dtype, "r"))
-        return cells.reshape(-1, self._width)[rows]
+        cells = np.empty((len(rows), self._width), self._dtype)
+        for row, target in zip(rows.tolist(), cells, strict=True):
+            os.preadv(self._file.fileno(), [target.data], row * target.nbytes)
+        return cells

@@ -31,7 +31,8 @@ class Kinship:
         self.family_of: dict[str, str] = dict(genes.select("gene", "family").drop_nulls().rows())
         self.gene_columns: defaultdict[str, list[int]] = defaultdict(list)
         self.family_columns: defaultdict[str, list[int]] = defaultdict(list)
-        self._has_family = motifs["family"].is_not_null().to_numpy()
+        has_family = motifs["family"].is_not_null().to_numpy()
+        self._strangers = np.where(has_family, Relation.OTHER, Relation.UNKNOWN).astype(np.int8)
         for column, (own_genes, families) in enumerate(motifs.select("genes", "family").rows()):
             for gene in own_genes:
                 self.gene_columns[gene].append(column)
@@ -43,9 +44,10 @@ class Kinship:
 
     def relations(self, *genes: str) -> Relations:
         """Each motif's closest relation to any of `genes`."""
-        relations = np.full(len(self._has_family), Relation.UNKNOWN, np.int8)
-        if families := self.families(genes):
-            relations[self._has_family] = Relation.OTHER
+        families = self.families(genes)
+        relations = self._strangers.copy()
+        if not families:
+            relations[:] = Relation.UNKNOWN
         for family in families:
             relations[self.family_columns.get(family, [])] = Relation.SAME_FAMILY
         for gene in genes:

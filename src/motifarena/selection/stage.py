@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import polars as pl
 
+from motifarena.errors import InputError
 from motifarena.files import atomic
 from motifarena.selection import best, families, library, performance
 from motifarena.selection.embedding import embedding
@@ -107,16 +108,29 @@ def load_values(results: Results) -> Values:
 def _blocks(
     results: Results, experiments: pl.DataFrame, order: Indices
 ) -> Iterator[tuple[Floats, Floats]]:
-    """Pairs are stored by experiment and then by motif, so only their numbers need be read."""
+    """Pairs are stored by experiment and then by motif, so rows need no look-up."""
     width = len(order)
-    for assay, metric in experiments.select("assay", "metric").unique(maintain_order=True).rows():
-        numbers = results.pairs().filter(assay=assay, metric=metric).select("value", "se")
-        pending = np.empty((2, 0))
-        for batch in numbers.collect_batches(chunk_size=block_rows(width) * width):
-            pending = np.hstack([pending, batch.to_numpy().T])
-            whole, pending = np.hsplit(pending, [pending.shape[1] // width * width])
-            value, se = whole.reshape(2, -1, width).take(order, axis=2)
+    for (assay, metric), expected in experiments.group_by("assay", "metric", maintain_order=True):
+        pairs = (
+            results.pairs().filter(assay=assay, metric=metric).select("experiment", "value", "se")
+        )
+        names: list[str] = []
+        for block in _whole_rows(pairs, width):
+            names += block["experiment"].gather_every(width).to_list()
+            value, se = block["value", "se"].to_numpy().T.reshape(2, -1, width).take(order, axis=2)
             yield value, se
+        if names != expected["experiment"].to_list():
+            cause = f"the {assay} pairs are not those of experiments.parquet: run the study again"
+            raise InputError(cause, results.folder)
+
+
+def _whole_rows(pairs: pl.LazyFrame, width: int) -> Iterator[pl.DataFrame]:
+    pending = pairs.collect_schema().to_frame()
+    for batch in pairs.collect_batches(chunk_size=block_rows(width) * width):
+        pending = pending.vstack(batch)
+        whole = len(pending) // width * width
+        yield pending[:whole]
+        pending = pending[whole:]
 
 
 def _write(

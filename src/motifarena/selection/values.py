@@ -174,9 +174,9 @@ class Standing:
     def _if_one_metric(self, numbers: Floats) -> Floats:
         return numbers if self.metric else np.full_like(numbers, np.nan)
 
-    def best(self, among: Mask | bool = True) -> int | None:
+    def best(self, among: Mask | None = None) -> int | None:
         """The column of the winner; None if no motif `among` those allowed has a value."""
-        return lowest(self.rank_score, self.measured & among)
+        return lowest(self.rank_score, self.measured if among is None else self.measured & among)
 
 
 def lowest(scores: NDArray[Any], allowed: Mask) -> int | None:
