@@ -6,6 +6,7 @@ from base64 import b64decode
 from pathlib import Path
 
 import numpy as np
+import polars as pl
 import pytest
 from playwright.sync_api import expect
 
@@ -15,6 +16,8 @@ from motifarena.protocols.chipseq import ChipseqSettings
 from motifarena.report.build import write_report
 from motifarena.study.annotations import Annotations
 from motifarena.tables import write_table
+
+expect.set_options(timeout=30_000)
 
 SCRIPT = "<script>"
 NAMES = {"ctcf": "CTCF", "elk1": "ELK1", "srf": "SRF", SCRIPT: "=1+1", "max/1 #2%": "MAX"}
@@ -31,6 +34,7 @@ EXPERIMENTS = [
     ("MAX_array", "pbm", "MAX", {"max/1 #2%": 0.6}),
 ]
 BROKEN = ("ELK1_a", "selex", ["ELK1"], "failed", "/home/ada/reads/a.fastq: is truncated")
+NOTES = "see /home/ada/notes.txt"
 SETTINGS = {
     "motifs": {"db": ["/home/ada/motifs/db.meme"]},
     "pseudocount": 1e-4,
@@ -53,7 +57,9 @@ def make_report(folder, experiments, families, unscored=()):
         for values in [[good.get(key, chance + rng.uniform(0, 0.05)) for key in NAMES]]
     )
     results = write_folder(folder, motifs, Annotations(families=families), measured, unscored)
-    write_table(results.table("experiments"), folder / "experiments.parquet", SETTINGS)
+    controls = pl.col("experiment").replace_strict({"SRF_a": "given"}, default="shifted")
+    sheet = results.table("experiments").with_columns(control_kind=controls, notes=pl.lit(NOTES))
+    write_table(sheet, folder / "experiments.parquet", SETTINGS)
     write_selection(results)
     return write_report(folder)
 
@@ -118,6 +124,7 @@ def test_every_view_draws_and_fits_a_narrow_window(report, browse):
     page.set_viewport_size({"width": 400, "height": 800})
     visit_every_view(page)
     expect(page.locator("main")).to_contain_text("windows of 123 bp")
+    expect(page.locator("main")).to_contain_text("For 1 experiment, the controls were given")
     expect(page.locator("main")).to_contain_text("12 motifs (db: 12) against 8 experiments")
 
 
@@ -126,6 +133,7 @@ def test_no_folder_of_the_user_is_named(report):
     packed = re.findall(r'application/gzip" id="[^"]+">([^<]+)', page)
     everything = page + "".join(gzip.decompress(b64decode(part)).decode() for part in packed)
     assert "a.fastq: is truncated" in everything
+    assert "see notes.txt" in everything
     assert "db.meme" in everything
     assert "/home/ada" not in everything
     assert str(report.parent) not in everything

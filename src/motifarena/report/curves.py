@@ -11,7 +11,8 @@ from motifarena.report.blocks import side_by_side
 from motifarena.report.page import Block, Section, write_page
 from motifarena.report.plots import PALETTE, Trace, guide, line, plot
 
-Curves = Mapping[str, Mapping[str, NDArray[np.float64]]]
+Floats = NDArray[np.float64]
+Curves = Mapping[str, Mapping[str, Floats]]
 """By the name in the legend: `fpr`, `tpr` and `precision`, of one length and by rising `tpr`."""
 
 RESOLUTION = 1000
@@ -62,8 +63,8 @@ def _lines(curves: Curves, x: str, y: str) -> list[Trace]:
     ]
 
 
-def _thin(x: NDArray[np.float64], y: NDArray[np.float64]) -> NDArray[np.float64]:
+def _thin(x: Floats, y: Floats) -> tuple[Floats, Floats]:
     """Keep a point only where the curve enters a new pixel: a million reads make a small page."""
-    curve = np.array([x, y])
-    pixels = np.rint(curve * RESOLUTION)
-    return curve[:, (np.diff(pixels, prepend=-1) != 0).any(axis=0)]
+    pixels = np.rint(np.array([x, y]) * RESOLUTION)
+    kept = (np.diff(pixels, prepend=-1) != 0).any(axis=0)
+    return np.asarray(x)[kept], np.asarray(y)[kept]

@@ -12,7 +12,8 @@ def logo_code(matrix: ArrayLike) -> str:
     """Pack a (length, 4) matrix of counts or frequencies, at a byte a cell."""
     cells = np.asarray(matrix, dtype=np.float64).reshape(-1, 4)
     totals = cells.sum(axis=1, keepdims=True)
-    return b64encode(np.rint(255 * cells / np.where(totals > 0, totals, 1)).astype("u1")).decode()
+    shares = np.rint(255 * cells / np.where(totals > 0, totals, 1)).astype(np.uint8)
+    return b64encode(shares.tobytes()).decode()
 
 
 def logo(matrix: ArrayLike, *, title: str = "", note: str = "") -> Block:

@@ -71,7 +71,8 @@ def _static(name: str) -> str:
 
 def _plotly_source() -> bytes:
     """Plotly's script, found without the cost of importing its Python package."""
-    return distribution("plotly").locate_file("plotly/package_data/plotly.min.js").read_bytes()
+    path = distribution("plotly").locate_file("plotly/package_data/plotly.min.js")
+    return Path(str(path)).read_bytes()
 
 
 def _embed(name: str, content: bytes) -> str:

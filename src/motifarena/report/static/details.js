@@ -15,7 +15,11 @@
     ` (${study.owner({ collection, motif })})`,
   ];
   /** The columns that lead every table of motifs. */
-  const pictured = (row) => ({ motif: row.motif, collection: row.collection, logo: study.logo(row) });
+  const pictured = (row) => ({
+    motif: row.motif,
+    collection: row.collection,
+    logo: study.logo(row),
+  });
   const byAssay = (rows) =>
     Object.entries(study.assays)
       .map(([assay, title]) => [title, rows.filter((row) => row.assay === assay)])
@@ -37,7 +41,12 @@
       `As good as the first, itself included: ${plural(winner.as_good, "motif")}` +
       (winner.as_good > rows.length ? ", all listed in top_motifs.parquet." : ".");
     const labels = { position: "#", relation: "Motif of", value: metric, se: "Standard error" };
-    const more = { labels, cells: { as_good: "tick", value: "precise" }, hidden: ["collection"], page: 10 };
+    const more = {
+      labels,
+      cells: { as_good: "tick", value: "precise" },
+      hidden: ["collection"],
+      page: 10,
+    };
     return table("Ranking", note, listed, more);
   }
 
@@ -55,17 +64,29 @@
   Arena.routes.gene = async (name) => {
     const gene = study.find("gene", name);
     if (!gene) return;
-    const { summary: [summary], winners, top, experiments } = await study.tables("gene", gene);
+    const {
+      summary: [summary],
+      winners,
+      top,
+      experiments,
+    } = await study.tables("gene", gene);
     // With a single assay, its ranking is that of all assays, and has the values too.
     const rankings = byAssay(top).slice(winners.length === 2 ? 1 : 0);
     const choices = rankings.map(([title, rows]) => [
       title,
-      [rankedMotifs(rows, winners.find(({ assay }) => assay === rows[0].assay))],
+      [
+        rankedMotifs(
+          rows,
+          winners.find(({ assay }) => assay === rows[0].assay),
+        ),
+      ],
     ]);
     const own = study.motifs.filter(({ genes }) => genes.includes(name)).map(pictured);
     const why = summary ? "None of its experiments passes" : "It has no experiment";
     const blocks = [
-      summary?.motif ? chosenLogo(summary) : { kind: "text", text: `${why}, so no motif is chosen.` },
+      summary?.motif
+        ? chosenLogo(summary)
+        : { kind: "text", text: `${why}, so no motif is chosen.` },
       choices.length && { kind: "tabs", choices },
       experiments.length &&
         table(
@@ -73,14 +94,28 @@
           "The left-out rank is that of the motif which the gene’s other experiments choose.",
           experiments,
           {
-            labels: { value: "The motif to use", motif: "Best motif here", best_value: "Its AUC or r", left_out_rank: "Left-out rank" },
+            labels: {
+              value: "The motif to use",
+              motif: "Best motif here",
+              best_value: "Its AUC or r",
+              left_out_rank: "Left-out rank",
+            },
             hidden: ["collection"],
             page: 10,
           },
         ),
-      table(`Motifs labelled ${name}`, "", own, { hidden: ["collection"], page: 10, empty: "None." }),
+      table(`Motifs labelled ${name}`, "", own, {
+        hidden: ["collection"],
+        page: 10,
+        empty: "None.",
+      }),
     ];
-    return { title: name, lead: gene.family ?? "", blocks: blocks.filter(Boolean), parent: "genes" };
+    return {
+      title: name,
+      lead: gene.family ?? "",
+      blocks: blocks.filter(Boolean),
+      parent: "genes",
+    };
   };
 
   function performance([assay, rows]) {
@@ -94,10 +129,16 @@
 
   /** The paper's performance report. */
   async function motifReport(motif) {
-    const { summary: [summary], serves, performance: rows } = await study.tables("motif", motif);
+    const {
+      summary: [summary],
+      serves,
+      performance: rows,
+    } = await study.tables("motif", motif);
     const note = sentence(
       motif.genes.length ? ["Labelled ", cells.genes(motif.genes), ". "] : "",
-      serves.length ? ["In the library for ", cells.genes(serves.map(({ gene }) => gene)), "."] : "",
+      serves.length
+        ? ["In the library for ", cells.genes(serves.map(({ gene }) => gene)), "."]
+        : "",
     );
     return {
       summary,
@@ -113,11 +154,19 @@
     const onfocus = () =>
       list.replaceChildren(...study.motifs.map((other) => el("option", { value: label(other) })));
     function onchange({ target }) {
-      const other = study.motifs.find((one) => [label(one), one.motif].includes(target.value.trim()));
+      const other = study.motifs.find((one) =>
+        [label(one), one.motif].includes(target.value.trim()),
+      );
       const names = other && [motif.collection, motif.motif, other.collection, other.motif];
       if (other) location.hash = Arena.address("compare", ...names);
     }
-    const box = el("input", { type: "search", list: list.id, placeholder: "Gene or motif", onfocus, onchange });
+    const box = el("input", {
+      type: "search",
+      list: list.id,
+      placeholder: "Gene or motif",
+      onfocus,
+      onchange,
+    });
     return el("label", { class: "tabs" }, "Set it beside", box, list);
   };
 
@@ -145,14 +194,19 @@
     const reports = await Promise.all(motifs.map(motifReport));
     const row = (blocks) => ({ kind: "row", blocks });
     const assays = new Set(reports.flatMap(({ tables }) => [...tables.keys()]));
-    const brief = (assay) => ({ tables }) => ({
-      ...(tables.get(assay) ?? table(assay, "", [], { empty: "No values." })),
-      hidden: ["experiment"],
-    });
+    const brief =
+      (assay) =>
+      ({ tables }) => ({
+        ...(tables.get(assay) ?? table(assay, "", [], { empty: "No values." })),
+        hidden: ["experiment"],
+      });
     return {
       title: motifs.map(({ motif }) => motif).join(" and "),
       lead: "Two motifs of one gene that predict different genes may show two ways of binding.",
-      blocks: [row(reports.map(({ logo }) => logo)), ...[...assays].map((assay) => row(reports.map(brief(assay))))],
+      blocks: [
+        row(reports.map(({ logo }) => logo)),
+        ...[...assays].map((assay) => row(reports.map(brief(assay)))),
+      ],
       parent: "motifs",
     };
   };
@@ -180,22 +234,42 @@
         `, with ${format(winner.family_value)}.`,
       );
     const labels = { ...metrics, position: "#", relation: "Motif of", se: "Standard error" };
-    return table("Best motifs", note, rows, { labels, cells: { [winner.metric]: "precise" }, hidden: ["collection"] });
+    return table("Best motifs", note, rows, {
+      labels,
+      cells: { [winner.metric]: "precise" },
+      hidden: ["collection"],
+    });
   }
 
   Arena.routes.experiment = async (name) => {
     const experiment = study.find("experiment", name);
     if (!experiment) return;
     const tables = await study.tables("experiment", experiment);
-    const [[summary], [{ read, used, dropped, ...sheet }]] = [tables.summary, tables.sheet];
+    const [[summary], [{ read, used, dropped, message, ...sheet }]] = [tables.summary, tables.sheet];
     const filled = Object.entries(sheet).filter(([, value]) => value != null && value !== "");
     const blocks = [
-      facts({ verdict: summary.verdict, [cells.metric(summary.metric)]: summary.value, read, used, dropped }),
+      facts({
+        verdict: summary.verdict,
+        [cells.metric(summary.metric)]: summary.value,
+        read,
+        used,
+        dropped,
+      }),
       summary.note && { kind: "text", text: summary.note },
+      message && message !== summary.note && { kind: "text", text: message },
       tables.top.length && bestMotifs(tables.top, tables.values, tables.winner),
-      filled.length && table("In the sheet", "", filled.map(([column, entry]) => ({ column, entry }))),
+      filled.length &&
+        table(
+          "Data",
+          "",
+          filled.map(([column, entry]) => ({ column, entry })),
+        ),
     ];
-    const lead = sentence(cells.assay(summary.assay), summary.genes.length ? " of " : "", cells.genes(summary.genes));
+    const lead = sentence(
+      cells.assay(summary.assay),
+      summary.genes.length ? " of " : "",
+      cells.genes(summary.genes),
+    );
     return { title: name, lead, blocks: blocks.filter(Boolean), parent: "experiments" };
   };
 }

@@ -20,7 +20,10 @@
 
   Arena.blocks.map = ({ points, by, palette, grey }) => {
     const all = Arena.rows(points);
-    const groups = Map.groupBy(all.filter(({ group }) => group), ({ group }) => group);
+    const groups = Map.groupBy(
+      all.filter(({ group }) => group),
+      ({ group }) => group,
+    );
     const size = all.length > 2000 ? 5 : 7;
 
     function plot(names) {

@@ -61,7 +61,12 @@ Arena.button = (label, onclick) => Arena.el("button", { type: "button", onclick 
 /** The frame around a table, plot or logo: its title and note, its tools, and then its content. */
 Arena.card = ({ title, note }, tools, ...content) => {
   const { el } = Arena;
-  const heading = el("div", {}, title ? el("h2", {}, title) : null, note ? el("p", {}, note) : null);
+  const heading = el(
+    "div",
+    {},
+    title ? el("h2", {}, title) : null,
+    note ? el("p", {}, note) : null,
+  );
   const top = el("div", { class: "card-top" }, heading, el("div", { class: "tools" }, tools));
   return el("section", { class: "card" }, top, content);
 };
@@ -78,7 +83,8 @@ Arena.blocks.facts = ({ facts }) => {
   return el("dl", { class: "facts" }, facts.map(fact));
 };
 
-Arena.blocks.row = async ({ blocks }) => Arena.el("div", { class: "row" }, await Arena.draw(blocks));
+Arena.blocks.row = async ({ blocks }) =>
+  Arena.el("div", { class: "row" }, await Arena.draw(blocks));
 
 /** A choice is [name, blocks]; a script may give a function that makes the blocks. */
 Arena.blocks.tabs = async ({ choices, label }) => {

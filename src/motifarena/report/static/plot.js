@@ -33,12 +33,16 @@
     }
     if (Array.isArray(value)) return value.map((item) => escaped(item, key));
     if (value?.constructor !== Object) return value;
-    return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, escaped(item, name)]));
+    return Object.fromEntries(
+      Object.entries(value).map(([name, item]) => [name, escaped(item, name)]),
+    );
   }
 
   let loading;
   const loadPlotly = () =>
-    (loading ??= Arena.unpack("plotly").then((source) => document.head.append(el("script", {}, source))));
+    (loading ??= Arena.unpack("plotly").then((source) =>
+      document.head.append(el("script", {}, source)),
+    ));
 
   /** The layout, with a logo between the legend and the axes. */
   function withLogo(layout, { code, start }) {

@@ -49,10 +49,13 @@
     study.find(...address)
       ? el("a", { href: Arena.address(...address) }, address.at(-1))
       : format(address.at(-1));
-  const badge = (word) => (word ? el("span", { class: `badge ${TONES.get(word) ?? ""}` }, word) : "");
+  const badge = (word) =>
+    word ? el("span", { class: `badge ${TONES.get(word) ?? ""}` }, word) : "";
   const precise = (value) => value?.toFixed(4) ?? "–";
   const motifCell = (collection, motif) =>
-    motif == null ? "–" : [link("motif", collection, motif), el("small", {}, study.owner({ collection, motif }))];
+    motif == null
+      ? "–"
+      : [link("motif", collection, motif), el("small", {}, study.owner({ collection, motif }))];
 
   Object.assign(cells, {
     gene: (gene) => link("gene", gene),
@@ -66,13 +69,17 @@
 
     genes(genes) {
       if (!Array.isArray(genes)) return genes ?? "";
-      const shown = genes.slice(0, MOST_GENES).map((gene, place) => [place ? ", " : "", cells.gene(gene)]);
+      const shown = genes
+        .slice(0, MOST_GENES)
+        .map((gene, place) => [place ? ", " : "", cells.gene(gene)]);
       const rest = genes.length - shown.length;
       return el("span", {}, shown, rest ? ` and ${rest} more` : "");
     },
     gene_and_family: (gene, { family }) => [el("b", {}, cells.gene(gene)), el("small", {}, family)],
     library_motif: (motif, row) =>
-      motif == null ? el("span", { class: "empty" }, "no experiment passes") : cells.motif(motif, row),
+      motif == null
+        ? el("span", { class: "empty" }, "no experiment passes")
+        : cells.motif(motif, row),
     passing_share: (passing, row) => `${passing} of ${row.n_experiments}`,
     precise,
     se: precise,

@@ -35,11 +35,13 @@
   }
 
   /** Missing values go last, in either direction. */
-  const byColumn = ({ name, numeric }, direction) => (first, second) => {
-    const [a, b] = [first[name], second[name]];
-    if (a == null || b == null) return (a == null) - (b == null);
-    return direction * (numeric ? a - b : collator.compare(a, b));
-  };
+  const byColumn =
+    ({ name, numeric }, direction) =>
+    (first, second) => {
+      const [a, b] = [first[name], second[name]];
+      if (a == null || b == null) return (a == null) - (b == null);
+      return direction * (numeric ? a - b : collator.compare(a, b));
+    };
 
   /** The rows that hold every word, led by those whose first column is, or starts with, them. */
   function search(rows, columns, query) {
@@ -82,7 +84,8 @@
     const more = Arena.button("Show more", () => extend(4 * PAGE));
     function extend(extra) {
       for (const row of found.slice(body.rows.length, body.rows.length + extra)) {
-        const cell = (column) => el("td", { class: style(column) }, column.draw(row[column.name], row));
+        const cell = (column) =>
+          el("td", { class: style(column) }, column.draw(row[column.name], row));
         body.append(el("tr", {}, columns.map(cell)));
       }
       count.textContent = found.length
@@ -93,7 +96,11 @@
 
     const box = el("input", { type: "search", placeholder: "Search", "aria-label": "Search" });
     function refresh() {
-      found = search(rows, textual.filter(({ numeric }) => !numeric), box.value);
+      found = search(
+        rows,
+        textual.filter(({ numeric }) => !numeric),
+        box.value,
+      );
       body.replaceChildren();
       extend(block.page ?? PAGE);
     }
@@ -113,7 +120,9 @@
     });
 
     refresh();
-    const save = Arena.button("Save TSV", () => Arena.save(block.title ?? "", "tsv", asTsv(found, textual)));
+    const save = Arena.button("Save TSV", () =>
+      Arena.save(block.title ?? "", "tsv", asTsv(found, textual)),
+    );
     const table = el("table", {}, el("thead", {}, el("tr", {}, headers)), body);
     const long = rows.length >= SEARCHABLE_FROM;
     return Arena.card(

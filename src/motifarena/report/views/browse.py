@@ -57,7 +57,7 @@ def genes(found: Findings) -> Section:
         "with a motif": rows["motif"].count(),
         "motifs tested": len(found.motifs),
         "experiments": len(experiments),
-        "passing": experiments["passing"].sum(),
+        "passing": len(experiments.filter("passing")),
     }
     listing = table(
         rows,

@@ -18,7 +18,7 @@ from motifarena.study.stages.report import ReportSettings
 CHUNK = 200
 """Pages whose rows are packed together: a click unpacks one chunk, whatever the study's size."""
 
-_SHOWN_ELSEWHERE = ("assay", "genes", "metric", "status", "message", "best_value", "passing")
+_SHOWN_ELSEWHERE = ("assay", "genes", "metric", "status", "best_value", "passing")
 
 
 def detail_data(found: Findings, settings: ReportSettings) -> dict[str, Any]:
@@ -96,7 +96,7 @@ def _motif_tables(found: Findings, most: int) -> dict[str, pl.DataFrame]:
 
 
 def _experiment_tables(found: Findings) -> dict[str, pl.DataFrame]:
-    sheet = found.table("experiments").drop(_SHOWN_ELSEWHERE, strict=False)
+    sheet = found.table("experiments").drop(_SHOWN_ELSEWHERE)
     return {
         "summary": found.quality,
         "sheet": columns_without_paths(sheet, sheet.drop("experiment").columns),

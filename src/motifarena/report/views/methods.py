@@ -1,6 +1,7 @@
 """The last view: a paragraph of methods to cite, and the settings."""
 
 import json
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -81,6 +82,7 @@ def _sentences(found: Findings, version: str, settings: Mapping[str, Any]) -> It
     for assay, sentence in PROTOCOL_SENTENCES.items():
         if assay in scored["assay"] and assay in settings:
             yield sentence.format_map(_in_words(settings[assay]))
+            yield _other_controls(scored.filter(assay=assay)) if assay == "chipseq" else ""
     yield (
         "An experiment passed if any motif exceeded an AUC of 0.75 or an r of 0.35; "
         f"{scored['passing'].sum():,} did. Motifs were ranked within each experiment, and each "
@@ -88,6 +90,14 @@ def _sentences(found: Findings, version: str, settings: Mapping[str, Any]) -> It
     )
     if found.table("genes")["family"].count() and "selection" in settings:
         yield LIBRARY_SENTENCES[settings["selection"]["library_rule"]]
+
+
+def _other_controls(peak_lists: pl.DataFrame) -> str:
+    kinds = Counter(kind for kind in peak_lists["control_kind"] if kind not in {None, "shifted"})
+    return " ".join(
+        f"For {counted(number, 'experiment')}, the controls were {kind} sequences instead."
+        for kind, number in kinds.items()
+    )
 
 
 def _in_words(protocol: Mapping[str, Any]) -> dict[str, str]:
