@@ -28,6 +28,8 @@ class Motif:
     has_counts: bool = False
     collection: str = ""
     family: str = ""
+    evalue: float = 0
+    """Of a discovered motif: how many as good chance alone would give. MEME files carry it."""
 
     def __len__(self) -> int:
         return len(self.matrix)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from motifarena import sources
 from motifarena.errors import InputError
-from motifarena.files import StrPath, write_text
+from motifarena.files import StrPath, refuse_overwrite, write_text
 from motifarena.motifs.formats import homer, meme, plain, transfac
 from motifarena.motifs.motif import Motif
 from motifarena.motifs.read import motif_files, read_motifs
@@ -28,21 +28,20 @@ def format_motifs(motifs: Sequence[Motif], format: str = "meme") -> str:
 
 def write_motifs(motifs: Sequence[Motif], path: StrPath, format: str | None = None) -> None:
     """Write in `format`, or else the one that the file's extension names."""
-    write_text(path, format_motifs(motifs, format or _format_of(path)))
+    write_text(path, format_motifs(motifs, format or format_of(path)))
 
 
 def convert_motifs(source: sources.Source, path: StrPath, format: str | None = None) -> list[Motif]:
     """Write the motifs of `source` to one file, and return them."""
-    format = format or _format_of(path)
-    inputs = {file.resolve() for file in motif_files(source)}
-    if Path(path).resolve() in inputs:
-        raise InputError("is one of the inputs: write to another file", path)
+    format = format or format_of(path)
+    refuse_overwrite(path, motif_files(source))
     motifs = read_motifs(source)
     write_motifs(motifs, path, format)
     return motifs
 
 
-def _format_of(path: StrPath) -> str:
+def format_of(path: StrPath) -> str:
+    """The format that a file's extension names."""
     suffix = Path(path).suffix.lower().removeprefix(".")
     format = _OTHER_SUFFIXES.get(suffix, suffix)
     if format not in _WRITERS:

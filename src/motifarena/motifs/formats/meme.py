@@ -106,7 +106,7 @@ def write(motifs: Sequence[Motif]) -> str:
         nsites = f" nsites= {sites:.15g}" if sites else ""
         lines += [
             f"MOTIF {word(motif.id)} {word(motif.name)}".rstrip(),
-            f"letter-probability matrix: alength= 4 w= {len(motif)}{nsites} E= 0",
+            f"letter-probability matrix: alength= 4 w= {len(motif)}{nsites} E= {motif.evalue:.2g}",
             *rows_as_text(motif.frequencies),
             "",
         ]
