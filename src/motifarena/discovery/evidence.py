@@ -1,18 +1,21 @@
 """What motifs are learnt from, whatever the assay."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import Self
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from motifarena.discovery.growth import MIN_WIDTH
+from motifarena.discovery import MIN_WIDTH
 from motifarena.discovery.pool import Pool
 from motifarena.errors import InputError
 from motifarena.motifs.motif import Matrix
-from motifarena.protocols.prepared import Intensities
+from motifarena.protocols.prepared import Contrast, Intensities
 from motifarena.sequences.encoding import UNKNOWN, Sequences
+
+if TYPE_CHECKING:
+    from motifarena.protocols.protocol import ProtocolSettings
 
 MAX_BASES = 1_000_000
 """Larger sets are sampled. A matrix has some fifty numbers: more would only take longer."""
@@ -33,16 +36,6 @@ class Evidence:
     array: Intensities | None = None
     """Where there is one, the correlation with its intensities is the objective instead."""
 
-    @classmethod
-    def of_array(cls, array: Intensities) -> Self:
-        """The brightest probes, against an even spread of the others."""
-        if not np.ptp(array.log_intensities):
-            raise InputError("every probe has the same intensity")
-        order = np.argsort(-array.log_intensities, kind="stable")
-        bright = max(round(BRIGHTEST * len(order)), min(100, len(order) // 4))
-        others = order[bright :: max(1, len(order) // (5 * bright + 1))]
-        return cls(array.probes.take(order[:bright]), array.probes.take(others), array=array)
-
     def sample(self, rng: np.random.Generator) -> "Evidence":
         """Distinct sequences in random order, up to `MAX_BASES` in each set."""
         positives = _sample(self.positives, "sequences", rng)
@@ -52,6 +45,17 @@ class Evidence:
     def map(self, change: Callable[[Sequences], Sequences]) -> "Evidence":
         controls = None if self.controls is None else change(self.controls)
         return replace(self, positives=change(self.positives), controls=controls)
+
+
+def evidence_of(data: Contrast | Intensities, settings: "ProtocolSettings") -> Evidence:
+    """Of a prepared experiment. An array's positives are its brightest probes."""
+    if isinstance(data, Contrast):
+        fraction = (*getattr(settings, "fractions", ()), 1.0)[0]
+        return Evidence(data.positives, data.controls, fraction)
+    order = np.argsort(-data.log_intensities, kind="stable")
+    bright = max(round(BRIGHTEST * len(order)), min(100, len(order) // 4))
+    others = order[bright :: max(1, len(order) // (5 * bright + 1))]
+    return Evidence(data.probes.take(order[:bright]), data.probes.take(others), array=data)
 
 
 def split(evidence: Evidence) -> tuple[Evidence, Evidence]:
@@ -76,8 +80,13 @@ def erase_sites(evidence: Evidence, matrix: Matrix, rng: np.random.Generator) ->
         codes[places] = rng.integers(4, size=len(places))
         return Sequences(codes, sequences.offsets)
 
-    array = evidence.array and replace(evidence.array, probes=erase(evidence.array.probes))
-    return replace(evidence.map(erase), array=array)
+    # A probe stays bright once its site is gone, so a further motif is not fitted to intensities.
+    return replace(evidence.map(erase), array=None)
+
+
+def as_bytes(sequences: Sequences) -> Iterator[bytes]:
+    codes = sequences.codes.tobytes()
+    return (codes[start:end] for start, end in pairwise(sequences.offsets.tolist()))
 
 
 def _slice(sequences: Sequences, first: int, end: int) -> Sequences:
@@ -97,8 +106,7 @@ def _sample(sequences: Sequences, what: str, rng: np.random.Generator) -> Sequen
         order[np.cumsum(lengths[order]) <= MAX_BASES]
     )
     # A copy among the tested sequences of one that was learnt from would pass for evidence.
-    text = drawn.codes.tobytes()
-    distinct = dict.fromkeys(text[start:end] for start, end in pairwise(drawn.offsets.tolist()))
+    distinct = dict.fromkeys(as_bytes(drawn))
     usable = [each for each in distinct if len(each) - each.count(UNKNOWN) >= MIN_WIDTH]
     if len(usable) < MIN_SEQUENCES:
         raise InputError(

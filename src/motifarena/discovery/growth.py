@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from motifarena.discovery import MIN_WIDTH
 from motifarena.discovery.pool import Floats, Pool, Sites
 from motifarena.motifs.motif import Matrix
 from motifarena.sequences.encoding import UNKNOWN, Codes, Sequences, reverse_complement
 
-MIN_WIDTH = 6
 REACH = 12
 """How far beyond its ends a motif looks for further columns, such as a second half-site."""
 COLUMN_COST = 3.0

@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from motifarena.discovery.pool import Floats
+from motifarena.discovery.statistics import share_size
 
 Objective = Callable[[Floats], tuple[float, Floats]]
 
@@ -17,15 +18,18 @@ PAIRS = 16_000
 """How many pairs of a positive and a rival stand for all of them."""
 
 
-def smooth_auc(positives: int, rivals: Sequence[int], rng: np.random.Generator) -> Objective:
-    """The mean AUC of the first `positives` scores against each of the sets that follow them."""
-    rounds = -(-PAIRS // positives)
-    starts = positives + np.cumsum([0, *rivals[:-1]])
-    ours = np.tile(np.arange(positives), rounds * len(rivals))
+def smooth_auc(sizes: Sequence[int], fraction: float, rng: np.random.Generator) -> Objective:
+    """The mean AUC of the first set of scores against each other one, on the best share of each."""
+    if fraction < 1:
+        shares = [share_size(size, fraction) for size in sizes]
+        return _of_best(smooth_auc(shares, 1, rng), sizes, shares)
+    positives, *rivals = sizes
+    pairs = -(-PAIRS // positives) * positives
+    ours = np.arange(pairs * len(rivals)) % positives
     theirs = np.concatenate(
         [
-            start + rng.permutation(max(rounds * positives, size))[: rounds * positives] % size
-            for start, size in zip(starts, rivals, strict=True)
+            start + rng.permutation(max(pairs, size))[:pairs] % size
+            for start, size in zip(np.cumsum(sizes), rivals, strict=False)
         ]
     )
 
@@ -42,6 +46,23 @@ def pearson(log_intensities: Floats) -> Objective:
     centred = log_intensities - log_intensities.mean()
     gradient = centred / (centred.std() * len(centred))
     return _standardised(lambda scores: (float((scores * gradient).sum()), gradient))
+
+
+def _of_best(objective: Objective, sizes: Sequence[int], shares: Sequence[int]) -> Objective:
+    """`objective` of each set's best scores. Which those are changes with the matrix."""
+
+    def of_all(scores: Floats) -> tuple[float, Floats]:
+        best = np.concatenate(
+            [
+                end - size + np.argsort(scores[end - size : end])[-share:]
+                for end, size, share in zip(np.cumsum(sizes), sizes, shares, strict=True)
+            ]
+        )
+        gradient = np.zeros_like(scores)
+        value, gradient[best] = objective(scores[best])
+        return value, gradient
+
+    return of_all
 
 
 def _standardised(objective: Objective) -> Objective:

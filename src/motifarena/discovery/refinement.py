@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from motifarena.discovery import MIN_WIDTH
 from motifarena.discovery.ascent import maximise
-from motifarena.discovery.growth import MIN_WIDTH
 from motifarena.discovery.objectives import Objective
 from motifarena.discovery.pool import Floats, Pool
 from motifarena.motifs.motif import Matrix, Motif

@@ -1,31 +1,35 @@
 """The search: seed, grow, test on unseen sequences, refine, erase the sites, and start again."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
+from motifarena.discovery import MAX_WIDTH, MIN_WIDTH, MOTIFS, PVALUE, WIDEST
 from motifarena.discovery.evidence import Evidence, erase_sites, split
-from motifarena.discovery.growth import MIN_WIDTH, Grower, Model
+from motifarena.discovery.growth import Grower, Model
 from motifarena.discovery.objectives import pearson, smooth_auc
 from motifarena.discovery.pool import Pool
 from motifarena.discovery.refinement import refine
 from motifarena.discovery.seeds import enriched_words, is_part_of
 from motifarena.discovery.statistics import auc, rank_test
-from motifarena.motifs.motif import Matrix, Motif
+from motifarena.errors import InputError
+from motifarena.motifs.motif import Matrix, Motif, reverse_complement
 from motifarena.motifs.properties import consensus
 from motifarena.parallel import Progress
-from motifarena.sequences.encoding import Sequences, concatenate
+from motifarena.sequences.encoding import concatenate
 from motifarena.sequences.shuffle import shuffle_dinucleotides
 
 DRAFTS = 5
 """How many unlike words are grown for each motif."""
 SHUFFLED = 1000
 """A smaller set is shuffled several times over, to come near this many shuffled sequences."""
-FIRMEST_EVIDENCE = 1000
+FIRMEST_EVIDENCE = 300
 """More positives than this do not loosen the refinement's penalty any further."""
-ARRAY_STIFFNESS = 0.003
+ARRAY_STIFFNESS = 0.01
 
 
 class Discovery(NamedTuple):
@@ -56,8 +60,8 @@ class Contest:
         return [shuffled] if controls is None else [Pool(controls), shuffled]
 
     def aucs(self, matrix: Matrix) -> list[float]:
-        ours = self.positives.weigh(4 * matrix)
-        return [auc(ours, rival.weigh(4 * matrix)) for rival in self.rivals]
+        ours, fraction = self.positives.weigh(4 * matrix), self.evidence.top_fraction
+        return [auc(ours, rival.weigh(4 * matrix), fraction) for rival in self.rivals]
 
     def merit(self, model: Model) -> float:
         return min(self.aucs(model.matrix))
@@ -71,48 +75,59 @@ class Contest:
 def find_motifs(
     evidence: Evidence,
     *,
-    motifs: int,
-    max_width: int,
-    pvalue: float,
-    seed: int,
+    motifs: int = MOTIFS,
+    max_width: int = MAX_WIDTH,
+    pvalue: float = PVALUE,
+    seed: int = 0,
     threads: int | None = None,
     progress: Progress | None = None,
 ) -> list[Discovery]:
-    """The significant motifs, best first; with none, the best candidate, marked as such.
-
-    Stopping at the first that fails keeps the chance of any false motif under `pvalue`.
-    """
+    """The significant motifs, best first; with none, the best candidate, marked as such."""
+    if motifs < 1 or not 0 < pvalue < 1 or not MIN_WIDTH <= max_width <= WIDEST:
+        raise InputError(
+            f"ask for at least 1 motif, a p-value between 0 and 1, and a width of {MIN_WIDTH} to "
+            f"{WIDEST}, not {motifs}, {pvalue} and {max_width}"
+        )
     rng = np.random.default_rng(seed)
     evidence = evidence.sample(rng)
     # A motif as wide as a read would miss every site that is off its centre.
     typical = int(np.median(evidence.positives.lengths))
     max_width = max(MIN_WIDTH, min(max_width, typical * 3 // 4))
-    found: list[Discovery] = []
+    found = []
+    rounds = islice(_discoveries(evidence, max_width, pvalue, rng, threads), motifs)
+    for rank, each in enumerate(rounds, 1):
+        found.append(each._replace(motif=replace(each.motif, id=f"{rank}-{consensus(each.motif)}")))
+        if progress:
+            progress(rank, motifs)
+    return found
+
+
+def _discoveries(
+    evidence: Evidence, max_width: int, pvalue: float, rng: np.random.Generator, threads: int | None
+) -> Iterator[Discovery]:
+    """Ends at the first round with no significant motif, so further rounds need no correction."""
     earlier: list[Matrix] = []
-    while len(found) < motifs:
+    while True:
         learning, testing = (Contest(part, rng) for part in split(evidence))
         drafts = _drafts(learning, earlier, max_width, threads)
-        if not drafts:
-            break
+        # The tested sequences have a say in the choice, so each p-value pays for all the drafts.
+        tested = [(min(1.0, len(drafts) * testing.pvalue(each.matrix)), each) for each in drafts]
+        passed = [each for each in tested if each[0] <= pvalue]
+        if not passed and (earlier or not tested):
+            return
         whole = Contest(evidence, rng)
-        draft = max(drafts, key=whole.merit)
-        # The tested sequences had a say in that choice, so the p-value pays for every draft.
-        chance = min(1.0, len(drafts) * testing.pvalue(draft.matrix))
-        if chance > pvalue and found:
-            break
+        chance, draft = max(passed or tested, key=lambda each: whole.merit(each[1]))
         # Left to run, expectation-maximisation can wander off to a repeat that controls have too.
         model = max(draft, Grower(whole.positives, max_width).settle(draft), key=whole.merit)
-        matrix = _refine(model.matrix, whole, max_width)
-        motif = Motif("", matrix, nsites=max(1, round(model.bound * len(evidence.positives))))
-        motif = replace(motif, id=f"{len(found) + 1}-{consensus(motif)}")
-        found.append(Discovery(motif, testing.aucs(draft.matrix)[0], chance, chance <= pvalue))
-        if progress:
-            progress(len(found), motifs)
-        if chance > pvalue:
-            break
+        sites = max(1, round(model.bound * len(evidence.positives)))
+        name = "" if passed else "not_significant"
+        matrix = _purine_strand(_refine(model.matrix, whole, max_width))
+        motif = Motif("", matrix, name, sites, evalue=chance)
+        yield Discovery(motif, testing.aucs(draft.matrix)[0], chance, bool(passed))
+        if not passed:
+            return
         earlier.append(model.matrix)
         evidence = erase_sites(evidence, model.matrix, rng)
-    return found
 
 
 def _drafts(
@@ -133,16 +148,13 @@ def _refine(matrix: Matrix, contest: Contest, max_width: int) -> Matrix:
     if evidence.array:
         objective = pearson(evidence.array.log_intensities)
         return refine(matrix, Pool(evidence.array.probes), objective, ARRAY_STIFFNESS, max_width)
-    pools = [contest.positives, *contest.rivals]
-    sets = [_best_share(pool, matrix, evidence.top_fraction) for pool in pools]
-    positives, *rivals = map(len, sets)
-    objective = smooth_auc(positives, rivals, contest.rng)
-    stiffness = 1 / min(positives, FIRMEST_EVIDENCE)
+    sets = [pool.sequences for pool in (contest.positives, *contest.rivals)]
+    objective = smooth_auc([len(each) for each in sets], evidence.top_fraction, contest.rng)
+    stiffness = 1 / min(len(evidence.positives), FIRMEST_EVIDENCE)
     return refine(matrix, Pool(concatenate(sets)), objective, stiffness, max_width)
 
 
-def _best_share(pool: Pool, matrix: Matrix, fraction: float) -> Sequences:
-    if fraction == 1:
-        return pool.sequences
-    order = np.argsort(-pool.weigh(4 * matrix), kind="stable")
-    return pool.sequences.take(order[: max(1, round(fraction * len(pool)))])
+def _purine_strand(matrix: Matrix) -> Matrix:
+    """The strand richer in A and G, so that a motif reads alike from any data: GATAA, GGAAG."""
+    a, c, g, t = matrix.sum(axis=0)
+    return matrix if a + g >= c + t else reverse_complement(matrix).copy()

@@ -44,9 +44,11 @@ def enriched_words(
 
 def is_part_of(word: Codes, matrix: Matrix) -> bool:
     """Whether a word fits somewhere in a motif, so that growing it would give that motif again."""
-    logs = np.pad(np.log(4 * matrix), ((len(word), len(word)), (0, 0)))
-    strands = np.pad([logs, reverse_complement(logs)], ((0, 0), (0, 0), (0, 1)))
-    columns = np.arange(len(logs) - len(word))[:, None] + np.arange(len(word))
+    logs = np.log(4 * matrix)
+    # An overhang and a gap both score 0.
+    strands = np.zeros((2, len(logs) + 2 * len(word), UNKNOWN + 1))
+    strands[:, len(word) : -len(word), :UNKNOWN] = logs, reverse_complement(logs)
+    columns = np.arange(len(logs) + len(word))[:, None] + np.arange(len(word))
     best = strands[:, columns, word].sum(axis=2).max()
     return bool(best > GOOD_FIT * np.count_nonzero(word != UNKNOWN))
 

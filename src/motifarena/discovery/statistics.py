@@ -7,11 +7,17 @@ import numpy as np
 from motifarena.discovery.pool import Floats
 
 
-def auc(positives: Floats, rivals: Floats) -> float:
-    """The Mann-Whitney statistic, with ties counting one half."""
-    ordered = np.sort(rivals)
-    beaten = ordered.searchsorted(positives, "left") + ordered.searchsorted(positives, "right")
-    return float(beaten.mean() / (2 * len(rivals)))
+def share_size(count: int, fraction: float) -> int:
+    return max(1, round(fraction * count))
+
+
+def auc(positives: Floats, rivals: Floats, fraction: float = 1.0) -> float:
+    """The Mann-Whitney statistic of the best share of each, with ties counting one half."""
+    ours, theirs = (
+        np.sort(each)[-share_size(len(each), fraction) :] for each in (positives, rivals)
+    )
+    beaten = theirs.searchsorted(ours, "left") + theirs.searchsorted(ours, "right")
+    return float(beaten.mean() / (2 * len(theirs)))
 
 
 def rank_test(positives: Floats, rivals: Floats) -> float:

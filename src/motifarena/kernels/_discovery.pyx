@@ -131,6 +131,8 @@ def tally_windows(
     with nogil:
         for sequence in range(weights.shape[0]):
             weight = weights[sequence]
+            if weight == 0:
+                continue
             for i in range(offsets[sequence], offsets[sequence + 1] - width + 1):
                 share = window[i] * weight
                 if fabs(both(share)) > negligible:

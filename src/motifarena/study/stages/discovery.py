@@ -17,5 +17,5 @@ class DiscoverySettings(Settings):
     """The most columns that a motif may have."""
     pvalue: float = Field(PVALUE, gt=0, lt=1)
     """The threshold of significance."""
-    agree_with: dict[str, str] = {}
+    agree_with: dict[str, str] = Field(default_factory=dict)
     """Experiments' names, each with a second peak file: only peaks that overlap it are learnt."""

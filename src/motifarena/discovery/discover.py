@@ -1,0 +1,90 @@
+"""Discovering motifs in files."""
+
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from motifarena.discovery import MAX_WIDTH, MOTIFS, PVALUE
+from motifarena.discovery.evidence import Evidence, evidence_of
+from motifarena.discovery.search import Discovery, find_motifs
+from motifarena.errors import InputError
+from motifarena.parallel import Progress
+from motifarena.sequences.encoding import Sequences, concatenate
+from motifarena.sequences.fasta import read_fasta
+from motifarena.sequences.records import record_marker
+from motifarena.sources import Source, expand
+
+_ASSAYS = {"fasta": "chipseq", "peaks": "chipseq", "reads": "selex", "probes": "pbm"}
+
+
+def discover(
+    source: Source | Sequences,
+    control: Source | Sequences = (),
+    *,
+    motifs: int = MOTIFS,
+    max_width: int = MAX_WIDTH,
+    pvalue: float = PVALUE,
+    seed: int = 0,
+    threads: int | None = None,
+    progress: Progress | None = None,
+    **experiment: Any,
+) -> list[Discovery]:
+    """The significant motifs of some sequences, peaks, reads or probes, best first.
+
+    If none is significant, the list holds at most the best candidate, with `significant` false.
+    `experiment` is the `assay` (else told from the file), a second peak list to `agree_with`, and
+    any option of `evaluate`, such as `genome`, `select` or `top_peaks`.
+    """
+    if experiment or not (_is_plain(source) and _is_plain(control)):
+        if isinstance(source, Sequences) or isinstance(control, Sequences):
+            raise InputError("sequences in memory go only with FASTA, and with no assay's options")
+        evidence = _read_experiment(expand(source), control, seed=seed, **experiment)
+    else:
+        controls = _read_plain(control) if isinstance(control, Sequences) or control else None
+        evidence = Evidence(_read_plain(source), controls)
+    return find_motifs(
+        evidence,
+        motifs=motifs,
+        max_width=max_width,
+        pvalue=pvalue,
+        seed=seed,
+        threads=threads,
+        progress=progress,
+    )
+
+
+def _is_plain(source: Source | Sequences) -> bool:
+    return isinstance(source, Sequences) or all(
+        record_marker(path) == ">" for path in expand(source)
+    )
+
+
+def _read_plain(source: Source | Sequences) -> Sequences:
+    if isinstance(source, Sequences):
+        return source
+    if not (files := sorted(expand(source))):
+        raise InputError("no file of sequences was given")
+    return concatenate([read_fasta(path) for path in files])
+
+
+def _read_experiment(
+    files: list[Path], control: Source, assay: str = "", agree_with: Source = (), **options: Any
+) -> Evidence:
+    # Plain FASTA needs none of these, and they take longer to import than its motifs to find.
+    from motifarena.discovery.loci import PEAK_WIDTH, agreeing
+    from motifarena.protocols.evaluate import prepare_trial
+    from motifarena.protocols.registry import assay_name
+    from motifarena.sequences.peaks import read_peaks
+    from motifarena.sequences.sniff import content_of
+
+    if not files:
+        raise InputError("no file of sequences was given")
+    assay = assay_name(assay) if assay else _ASSAYS[content_of(files[0])]
+    if assay == "chipseq":
+        options.setdefault("width", PEAK_WIDTH)
+    if agree_with:
+        if assay != "chipseq" or record_marker(files[0]):
+            raise InputError("holds no peaks, so it cannot agree with a peak list", files[0])
+        options["choose"] = partial(agreeing, others=read_peaks(expand(agree_with)).table)
+    trial = prepare_trial(files, assay, control=control, **options)
+    return evidence_of(trial.data, trial.settings)

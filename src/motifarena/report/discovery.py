@@ -1,0 +1,101 @@
+"""The view of the discovered motifs, against the collections' on held-out data."""
+
+from pathlib import Path
+
+import polars as pl
+
+from motifarena.protocols.registry import PROTOCOLS
+from motifarena.report.blocks import facts, side_by_side, table
+from motifarena.report.logo import logo_code
+from motifarena.report.page import Block, Section
+from motifarena.report.plots import guide, plot, points
+from motifarena.study.results import Results
+
+
+def section(folder: Path) -> Section:
+    results = Results(folder.parent)
+    comparison = results.table("discovery/comparison")
+    found = _with_logos(results.table("discovery/motifs"))
+    judged = comparison.drop_nulls(["discovered_value", "best_value"])
+    assays = judged.partition_by("assay", maintain_order=True)
+    sources = found["learnt_from"].n_unique()
+    return Section(
+        "discovery",
+        "Discovered motifs",
+        "Motifs were learnt from one part of each experiment. Every value here is from the other "
+        "part, so it differs a little from those on the other pages.",
+        [
+            facts(
+                {
+                    "motifs discovered": len(found),
+                    "experiments with one": f"{sources} of {len(comparison)}",
+                    "where it beats every known motif": int((judged["rank"] == 1).sum()),
+                }
+            ),
+            side_by_side(*map(_scatter, assays)),
+            _first_motifs(comparison, found, results.table("motifs")),
+            table(
+                found.select(
+                    pl.col("learnt_from").alias("experiment"),
+                    "logo",
+                    pl.col("motif").alias("discovered"),
+                    "nsites",
+                    "pvalue",
+                ),
+                title="All discovered motifs",
+                note="They are in discovery/discovered.meme, a collection for a later study.",
+                labels={"discovered": "ID", "nsites": "Sequences with a site", "pvalue": "p-value"},
+                empty="No experiment has a significant motif.",
+            ),
+        ],
+    )
+
+
+def _scatter(rows: pl.DataFrame) -> Block:
+    known, discovered = rows["best_value"].to_numpy(), rows["discovered_value"].to_numpy()
+    span = [min(known.min(), discovered.min()) - 0.02, max(known.max(), discovered.max()) + 0.02]
+    tooltip = "%{text}<br>discovered %{y:.3f}, best known %{x:.3f}<extra></extra>"
+    dots = points(known, discovered, text=rows["experiment"], hovertemplate=tooltip)
+    return plot(
+        [dots, guide(span, span)],
+        title=f"{PROTOCOLS[rows['assay'][0]].title}: {rows['metric'][0]}",
+        note="Above the line, the discovered motif wins.",
+        x="Best known motif",
+        y="First discovered motif",
+        height=320,
+        layout={"showlegend": False},
+    )
+
+
+def _first_motifs(comparison: pl.DataFrame, found: pl.DataFrame, known: pl.DataFrame) -> Block:
+    keys = ["collection", "motif"]
+    rows = comparison.rename({"best_collection": "collection", "best_motif": "motif"})
+    winners = _with_logos(known.join(rows, keys, "semi")).select(*keys, best_logo="logo")
+    rows = rows.join(winners, keys, "left", maintain_order="left").join(
+        found.select("logo", discovered="motif"), "discovered", "left", maintain_order="left"
+    )
+    labels = {
+        "experiment": "Experiment",
+        "logo": "Discovered",
+        "discovered_value": "Value",
+        "rank": "Rank",
+        "best_logo": "Best known",
+        "motif": "ID",
+        "best_value": "Its value",
+        "own_value": "Gene's best",
+        "message": "Note",
+    }
+    return table(
+        rows.select(*labels, "collection"),
+        title="Each experiment's first motif",
+        note="The rank is among the known motifs. The best of those is picked on the held-out part "
+        "itself, which favours it. Gene's best is among those labelled with the experiment's gene.",
+        labels=labels,
+        cells={"best_logo": "logo"},
+        hidden=["collection"],
+    )
+
+
+def _with_logos(motifs: pl.DataFrame) -> pl.DataFrame:
+    codes = [logo_code(matrix.to_numpy()) for matrix in motifs["matrix"]]
+    return motifs.with_columns(logo=pl.Series(codes, dtype=pl.String))
