@@ -12,7 +12,7 @@ from motifarena.sources import expand
 
 @pytest.fixture(scope="module")
 def measure(shared, tmp_path_factory):
-    """Measures motifs on the expected experiments of an assay: `experiment, motif, metric, ours`."""
+    """Measures motifs on some experiments of an assay: `experiment, motif, metric, ours`."""
     sheet = pl.read_csv(shared / "experiments.tsv", separator="\t").fill_null("")
     genome = shared / "chipseq" / "GRCh37_20_X.fa.gz"
     resources = Resources(genome=genome, cache=tmp_path_factory.mktemp("cache"))

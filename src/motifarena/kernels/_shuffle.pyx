@@ -94,9 +94,9 @@ def fingerprint(
 ):
     """Hash the reads of `length` bases that have no unknown letter.
 
-    Returns how many there are, then the hashes up to `ceiling` and their reads as rows.
+    Returns the hashes up to `ceiling` and their reads as rows.
     """
-    cdef Py_ssize_t i, j, count = offsets.shape[0] - 1, usable = 0, kept = 0
+    cdef Py_ssize_t i, j, count = offsets.shape[0] - 1, kept = 0
     hashes = np.empty(count, np.uint64)
     rows = np.empty((min(count, codes.shape[0] // length), length), np.uint8)
     cdef uint64_t[::1] hash_view = hashes
@@ -115,11 +115,8 @@ def fingerprint(
                     memcpy(&word, read, length)
                 seen |= word
                 value = mix(value ^ word)
-            if seen & UNKNOWN_BITS:
-                continue
-            usable += 1
-            if value <= ceiling:
+            if value <= ceiling and not seen & UNKNOWN_BITS:
                 hash_view[kept] = value
                 memcpy(&row_view[kept, 0], read, length)
                 kept += 1
-    return usable, hashes[:kept].copy(), rows[:kept].copy()
+    return hashes[:kept].copy(), rows[:kept].copy()

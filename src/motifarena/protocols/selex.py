@@ -12,7 +12,7 @@ from motifarena.protocols.prepared import Contrast, Prepared, Summary
 from motifarena.protocols.protocol import ContrastSettings, Protocol, measure_contrasts
 from motifarena.protocols.ranking import auc_name
 
-LIGAND = re.compile(r"(?<![A-Za-z0-9])([ACGT]+)([1-9]\d{0,2})N([ACGT]*)(?![A-Za-z0-9])")
+LIGAND = re.compile(r"(?<![A-Za-z0-9])([ACGT]+)([1-9]\d{1,2})N([ACGT]*)(?![A-Za-z0-9])")
 """In a Jolma-style name: the barcode, the number of random bases, and the bases after them."""
 PRIMER5 = "TCCATCACGAATGATACGGCGACCACCGAACACTCTTTCCCTACACGACGCTCTTCCGATC"
 PRIMER3 = "ATCGTATGCCGTCTTCTGCTTGCCGACTCCG"
@@ -64,7 +64,7 @@ def prepare(experiment: Experiment, settings: SelexSettings, resources: Resource
 
     flank5, length, flank3 = ligand_of(experiment, settings.flank)
     size, seed = settings.max_reads, resources.seed
-    positives, length, n_read, n_usable = sample_reads(
+    positives, length, n_read = sample_reads(
         experiment.positive_paths,
         size,
         length=length,

@@ -10,7 +10,7 @@ from motifarena.errors import InputError
 from motifarena.files import StrPath
 from motifarena.sequences.encoding import Sequences
 from motifarena.sequences.fields import Table, find_table, is_number, pick
-from motifarena.sequences.records import DNA
+from motifarena.sequences.records import DNA, IUPAC
 
 
 class CountTable(NamedTuple):
@@ -30,7 +30,7 @@ class CountTable(NamedTuple):
             raise InputError("`select` picks no cycle besides the control", table.path)
         for rows in table.chunks():
             reads = rows[str(self.read_column)]
-            is_dna = reads.str.contains(r"^[A-Za-z.]+$").fill_null(False)
+            is_dna = reads.str.contains(f"(?i)^[{IUPAC}.]+$").fill_null(False)
             table.refuse(rows, ~is_dna, self.read_column, "read", "is not DNA")
             copies = np.sum([table.integers(rows, each, "count").to_numpy() for each in columns], 0)
             yield Sequences.from_strings(reads.filter(copies > 0).to_list()), int(copies.sum())

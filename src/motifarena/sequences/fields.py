@@ -14,8 +14,9 @@ from motifarena.files import StrPath, open_text
 
 MISSING = ["", ".", "-", "na", "n/a", "#n/a", "nan", "null", "none"]
 
+# `#N/A` is a spreadsheet's missing value, not a remark.
 _REMARK = r"^(#([^N]|N[^/]|N?$)|(track|browser)\b)"
-_SEPARATORS = "\t;, "
+_SAMPLE = 8
 _MAX_TITLE_LINES = 50
 _MAX_LINE = 1 << 16
 _CHUNK = 1 << 24
@@ -30,17 +31,21 @@ class Table:
     header: list[str]
     """Empty if there is none."""
     first_line: int
-    first_row: list[str]
+    first_rows: list[list[str]]
+
+    @property
+    def first_row(self) -> list[str]:
+        return self.first_rows[0]
 
     @property
     def width(self) -> int:
         return len(self.first_row)
 
-    def chunks(self, size: int = _CHUNK) -> Iterator[pl.DataFrame]:
-        """The rows as text, with their `line`, about `size` characters at a time."""
+    def chunks(self) -> Iterator[pl.DataFrame]:
+        """The rows as text, with their `line`, some megabytes at a time."""
         with open_text(self.path) as stream:
             line = 1 + sum(1 for _ in islice(stream, self.first_line - 1))
-            while text := stream.read(size):
+            while text := stream.read(_CHUNK):
                 text += stream.readline()
                 yield self._split(text, line)
                 line += text.count("\n")
@@ -113,15 +118,17 @@ def find_table(path: StrPath, is_row: Callable[[list[str]], bool]) -> Table | No
     above: list[tuple[int, str]] = []
     titles = 0
     with open_text(path) as stream:
-        for number, line in enumerate(iter(lambda: stream.readline(_MAX_LINE), ""), 1):
+        lines = enumerate(iter(lambda: stream.readline(_MAX_LINE), ""), 1)
+        filled = ((number, line) for number, line in lines if line.strip("\t;, \n"))
+        for number, line in filled:
             if "\0" in line:
                 raise InputError("is binary, or text not saved as UTF-8", path)
-            if not line.strip(f"{_SEPARATORS}\n"):
-                continue
             if not re.match(_REMARK, line.lstrip('"')):
-                for separator in _SEPARATORS:
+                for separator in "\t" if "\t" in line.strip() else "\t;, ":
                     if is_row(row := _fields(line, separator)):
-                        return _table(path, separator, above, number, row)
+                        more = [_fields(text, separator) for _, text in islice(filled, _SAMPLE)]
+                        header = _header(path, separator, above, row)
+                        return Table(path, separator, header, number, [row, *more])
                 titles += 1
                 if titles > _MAX_TITLE_LINES:
                     break
@@ -131,28 +138,32 @@ def find_table(path: StrPath, is_row: Callable[[list[str]], bool]) -> Table | No
     return None
 
 
-def _table(
-    path: StrPath, separator: str, above: list[tuple[int, str]], first_line: int, row: list[str]
-) -> Table:
+def _header(
+    path: StrPath, separator: str, above: list[tuple[int, str]], row: list[str]
+) -> list[str]:
+    """Of the lines above the first row, the one that names the most of its columns."""
     header: list[str] = []
     for number, line in above:
         fields = _fields(line, separator)
-        is_remark = re.match(_REMARK, line)
-        has_numbers = any(map(is_number, fields))
-        if has_numbers and not is_remark and _is_broken_row(fields, row):
+        if re.match(_REMARK, line):
+            if separator == " " or any(map(is_number, fields)):
+                continue
+        elif _is_broken_row(fields, row):
             raise InputError("is neither a header nor a row like those below it", path, number)
-        if len(fields) == len(row) - 1 > 1 and row[0] == "1" and not is_remark:
+        elif len(fields) == len(row) - 1 > 1 and row[0] == "1":
             fields.insert(0, "")  # R gives its column of row numbers no name.
-        if len(fields) == len(row) and not (is_remark and (separator == " " or has_numbers)):
+        if len(fields) == len(row) and len(set(fields)) >= len(set(header)):
             header = [fields[0].lstrip("# "), *fields[1:]]
-    return Table(path, separator, header, first_line, row)
+    return header
 
 
 def _is_broken_row(fields: list[str], row: list[str]) -> bool:
-    """A header's only numbers are those of consecutive cycles, and a title has one field."""
-    numbers = [float(field) for field in fields if is_number(field)]
-    are_cycles = len(numbers) > 1 and numbers == sorted(set(numbers)) and numbers[-1] < 50
-    return not are_cycles and (fields[0] == row[0] or len(list(filter(None, fields))) == len(row))
+    """A header's only numbers are those of cycles, and a title does not fill the columns."""
+    numbers = [field for field in fields if is_number(field)]
+    are_cycles = len(numbers) > 1 and all(len(number) < 3 for number in numbers)
+    if not numbers or are_cycles:
+        return False
+    return fields[0] == row[0] or sum(map(bool, fields)) == len(row)
 
 
 def _fields(line: str, separator: str) -> list[str]:

@@ -64,15 +64,19 @@ def index_genome(path: StrPath, cache: StrPath | None = None) -> Path:
 
 
 def _index_in_place(path: StrPath, index: str) -> bool:
+    """Whether the file is plain, has lines of one length and repeats no name."""
     with open(path, "rb") as raw:
         if raw.read(1) != b">":
             return False
+        records = 1 + sum(block.count(b">") for block in iter(lambda: raw.read(1 << 20), b""))
+    verbosity = pysam.set_verbosity(0)
     try:
         pysam.faidx(str(Path(path).resolve()), "--fai-idx", index)
     except pysam.SamtoolsError:
         return False
-    # samtools only warns of a repeated name, and keeps the first.
-    return not pysam.faidx.get_messages()
+    finally:
+        pysam.set_verbosity(verbosity)
+    return Path(index).read_bytes().count(b"\n") == records
 
 
 def _copy(path: StrPath, copy: Path, index: str) -> None:

@@ -87,19 +87,20 @@ def _intervals(layout: Layout, rows: pl.DataFrame) -> pl.DataFrame:
 
 
 def is_interval(fields: list[str]) -> bool:
-    """As in BED, as in GFF, or as in BED after a column of IDs."""
-    return any(_has_span(fields, start) for start in (1, 2, 3))
+    return any(_has_span(fields, column) for column in range(1, len(fields)))
 
 
 def find_layout(path: StrPath) -> Layout:
     table = find_table(path, is_interval)
     if table is None:
-        raise InputError("holds no rows of chromosome, start and end, as BED or GFF do", path)
+        raise InputError("is not BED or GFF: no row has a start and an end as plain numbers", path)
     row = table.first_row
     if len(row) >= 8 and _has_span(row, 3) and not row[2].isdigit() and row[6] in STRANDS:
         columns, first_base = _GFF, 1
     else:
-        columns, first_base = _follow_header(table, _bed_columns(row))
+        # By majority, so that one bad value is reported and does not change the format.
+        guesses = [_bed_columns(each) for each in table.first_rows]
+        columns, first_base = _follow_header(table, max(guesses, key=guesses.count))
     return Layout(table, _first(columns, len(row)), first_base)
 
 

@@ -13,6 +13,7 @@ from motifarena.sequences.encoding import Sequences
 from motifarena.sequences.fields import MISSING, Table, find_table, is_number, pick
 from motifarena.sequences.records import DNA
 
+_NUMBER = r"(?i)^[-+]?([.,]?\d[-+.,\de]*|inf)$"
 _NOT_INTENSITY = re.compile(
     r"(?i)^$|background|flag|(^|[\W_])(id|index|row|col|column|spot|bg|control|rank)($|[\W_])"
 )
@@ -39,7 +40,7 @@ def read_probes(path: StrPath, select: str = "", length: int = 1000) -> Probes:
         raise InputError("holds no rows of a probe's sequence and its intensity", path)
     # The other columns of DNA are constant linkers.
     probe = max(probe_columns, key=lambda name: sample[name].n_unique())
-    numeric = [texts.name for texts in sample if _share(texts, r"^[-+]?[.,]?\d[-+.,\deE]*$") > 0.5]
+    numeric = [texts.name for texts in sample if _share(texts, _NUMBER) > 0.5]
     labels = [name for name in sample.columns if name not in probe_columns + numeric]
     rows, select = _one_array(table, rows, probe, labels, select)
 
@@ -55,7 +56,7 @@ def read_probes(path: StrPath, select: str = "", length: int = 1000) -> Probes:
 
 def _lacks_probe(fields: list[str]) -> bool:
     """A control spot has an intensity but no sequence."""
-    has_gap = any(field.lower() in MISSING[1:] for field in fields)
+    has_gap = any(field.lower() in MISSING[1:] for field in fields) or fields[1:] == [""]
     return has_gap and any(map(is_number, fields))
 
 
@@ -68,7 +69,7 @@ def _share(texts: pl.Series, pattern: str) -> float:
 def _one_array(
     table: Table, rows: pl.DataFrame, probe: str, labels: list[str], select: str
 ) -> tuple[pl.DataFrame, str]:
-    """Where arrays are stacked in one file, keep the selected; also returns the rest of `select`."""
+    """The rows of the selected array, where several are stacked, and the rest of `select`."""
     terms = [term.strip() for term in select.split(",")]
     for label in labels:
         for term in [term for term in terms if term and (rows[label] == term).any()]:

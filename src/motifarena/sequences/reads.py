@@ -20,8 +20,6 @@ class Sample(NamedTuple):
     """Distinct, of one length, of ACGT only, in an order that the seed alone decides."""
     length: int
     n_read: int
-    n_usable: int
-    """Duplicates included."""
 
 
 def sample_reads(
@@ -56,7 +54,7 @@ def sample_reads(
         )
     if pool.length > MAX_READ_LENGTH:
         raise InputError(f"holds reads over the limit of {MAX_READ_LENGTH:,} bases", paths[0])
-    return Sample(Sequences.from_rows(pool.shrink()), pool.length, n_read, pool.n_usable)
+    return Sample(Sequences.from_rows(pool.shrink()), pool.length, n_read)
 
 
 def _commonest(by_length: NDArray[np.int64]) -> int:
@@ -69,17 +67,14 @@ class _Pool:
     def __init__(self, size: int, length: int, key: int) -> None:
         self.size, self.length, self.key = size, length, key
         self.ceiling = 2**64 - 1
-        self.n_usable = self.n_held = 0
+        self.n_held = 0
         self.hashes: list[NDArray[np.uint64]] = []
         self.rows: list[Codes] = []
 
     def add(self, reads: Sequences) -> None:
-        usable, hashes, rows = fingerprint(
-            reads.codes, reads.offsets, self.length, self.key, self.ceiling
-        )
+        hashes, rows = fingerprint(reads.codes, reads.offsets, self.length, self.key, self.ceiling)
         self.hashes.append(hashes)
         self.rows.append(rows)
-        self.n_usable += usable
         self.n_held += len(hashes)
         if self.n_held > 2 * self.size:
             self.shrink()

@@ -17,9 +17,9 @@ BLOCK_BYTES = 1 << 19
 DNA = "[ACGTUNacgtun]{8,}"
 """The pattern of a read or probe among other fields."""
 
-_LETTERS = "ACGTUNRYSWKMBDHVX"
+IUPAC = "ACGTUNRYSWKMBDHVX"
 _BLANK, _ILLEGAL = 8, 16
-_LEGAL = list(f"{_LETTERS}{_LETTERS.lower()}.-*".encode())
+_LEGAL = list(f"{IUPAC}{IUPAC.lower()}.-*".encode())
 _TABLE = np.full(256, _ILLEGAL, np.uint8)
 _TABLE[_LEGAL] = encode(bytes(_LEGAL))
 _TABLE[list(b" \t\r")] = _BLANK
