@@ -1,9 +1,10 @@
 """Writing result tables as Parquet or TSV."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import polars as pl
 
@@ -12,6 +13,11 @@ from motifarena.errors import InputError
 from motifarena.files import StrPath, atomic
 
 FORMAT_VERSION = 1
+
+Table = pl.DataFrame | Iterator[pl.DataFrame]
+"""Whole, or in one or more pieces when it may not fit in memory."""
+
+_FORMULA = r"(?s)^([=+\-@\t\r].)"
 
 
 def parquet_metadata(settings: Mapping[str, Any] | None = None) -> dict[str, str]:
@@ -28,18 +34,51 @@ def as_text(table: pl.DataFrame) -> pl.DataFrame:
     lists = pl.selectors.list().cast(pl.List(pl.String)).list.join(",")
     labels = (pl.selectors.categorical() | pl.selectors.enum()).cast(pl.String)
     flat = table.with_columns(lists, labels)
-    return flat.with_columns(pl.col(pl.String).str.replace(r"(?s)^([=+\-@\t\r].)", "'$1"))
+    # Looking costs a sixth of replacing, and seldom finds anything.
+    risky = (text for text in flat if text.dtype == pl.String and text.str.contains(_FORMULA).any())
+    return flat.with_columns(text.str.replace(_FORMULA, "'$1") for text in risky)
 
 
-def write_table(
-    table: pl.DataFrame, path: StrPath, settings: Mapping[str, Any] | None = None
-) -> None:
-    """Write `.parquet` or `.tsv`, atomically."""
+def write_table(table: Table, path: StrPath, settings: Mapping[str, Any] | None = None) -> int:
+    """Write `.parquet` or `.tsv`, atomically, and return the number of rows."""
     suffix = Path(path).suffix.lower()
     if suffix not in {".parquet", ".tsv"}:
         raise InputError("a table's name must end in .tsv or .parquet", path)
-    with atomic(path) as partial:
-        if suffix == ".parquet":
-            table.write_parquet(partial, metadata=parquet_metadata(settings))
-        else:
-            as_text(table).write_csv(partial, separator="\t")
+    with atomic(path) as partial, partial.open("wb") as stream:
+        if suffix == ".tsv":
+            return stream_tsv(table, stream)
+        if not isinstance(table, pl.DataFrame):
+            return stream_parquet(table, stream, settings)
+        table.write_parquet(stream, metadata=parquet_metadata(settings))
+        return len(table)
+
+
+def pieces_of(table: Table) -> Iterator[pl.DataFrame]:
+    return iter([table]) if isinstance(table, pl.DataFrame) else table
+
+
+def stream_tsv(table: Table, stream: IO[bytes]) -> int:
+    rows = 0
+    for number, piece in enumerate(pieces_of(table)):
+        as_text(piece).write_csv(stream, separator="\t", include_header=number == 0)
+        rows += len(piece)
+    return rows
+
+
+def stream_parquet(
+    pieces: Iterator[pl.DataFrame],
+    stream: IO[bytes],
+    settings: Mapping[str, Any] | None = None,
+    **options: Any,
+) -> int:
+    """`options` go to PyArrow's `ParquetWriter`."""
+    from pyarrow.parquet import ParquetWriter
+
+    first, rows = next(pieces), 0
+    schema = first.to_arrow().schema.with_metadata(parquet_metadata(settings))
+    options.setdefault("use_dictionary", first.select(~pl.selectors.float()).columns)
+    with ParquetWriter(stream, schema, **options) as writer:
+        for piece in chain([first], pieces):
+            writer.write_table(piece.to_arrow())
+            rows += len(piece)
+    return rows

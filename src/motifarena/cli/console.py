@@ -9,9 +9,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 if TYPE_CHECKING:
-    import polars as pl
-
     from motifarena.parallel import Progress
+    from motifarena.tables import Table
 
 Motifs = Annotated[
     str,
@@ -49,15 +48,17 @@ def progress_bar(description: str) -> Iterator["Progress | None"]:
         yield lambda done, total: bars.update(task, completed=done, total=total)
 
 
-def show_table(table: "pl.DataFrame", rows: int = 40) -> None:
+def show_table(table: "Table", rows: int = 40) -> None:
     """Print a table: aligned and cut to `rows` on a terminal, whole as TSV into a pipe."""
     import polars as pl
 
-    from motifarena.tables import as_text
+    from motifarena.tables import as_text, pieces_of
 
     if not sys.stdout.isatty():
-        sys.stdout.write(as_text(table).write_csv(separator="\t"))
+        for number, piece in enumerate(pieces_of(table)):
+            sys.stdout.write(as_text(piece).write_csv(separator="\t", include_header=number == 0))
         return
+    table = pl.concat(pieces_of(table))
     with pl.Config(
         tbl_formatting="NOTHING",
         tbl_hide_dataframe_shape=True,
@@ -71,14 +72,12 @@ def show_table(table: "pl.DataFrame", rows: int = 40) -> None:
         say(f"... and {len(table) - rows:,} more rows: use -o FILE or a pipe to get them all")
 
 
-def deliver(
-    table: "pl.DataFrame", output: Path | None, settings: Mapping[str, Any] | None = None
-) -> None:
+def deliver(table: "Table", output: Path | None, settings: Mapping[str, Any] | None = None) -> None:
     """Send a command's table to `output`, or else to the terminal."""
     if output is None:
         show_table(table)
         return
     from motifarena.tables import write_table
 
-    write_table(table, output, settings)
-    say(f"Wrote {len(table):,} rows to {output}")
+    rows = write_table(table, output, settings)
+    say(f"Wrote {rows:,} rows to {output}")
