@@ -8,6 +8,7 @@ from motifarena.clustering import compare
 from motifarena.clustering.compare import compare_motifs
 from motifarena.errors import InputError
 from motifarena.motifs.motif import Motif
+from motifarena.tables import write_table
 
 
 def pearson(x, y):
@@ -171,7 +172,7 @@ def test_too_many_pairs_are_refused():
 @pytest.mark.parametrize("name", ["pairs.tsv", "pairs.parquet"])
 def test_a_table_written_in_pieces_is_the_whole_table(random_motifs, tmp_path, name):
     motifs, path = random_motifs(200), tmp_path / name
-    assert compare.write_comparison(path, motifs, threads=1) == 19_900
+    assert write_table(compare.comparison_batches(motifs, threads=1), path) == 19_900
     expected = compare_motifs(motifs)
     if name.endswith(".tsv"):
         assert pl.read_csv(path, separator="\t", schema=expected.schema).equals(expected)

@@ -1,12 +1,13 @@
 """`compare` and `cluster`."""
 
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 from typer import Argument, Option
 
-from motifarena.cli.console import Cores, Motifs, TableOutput, progress_bar, say, show_table
+from motifarena.cli.console import Cores, Motifs, TableOutput, deliver, progress_bar, say
 from motifarena.errors import InputError
 
 app = typer.Typer()
@@ -59,7 +60,7 @@ def compare(
     cores: Cores = None,
 ) -> None:
     """Measure how alike motifs are, or find what a new motif resembles."""
-    from motifarena.clustering.compare import compare_motifs, write_comparison
+    from motifarena.clustering.compare import comparison_batches
     from motifarena.clustering.inputs import protect_inputs
     from motifarena.motifs.read import read_motifs
 
@@ -75,16 +76,10 @@ def compare(
         gc=gc,
     )
     sides = [read_motifs(source) for source in (motifs, targets) if source is not None]
-    with progress_bar("Comparing") as progress:
-        settings |= {"threads": cores, "progress": progress}
-        if output is None:
-            pairs = compare_motifs(*sides, **settings)
-        else:
-            rows = write_comparison(output, *sides, **settings)
-    if output is None:
-        show_table(pairs)
-    else:
-        say(f"Wrote {rows:,} rows to {output}")
+    # A bar would take over the standard output, where the table goes unless there is a file.
+    with progress_bar("Comparing") if output else nullcontext() as progress:
+        pairs = comparison_batches(*sides, threads=cores, progress=progress, **settings)
+        deliver(pairs, output, settings)
 
 
 @app.command()

@@ -20,8 +20,8 @@ class Alignment:
         self.is_reversed = np.zeros(len(lengths), bool)
         self.tree = tree
         self.closest_placements = np.zeros(len(tree.sizes), np.int64)
-        first, second = tree.closest_pairs[tree.count :].T
-        self.closest_placements[tree.count :] = distances.placements[distances.index(first, second)]
+        pairs = distances.locate(*tree.closest_pairs[tree.count :].T)
+        self.closest_placements[tree.count :] = distances.placements[pairs]
 
     def align(self, root: int, forward: int) -> None:
         """Align a cluster, and turn it so that the motif `forward` is as its source gave it."""

@@ -1,8 +1,6 @@
 """The table of similarities between motifs."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,12 +9,10 @@ import polars as pl
 from motifarena.clustering.jaccard import site_counts
 from motifarena.clustering.pairs import METRICS, Comparison, Pairs, dissimilarity
 from motifarena.errors import InputError
-from motifarena.files import StrPath, atomic
 from motifarena.kernels.placement import Indices, Placements
 from motifarena.motifs.motif import Motif
 from motifarena.parallel import Progress, thread_map, usable_cores
 from motifarena.study.stages.clustering import SimilaritySettings
-from motifarena.tables import as_text, parquet_metadata
 
 MAX_PAIRS = 2_000_000_000
 BANDS_A_THREAD = 4
@@ -37,33 +33,6 @@ def compare_motifs(
     return pl.concat(comparison_batches(motifs, targets, **options), rechunk=False)
 
 
-def write_comparison(
-    path: StrPath, motifs: Sequence[Motif], targets: Sequence[Motif] | None = None, **options: Any
-) -> int:
-    """Write the table of `compare_motifs` without holding it, and return its number of rows."""
-    suffix = Path(path).suffix.lower()
-    if suffix not in {".parquet", ".tsv"}:
-        raise InputError("a table's name must end in .tsv or .parquet", path)
-    batches = comparison_batches(motifs, targets, for_text=suffix == ".tsv", **options)
-    first, rows = next(batches), 0
-    with atomic(path) as partial, partial.open("wb", buffering=0) as stream:
-        if suffix == ".tsv":
-            for batch in chain([first], batches):
-                batch.write_csv(stream, separator="\t", include_header=batch is first)
-                rows += len(batch)
-            return rows
-        from pyarrow.parquet import ParquetWriter
-
-        settings = {name: options[name] for name in options.keys() - {"threads", "progress"}}
-        schema = first.to_arrow().schema.with_metadata(parquet_metadata(settings))
-        repeating = [name for name in first.columns if name not in METRICS]
-        with ParquetWriter(stream, schema, use_dictionary=repeating) as writer:
-            for batch in chain([first], batches):
-                writer.write_table(batch.to_arrow())
-                rows += len(batch)
-        return rows
-
-
 def comparison_batches(
     motifs: Sequence[Motif],
     targets: Sequence[Motif] | None = None,
@@ -71,12 +40,11 @@ def comparison_batches(
     metrics: str | Sequence[str] = ("ncor", "cor"),
     top: int | None = None,
     min_overlap: int = 1,
-    for_text: bool = False,
     threads: int | None = None,
     progress: Progress | None = None,
     **settings: Any,
 ) -> Iterator[pl.DataFrame]:
-    """The table in pieces. `for_text` makes names safe for spreadsheets, once and not per row."""
+    """The table of `compare_motifs` in pieces, for when the whole may not fit in memory."""
     names = metric_names(metrics)
     if min_overlap < 1 or (top is not None and top < 1):
         raise InputError("min_overlap and top must be at least 1")
@@ -89,8 +57,6 @@ def comparison_batches(
         min_overlap,
     )
     labels = label_columns(comparison, with_jaccard="jaccard" in names)
-    if for_text:
-        labels = [as_text(side) for side in labels]
 
     def band_table(band: range) -> pl.DataFrame:
         pairs = comparison.pairs(band)

@@ -17,17 +17,18 @@ class Distances(NamedTuple):
     """1 − Ncor: the same array, when that is the metric."""
     placements: Placements
 
-    def index(self, first: Indices, second: Indices) -> Indices:
+    def locate(self, first: Indices, second: Indices) -> Indices:
         """Where the pairs of two different motifs are, in either order."""
         low, high = np.minimum(first, second), np.maximum(first, second)
-        return low * (2 * self.motif_count - low - 3) // 2 + high - 1
+        places: Indices = low * (2 * self.motif_count - low - 3) // 2 + high - 1
+        return places
 
     def medoid(self, members: Indices) -> int:
         """The member nearest on average to the others; of equals, the first."""
         members = np.sort(members)
         totals = np.zeros(len(members))
         for row in range(len(members) - 1):
-            distances = self.chosen[self.index(members[row], members[row + 1 :])]
+            distances = self.chosen[self.locate(members[row], members[row + 1 :])]
             totals[row] += distances.sum()
             totals[row + 1 :] += distances
         return int(members[np.argmax(totals <= totals.min() + 1e-9)])

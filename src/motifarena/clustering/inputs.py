@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from motifarena.errors import InputError
+from motifarena.files import refuse_overwrite
 from motifarena.motifs.motif import Motif
 from motifarena.motifs.read import is_release, motif_files, read_motifs
 
@@ -52,7 +53,6 @@ def with_families(
 
 def protect_inputs(sources: Iterable[str | None], outputs: Iterable[Path]) -> None:
     """Refuse to write over a file that is being read."""
-    inputs = {path.resolve() for path in motif_files([source for source in sources if source])}
+    inputs = motif_files([source for source in sources if source])
     for output in outputs:
-        if output.resolve() in inputs:
-            raise InputError("is one of the inputs: write somewhere else", output)
+        refuse_overwrite(output, inputs)

@@ -27,12 +27,13 @@ class Side:
         counts = Stack.of([motif.matrix for motif in motifs])
         totals = counts.cells.sum(axis=1, keepdims=True)
         # Unlike `Motif.frequencies`, RSAT leaves an empty position at zero.
-        self.frequencies = counts.cells / np.where(totals > 0, totals, 1)
+        self.frequencies: Floats = counts.cells / np.where(totals > 0, totals, 1)
         self.starts, self.lengths = counts.starts, counts.lengths
 
     @cached_property
     def information(self) -> Floats:
-        return self.frequencies * np.log(4 * np.where(self.frequencies > 0, self.frequencies, 1))
+        logs: Floats = np.log(4 * np.where(self.frequencies > 0, self.frequencies, 1))
+        return self.frequencies * logs
 
     @cached_property
     def logo(self) -> Floats:
@@ -112,7 +113,9 @@ class Pairs:
     @cached_property
     def overlap(self) -> Indices:
         offsets = self.placements >> 1
-        return np.minimum(self.lengths[0], self.lengths[1] + offsets) - offsets.clip(min=0)
+        ends: Indices = np.minimum(self.lengths[0], self.lengths[1] + offsets)
+        starts: Indices = np.maximum(offsets, 0, dtype=np.int64)
+        return ends - starts
 
     @cached_property
     def share(self) -> Floats:

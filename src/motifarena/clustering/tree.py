@@ -60,10 +60,10 @@ class Tree:
 
     def summarise_between(self, between: Floats, linkage: str) -> Floats:
         sums, _, _, farthest, closest = between
-        pairs = np.ones(len(sums))
+        pairs: Floats = np.ones(len(sums))
         pairs[self.count :] = [self.sizes[a] * self.sizes[b] for _, a, b in self.joins()]
-        means: Floats = sums / pairs[:, None]
-        return {"complete": farthest, "single": closest}.get(linkage, means)
+        summaries: dict[str, Floats] = {"complete": farthest, "single": closest}
+        return summaries.get(linkage, sums / pairs[:, None])
 
     def summarise_within(self, between: Floats, linkage: str) -> Floats:
         sums, minima, maxima, _, _ = between
@@ -71,7 +71,7 @@ class Tree:
             return self.accumulate(minima, np.minimum)
         if linkage == "single":
             return self.accumulate(maxima, np.maximum)
-        pairs = (self.sizes * (self.sizes - 1) / 2).clip(min=1)
+        pairs: Floats = (self.sizes * (self.sizes - 1) / 2).clip(min=1)
         return self.accumulate(sums, np.add) / pairs[:, None]
 
     @cached_property
@@ -92,9 +92,8 @@ class Tree:
         passes = np.ones(len(self.sizes), bool)
         for metric, minimum in minima.items():
             # RSAT's thresholds are to be reached, and Jaccard's is to be exceeded.
-            passes &= self.floors[metric] >= minimum + (
-                ROUNDING if metric == "jaccard" else -ROUNDING
-            )
+            margin = ROUNDING if metric == "jaccard" else -ROUNDING
+            passes &= self.floors[metric] >= minimum + margin
         return passes
 
     def labels(self, minima: Mapping[str, float]) -> Indices:

@@ -1,10 +1,9 @@
 """The settings of motif comparison and clustering."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import BeforeValidator, Field, ValidationError, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
-from motifarena.errors import InputError
 from motifarena.settings import Settings
 
 MetricName = Literal[
@@ -33,16 +32,6 @@ class SimilaritySettings(Settings):
     """Jaccard: weights are multiplied by this and rounded up. 10 for one pair, else 1."""
     gc: float = Field(0.5, gt=0, lt=1)
     """Jaccard: the GC content of random words."""
-
-    @classmethod
-    def checked(cls, **values: Any) -> Self:
-        """The settings, or an `InputError` that names the first bad one."""
-        try:
-            return cls(**values)
-        except ValidationError as error:
-            problem = error.errors()[0]
-            cause = problem["msg"].removeprefix("Value error, ")
-            raise InputError(": ".join([*map(str, problem["loc"]), cause])) from None
 
 
 class ClusteringSettings(SimilaritySettings):
