@@ -2,6 +2,7 @@
 
 import gzip
 import re
+import shutil
 from base64 import b64decode
 from pathlib import Path
 
@@ -12,9 +13,12 @@ from playwright.sync_api import expect
 
 from benchmarks.folders import write_folder, write_selection
 from motifarena import Motif
+from motifarena.clustering.cluster import cluster_motifs
+from motifarena.clustering.stage import write_clustering
 from motifarena.protocols.chipseq import ChipseqSettings
 from motifarena.report.build import write_report
 from motifarena.study.annotations import Annotations
+from motifarena.study.results import Results
 from motifarena.tables import write_table
 
 expect.set_options(timeout=30_000)
@@ -126,6 +130,13 @@ def test_every_view_draws_and_fits_a_narrow_window(report, browse):
     expect(page.locator("main")).to_contain_text("windows of 123 bp")
     expect(page.locator("main")).to_contain_text("For 1 experiment, the controls were given")
     expect(page.locator("main")).to_contain_text("12 motifs (db: 12) against 8 experiments")
+
+
+def test_a_further_stage_adds_views_that_link_to_the_study(report, tmp_path, browse):
+    results = Results(shutil.copytree(report.parent, tmp_path / "results"))
+    write_clustering(cluster_motifs(results.motifs()), results.folder / "clustering")
+    page = browse(write_report(results.folder), "#clustering")
+    follow(page, "ctcf")
 
 
 def test_no_folder_of_the_user_is_named(report):

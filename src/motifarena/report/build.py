@@ -54,7 +54,11 @@ def _write(results: Results, path: Path, settings: ReportSettings, stages: list[
     groups = {group: [view(found) for view in views] for group, views in VIEWS.items()}
     groups["Further stages"] = [part for name in stages for part in _stage(results.folder, name)]
     groups["About"] = [methods(found, stages)]
-    sections = [replace(part, group=group) for group, parts in groups.items() for part in parts]
+    sections = [
+        replace(part, group=part.group or group)
+        for group, parts in groups.items()
+        for part in parts
+    ]
     write_page(path, settings.title, sections, detail_data(found, settings))
     return path
 

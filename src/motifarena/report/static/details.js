@@ -245,12 +245,15 @@
     const experiment = study.find("experiment", name);
     if (!experiment) return;
     const tables = await study.tables("experiment", experiment);
-    const [[summary], [{ read, used, dropped, message, ...sheet }]] = [tables.summary, tables.sheet];
+    const [[summary], [{ read, used, dropped, message, ...sheet }]] = [
+      tables.summary,
+      tables.sheet,
+    ];
     const filled = Object.entries(sheet).filter(([, value]) => value != null && value !== "");
     const blocks = [
       facts({
         verdict: summary.verdict,
-        [cells.metric(summary.metric)]: summary.value,
+        [cells.metric(summary.metric)]: summary.value?.toFixed(4),
         read,
         used,
         dropped,

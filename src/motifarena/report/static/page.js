@@ -142,6 +142,9 @@ addEventListener("DOMContentLoaded", async () => {
     for (const link of nav.querySelectorAll("a")) {
       link.setAttribute("aria-current", link.hash === Arena.address(parent));
     }
+    nav
+      .querySelector("[aria-current=true]")
+      ?.scrollIntoView({ block: "nearest", inline: "center" });
     scrollTo(0, 0);
     main.setAttribute("aria-busy", false);
   }

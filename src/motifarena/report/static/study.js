@@ -84,6 +84,7 @@
     precise,
     se: precise,
     rank: (rank) => format(rank && Math.round(10 * rank) / 10),
+    sentences: (text) => el("p", { class: "sentences" }, text),
     tick: (yes) => (yes ? "✓" : ""),
   });
 }

@@ -103,6 +103,7 @@ def experiments(found: Findings) -> Section:
         quality.filter(pl.col("verdict") != "ok").select("experiment", "genes", "verdict", "note"),
         title="Experiments to look at",
         labels={"note": "Why"},
+        cells={"note": "sentences"},
         empty="Every experiment passes, and none is in doubt.",
     )
     everything = table(

@@ -161,7 +161,10 @@ def _left_out(rows: pl.DataFrame) -> list[Block]:
                 note="A curve that rises early means that the choice carries over.",
                 x="Rank",
                 y="Share at this rank or better",
-                layout={"xaxis": {"type": "log", "dtick": 1}, "yaxis": {"tickformat": ".0%"}},
+                layout={
+                    "xaxis": {"type": "log", "dtick": 1},
+                    "yaxis": {"tickformat": ".0%", "range": [0, 1.03]},
+                },
             ),
             plot(
                 values,

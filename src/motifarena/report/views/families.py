@@ -80,7 +80,7 @@ def _performance(rows: pl.DataFrame) -> Block:
         note=note,
         x="Family of the experiments",
         y="Family of the motifs",
-        height=300 + len(names) * (24 if len(names) <= CROWDED else 12),
+        height=340 + len(names) * (24 if len(names) <= CROWDED else 12),
         layout={"xaxis": {**axis, "tickangle": -90}, "yaxis": {**axis, "autorange": "reversed"}},
     ) | {"min_width": 440 + 10 * len(names)}
 

@@ -35,7 +35,9 @@ def origins(found: Findings) -> Section:
 
 def _origins(counts: pl.DataFrame, level: str) -> Block:
     """A bar for each assay, in a group for each collection."""
-    bar = pl.format("{} · {}", "collection", pl.col("assay").replace(ASSAY_TITLES))
+    bar = pl.col("assay").replace(ASSAY_TITLES)
+    if counts["collection"].n_unique() > 1:
+        bar = pl.format("{} · {}", "collection", bar)
     counts = pl.concat(rows for _, rows in by_assay(counts)).with_columns(bar=bar)
     counts = counts.sort(pl.col("collection") != ALL_COLLECTIONS, "collection", maintain_order=True)
     counts = counts.with_columns(y=pl.col("bar").rle_id() + pl.col("collection").rle_id() / 2)
@@ -71,7 +73,7 @@ def _origins(counts: pl.DataFrame, level: str) -> Block:
     }
     title, height = f"Winners of {level}s", 120 + 32 * len(ticks)
     figure = plot(traces, title=title, x=f"{level}s".title(), height=height, layout=layout)
-    return figure | {"min_width": 560}
+    return figure | {"min_width": 460}
 
 
 def agreement(found: Findings) -> Section:
