@@ -52,7 +52,7 @@ def test_the_seed_alone_decides_random_controls():
     ("assay", "options", "message"),
     [
         ("selex", {"width": 5}, "width is not a setting of HT-SELEX"),
-        ("selex", {"metrics": ["centrality"]}, "metrics = 'centrality': .*'auprc'"),
+        ("selex", {"metrics": ["centrality"]}, "metrics: .*'auprc'"),
         ("selex", {"select": "1"}, "is not a count table"),
         ("chipseq", {"shifts": [0]}, "its own control"),
         ("chipseq", {"min_peaks": 100}, "only 60 peaks"),

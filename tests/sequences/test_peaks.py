@@ -40,16 +40,24 @@ FORMS = {
         [320, 110],
         "score",
     ),
-    "MACS": (["# x", "", MACS, "1|101|200|100|111|9|9|1|9|a", "1|1|9|9|5|1|1|2|1|b"], [4, 110], "signal"),
+    "MACS": (
+        ["# x", "", MACS, "1|101|200|100|111|9|9|1|9|a", "1|1|9|9|5|1|1|2|1|b"],
+        [4, 110],
+        "signal",
+    ),
     "HOMER": (
         ["#PeakID|chr|start|end|strand|findPeaks Score", "a|1|101|200|+|1", "b|1|1|10|+|2"],
         [5, 150],
         "score",
     ),
     "GFF": (["##gff", "c|s|p|11|13|1|+|.|", "c|s|p|21|24|2|+|.|x"], [22, 11], "score"),
-    "tracks": (["browser x", 'track name="a b"', "1|0|10|a|1", "#", "track", "1|20|30|b|2"], [25, 5], "score"),
+    "tracks": (
+        ["browser x", 'track name="a b"', "1|0|10|a|1", "#", "track", "1|20|30|b|2"],
+        [25, 5],
+        "score",
+    ),
     "R": (["chr|start|end|score", "1|1|1e+05|100010|1", "2|1|20|30|2"], [25, 100005], "score"),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("form", FORMS)
@@ -82,6 +90,8 @@ GOOD = "chr1|100|200|a|1|.|1.5|1|1|10"
     [
         ([GOOD, "", GOOD.replace("100", "x")], ":3: the start 'x' is not a whole number"),
         ([GOOD.replace("100", "x"), GOOD], ":1: "),
+        (["chr2|x|20|a|5", "chr1|10|20|b|5"], ":1: is neither a header nor a row"),
+        (["chr1|x|y", "chr1|10|20"], ":1: is neither a header nor a row"),
         (["chr1|100", "chr1|100|200"], ":1: is neither a header nor a row"),
         ([GOOD, GOOD.replace("200", "20")], ":2: the end '20' lies before the start"),
         ([GOOD.replace("1.5", "high"), GOOD, GOOD], ":1: the signal 'high' is not a number"),

@@ -1,5 +1,5 @@
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from typer import Option
@@ -69,16 +69,15 @@ def evaluate(
     cores: Cores = None,
 ) -> None:
     """Measure motifs on one experiment, best first, with no workflow."""
+    from motifarena.files import refuse_overwrite
     from motifarena.motifs.read import motif_files, read_motifs
     from motifarena.protocols.evaluate import prepare_trial
     from motifarena.sources import locate
 
     if curves and curves.suffix.lower() != ".html":
         raise InputError("the page of curves must be named .html", curves)
-    inputs = [*motif_files(motifs), *locate([*paths, *(control or []), genome])]
-    if output and output.exists() and any(p.exists() and output.samefile(p) for p in inputs):
-        raise InputError("is one of the inputs, so it is not overwritten", output)
-    keys = {
+    refuse_overwrite(output, [*motif_files(motifs), *locate([*paths, *(control or []), genome])])
+    keys: dict[str, Any] = {
         "metrics": metric and ",".join(metric).lower().replace(",", " ").split(),
         "top_peaks": top_peaks,
         "width": width,
@@ -119,7 +118,9 @@ def evaluate(
 
 def describe(trial: "Trial", table: "pl.DataFrame") -> str:
     """What was measured, and what to make of a weak result."""
-    summary, passing = trial.summary, trial.settings.passing
+    from motifarena.protocols.prepared import Contrast
+
+    data, summary, passing = trial.data, trial.summary, trial.settings.passing
     text = f"{trial.protocol.title}: used {summary.n_used:,} of {summary.n_read:,}"
     if summary.n_dropped:
         text += f", dropped {summary.n_dropped:,}"
@@ -127,6 +128,8 @@ def describe(trial: "Trial", table: "pl.DataFrame") -> str:
         text += f", chosen by {summary.ranked_by}"
     if summary.n_controls:
         text += f"; {summary.n_controls:,} controls ({summary.control_kind})"
+    if isinstance(data, Contrast) and (data.flank5 or data.flank3):
+        text += f"; flanks {data.flank5}...{data.flank3}"
     if summary.n_used < FEW_SEQUENCES:
         text += "\nWith so few sequences, one of many motifs can score well by chance."
     best = table["value"][0]

@@ -9,7 +9,6 @@ from typing import Any, cast
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
-from pydantic import ValidationError
 
 from motifarena.errors import InputError
 from motifarena.motifs.motif import PSEUDOCOUNT, Motif
@@ -123,9 +122,7 @@ def prepare_trial(
         select=select,
         control_select=control_select,
     )
-    # A study skips a short list. Asked for by itself it is measured, and its errors tell the rest.
-    lenient = {"min_peaks": 0} if "min_peaks" in protocol.settings.model_fields else {}
-    settings = _settings(protocol, lenient | keys)
+    settings = _settings(protocol, keys)
     resources, hooks = Resources(seed, _one_genome(genome)), {"choose": choose} if choose else {}
     data, summary = protocol.prepare(experiment, settings, resources, **hooks)
     if data is None:
@@ -143,11 +140,9 @@ def _one_genome(genome: Source) -> Path | None:
 
 
 def _settings(protocol: Protocol, keys: dict[str, Any]) -> ProtocolSettings:
-    try:
-        return protocol.settings(**keys)
-    except ValidationError as error:
-        fault = error.errors()[0]
-        if fault["type"] == "extra_forbidden":
-            raise InputError(f"{fault['loc'][0]} is not a setting of {protocol.title}") from None
-        cause = fault["msg"].removeprefix("Value error, ")
-        raise InputError(f"{fault['loc'][0]} = {fault['input']!r}: {cause}") from None
+    known = protocol.settings.model_fields
+    if unknown := [key for key in keys if key not in known]:
+        raise InputError(f"{unknown[0]} is not a setting of {protocol.title}")
+    # A study skips a short list. Asked for by itself it is measured, with its standard errors.
+    lenient = {"min_peaks": 0} if "min_peaks" in known else {}
+    return protocol.settings.checked(**lenient | keys)

@@ -160,10 +160,9 @@ def _header(
 def _is_broken_row(fields: list[str], row: list[str]) -> bool:
     """A header's only numbers are those of cycles, and a title does not fill the columns."""
     numbers = [field for field in fields if is_number(field)]
-    are_cycles = len(numbers) > 1 and all(len(number) < 3 for number in numbers)
-    if not numbers or are_cycles:
-        return False
-    return fields[0] == row[0] or sum(map(bool, fields)) == len(row)
+    cycles = [[str(first + step) for step in range(len(numbers))] for first in (0, 1)]
+    fills_columns = sum(map(bool, fields)) == len(row)
+    return fields[0] == row[0] != "" or (fills_columns and numbers not in cycles)
 
 
 def _fields(line: str, separator: str) -> list[str]:
@@ -184,10 +183,9 @@ def pick(choices: Sequence[str], select: str, path: StrPath, kind: str) -> list[
         raise InputError(
             f"holds {len(choices):,} {kind}s, so `select` must say which: {_some(choices)}", path
         )
-    if not select or select in choices:
-        return [select] if select else list(choices)
+    terms = [select] if select in choices else [term.strip() for term in select.split(",")]
     picked: set[str] = set()
-    for term in filter(None, map(str.strip, select.split(","))):
+    for term in list(filter(None, terms)) or choices:
         matches = _matches(choices, term)
         if not matches:
             raise InputError(f"has no {kind} {term!r}, only {_some(choices)}", path)

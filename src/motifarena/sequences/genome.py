@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pysam
 from numpy.typing import NDArray
+from pysam.utils import SamtoolsError
 
 from motifarena.errors import InputError
 from motifarena.files import StrPath, atomic
@@ -72,7 +73,7 @@ def _index_in_place(path: StrPath, index: str) -> bool:
     verbosity = pysam.set_verbosity(0)
     try:
         pysam.faidx(str(Path(path).resolve()), "--fai-idx", index)
-    except pysam.SamtoolsError:
+    except SamtoolsError:
         return False
     finally:
         pysam.set_verbosity(verbosity)

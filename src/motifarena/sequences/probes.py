@@ -56,14 +56,14 @@ def read_probes(path: StrPath, select: str = "", length: int = 1000) -> Probes:
 
 def _lacks_probe(fields: list[str]) -> bool:
     """A control spot has an intensity but no sequence."""
-    has_gap = any(field.lower() in MISSING[1:] for field in fields) or fields[1:] == [""]
-    return has_gap and any(map(is_number, fields))
+    has_gap = {"NA", "#N/A"} & {*fields} or fields[1:] == [""]
+    return bool(has_gap) and any(map(is_number, fields))
 
 
 def _share(texts: pl.Series, pattern: str) -> float:
     """Of the values that are not missing, the share that match."""
     given = texts.filter(~texts.str.to_lowercase().is_in(MISSING))
-    return given.str.contains(pattern).sum() / max(len(given), 1)
+    return int(given.str.contains(pattern).sum()) / max(len(given), 1)
 
 
 def _one_array(
@@ -77,11 +77,13 @@ def _one_array(
             terms.remove(term)
     for label in labels:
         names = rows[label].drop_nulls().unique().sort().to_list()
-        if len(names) < len(rows) / 10 and rows.n_unique([label, probe]) > 1.2 * rows.n_unique(
-            probe
-        ):
+        if len(names) < len(rows) / 10 and _repeats_probes(rows, label, probe):
             pick(names, "", table.path, "array")
     return rows, ",".join(terms)
+
+
+def _repeats_probes(rows: pl.DataFrame, label: str, probe: str) -> bool:
+    return rows.n_unique([label, probe]) > 1.2 * rows.n_unique(probe)
 
 
 def _intensity_column(table: Table, numeric: list[int], select: str) -> int:
@@ -90,9 +92,8 @@ def _intensity_column(table: Table, numeric: list[int], select: str) -> int:
         raise InputError("has no column of intensities", table.path)
     names = [table.header[column] if table.header else str(column + 1) for column in numeric]
     obvious = [name for name in names if not _NOT_INTENSITY.search(name)]
-    picked = (
-        obvious if len(obvious) == 1 and not select else pick(names, select, table.path, "column")
-    )
+    select = select or (obvious[0] if len(obvious) == 1 else "")
+    picked = pick(names, select, table.path, "column")
     if len(picked) > 1:
         raise InputError(f"`select` must pick one column, not {', '.join(picked)}", table.path)
     return numeric[names.index(picked[0])]
