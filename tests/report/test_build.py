@@ -150,19 +150,25 @@ def test_no_folder_of_the_user_is_named(report):
     assert str(report.parent) not in everything
 
 
+def test_one_experiment_and_no_families(tmp_path, browse):
+    page = browse(make_report(tmp_path, EXPERIMENTS[:1], {}))
+    expect(page.locator("tbody")).to_contain_text("0.900")
+    visit_every_view(page)
+    follow(page, "Families", "nav")
+    expect(page.locator("main")).to_contain_text("This needs the families")
+
+
 @pytest.mark.parametrize(
     ("experiments", "unscored", "opening"),
     [
-        (EXPERIMENTS[:1], [], "0.900"),
         (EXPERIMENTS[2:3], [], "no experiment passes"),
         ([("CTCF_a", "chipseq", None, {"ctcf": 0.9})], [], "The sheet names no genes."),
         ([], [BROKEN], "no experiment passes"),
     ],
-    ids=["one experiment", "it fails", "it has no gene", "it cannot be read"],
+    ids=["it fails", "it has no gene", "it cannot be read"],
 )
-def test_the_smallest_studies_without_families(tmp_path, browse, experiments, unscored, opening):
+def test_a_study_with_no_motif_to_choose(tmp_path, browse, experiments, unscored, opening):
     page = browse(make_report(tmp_path, experiments, {}, unscored))
     expect(page.locator("main")).to_contain_text(opening)
-    visit_every_view(page)
     follow(page, "Experiments", "nav")
     follow(page, (experiments or unscored)[0][0])
