@@ -17,7 +17,7 @@ rule prepare:
         ENVIRONMENT
     resources:
         mem_mb=growing(2500),
-        runtime=growing(30),
+        runtime=growing(60),
     params:
         job=preparing.command,
     shell:

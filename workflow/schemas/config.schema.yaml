@@ -6,14 +6,14 @@ $defs:
       twice as many.
     properties:
       chipseq:
-        default: 64
+        default: 96
         description: ChIP-seq experiments.
         maximum: 10000
         minimum: 1
         title: Chipseq
         type: integer
       selex:
-        default: 8
+        default: 16
         description: SELEX experiments.
         maximum: 10000
         minimum: 1
@@ -259,7 +259,6 @@ $defs:
       agree_with:
         additionalProperties:
           type: string
-        default: {}
         description: 'Experiments'' names, each with a second peak file: only peaks
           that overlap it are learnt.'
         title: Agree With
@@ -268,8 +267,111 @@ $defs:
     type: object
   ForestSettings:
     additionalProperties: false
-    description: The forest stage.
-    properties: {}
+    description: Random forests on base dependencies and DNA structure, compared with
+      a PWM.
+    properties:
+      width:
+        anyOf:
+        - maximum: 50
+          minimum: 4
+          type: integer
+        - type: 'null'
+        default: null
+        description: The width of a motif built from the sites; else their median
+          length, or 16 if that is long.
+        title: Width
+      flank:
+        default: 20
+        description: How many bases the forests see on each side of the motif.
+        maximum: 100
+        minimum: 0
+        title: Flank
+        type: integer
+      slack:
+        anyOf:
+        - maximum: 250
+          minimum: 0
+          type: integer
+        - type: 'null'
+        default: null
+        description: 'How far the motif may lie from where it is given: else 3 bases
+          for a site, 50 for a peak.'
+        title: Slack
+      top_peaks:
+        default: 500
+        description: How many of a list's strongest peaks are taken as sites.
+        maximum: 20000
+        minimum: 10
+        title: Top Peaks
+        type: integer
+      tables:
+        default: []
+        description: 'Files of further characteristics: a column `kmer`, and a column
+          of values for each.'
+        items:
+          minLength: 1
+          type: string
+        title: Tables
+        type: array
+      trees:
+        default: 200
+        description: The size of each forest.
+        maximum: 10000
+        minimum: 1
+        title: Trees
+        type: integer
+      splits:
+        default: 10
+        description: How many 80/20 splits an evaluation makes.
+        maximum: 1000
+        minimum: 2
+        title: Splits
+        type: integer
+      fpr:
+        default: 0.01
+        description: Models are compared at the sensitivity that the full one has
+          at this false-positive rate.
+        exclusiveMaximum: 1
+        exclusiveMinimum: 0
+        title: Fpr
+        type: number
+      experiments:
+        anyOf:
+        - items:
+            minLength: 1
+            type: string
+          type: array
+        - type: 'null'
+        default: null
+        description: The ChIP-seq experiments to model. Without this and `sites`,
+          all of them.
+        title: Experiments
+      sites:
+        anyOf:
+        - minLength: 1
+          type: string
+        - type: 'null'
+        default: null
+        description: 'A file of known sites to model: BED or GFF named by factor,
+          or FASTA.'
+        title: Sites
+      factors:
+        default: []
+        description: Which factors of `sites`; else all that have enough sites.
+        items:
+          minLength: 1
+          type: string
+        title: Factors
+        type: array
+      genome:
+        anyOf:
+        - minLength: 1
+          type: string
+        - type: 'null'
+        default: null
+        description: Which of the `genomes` the `sites` lie on; needed only if there
+          are several.
+        title: Genome
     title: ForestSettings
     type: object
   PbmSettings:
@@ -322,7 +424,7 @@ $defs:
         title: Motifs Per Gene
         type: integer
       genes_per_motif:
-        default: 15
+        default: 30
         description: The most genes that a motif's page lists for each assay, beside
           its own and those it wins.
         exclusiveMinimum: 0
@@ -481,7 +583,6 @@ $defs:
         additionalProperties:
           minLength: 1
           type: string
-        default: {}
         description: Further collections to judge, such as a discovery tool's output,
           by name.
         propertyNames:
@@ -492,7 +593,6 @@ $defs:
         additionalProperties:
           minLength: 1
           type: string
-        default: {}
         description: 'Other tools'' predictions to judge, by name: BED, GFF or FIMO''s
           TSV.'
         propertyNames:
@@ -503,7 +603,6 @@ $defs:
         additionalProperties:
           minLength: 1
           type: string
-        default: {}
         description: The same tools' predictions in shuffled sequence, for their false-positive
           rates.
         propertyNames:

@@ -43,9 +43,9 @@ Sources = Annotated[
 class BatchSizes(Settings):
     """The mean number of experiments in a job. No batch holds more than twice as many."""
 
-    chipseq: int = Field(64, ge=1, le=10_000)
+    chipseq: int = Field(96, ge=1, le=10_000)
     """ChIP-seq experiments."""
-    selex: int = Field(8, ge=1, le=10_000)
+    selex: int = Field(16, ge=1, le=10_000)
     """SELEX experiments."""
     pbm: int = Field(64, ge=1, le=10_000)
     """Arrays. Those of one design in a batch share their scoring."""

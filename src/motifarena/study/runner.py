@@ -6,46 +6,49 @@ import os
 import resource
 import sys
 import time
+from collections.abc import Callable, Iterable
 from importlib import import_module
 from pathlib import Path
 
 from motifarena.errors import InputError
-from motifarena.study.work import Call, Work
+from motifarena.files import StrPath
+from motifarena.study.job import Job
+from motifarena.study.survey import Survey
+from motifarena.study.work import Work
+
+JobFunction = Callable[[Job], Iterable[Path]]
 
 log = logging.getLogger("motifarena")
 
 
-def run_job(work: Work, digest: str, threads: int) -> None:
-    """Do one job of the stored plan, and write its receipt."""
-    from motifarena.study.job import Job
-    from motifarena.study.survey import Survey
-
+def load_job(results: StrPath, digest: str, threads: int) -> tuple[Job, JobFunction]:
+    work = Work(results)
     survey, calls = work.read_plan()
-    call = calls[digest]
-    _start_log(work, call, digest)
-    if call.publishes:
-        work.retire(calls)
-    module, name = call.function.split(":")
-    function = getattr(import_module(module), name)
+    module, name = calls[digest].function.split(":")
     job = Job(work, Survey.from_dict(survey), calls, digest, threads)
-    started = time.process_time()
-    gc.freeze()
-    gc.enable()
-    paths = function(job)
-    costs = {
-        "cpu_seconds": time.process_time(),
-        "start_up_seconds": started,
-        "peak_memory": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss,
-    }
-    work.write_receipt(work.receipt(call.step, digest, call.publishes), paths, **costs)
+    return job, getattr(import_module(module), name)
+
+
+def run_job(job: Job, function: JobFunction) -> None:
+    """Do the job, write its receipt, and remove the results that it makes obsolete."""
+    work, call, start_up = job.work, job.calls[job.digest], time.process_time()
     if call.publishes:
-        work.retire(calls)
-    log.info("done in %.1f CPU seconds", costs["cpu_seconds"])
+        work.retire(job.calls)
+    work.write_receipt(
+        work.receipt(call.step, job.digest, call.publishes),
+        function(job),
+        start_up_seconds=start_up,
+        cpu_seconds=time.process_time(),
+        peak_memory=resource.getrusage(resource.RUSAGE_SELF).ru_maxrss,
+    )
+    if call.publishes:
+        work.retire(job.calls)
 
 
-def _start_log(work: Work, call: Call, digest: str) -> None:
+def _start_log(job: Job) -> None:
     """Everything goes to the job's log; warnings and errors go to the user too."""
-    path = Path(work.log(call.step, digest))
+    call = job.calls[job.digest]
+    path = Path(job.work.log(call.step, job.digest))
     path.parent.mkdir(parents=True, exist_ok=True)
     console = logging.StreamHandler()
     console.setLevel(logging.WARNING)
@@ -61,14 +64,23 @@ def _start_log(work: Work, call: Call, digest: str) -> None:
 def main() -> None:
     results, digest, threads = sys.argv[1:]
     os.environ["POLARS_MAX_THREADS"] = threads
-    # Imports make no garbage, and looking for some is a sixth of a job's start-up.
-    gc.disable()
     try:
-        run_job(Work(results), digest, int(threads))
-    except (InputError, OSError) as error:
+        # Imports make no garbage, and looking for some is a tenth of a job's start-up.
+        gc.disable()
+        job, function = load_job(results, digest, int(threads))
+        gc.freeze()
+        gc.enable()
+        _start_log(job)
+        run_job(job, function)
+    except Exception as error:
+        # Polars tells of a full disk with an error of its own.
+        if not isinstance(error, InputError | OSError) and "(os error " not in str(error):
+            log.info("the job crashed", exc_info=True)
+            raise
         for line in str(error).splitlines():
             log.error("%s", line)
         sys.exit(1)
+    log.info("done in %.1f CPU seconds", time.process_time())
 
 
 if __name__ == "__main__":
