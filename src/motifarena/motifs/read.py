@@ -79,11 +79,11 @@ def _read_file(path: Path) -> list[Record]:
         raise InputError("holds no motif in a format that can be read", path)
     unnamed = [record for record in records if not record.id]
     for number, record in enumerate(unnamed, 1):
-        record.id = _stem(path) + (f"_{number}" if len(records) > 1 else "")
+        record.id = file_stem(path) + (f"_{number}" if len(records) > 1 else "")
     return records
 
 
-def _stem(path: Path) -> str:
+def file_stem(path: Path) -> str:
     """Without extensions, but with versions: `MA0004.1.pfm.gz` is `MA0004.1`."""
     return word(re.sub(r"(?<=.)(\.[a-z]{2,8})?(\.(gz|bz2|xz|zst))?$", "", path.name, count=1))
 
