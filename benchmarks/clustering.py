@@ -61,7 +61,6 @@ def time_commands(folder, motifs):
 
 def main():
     motifs = [motif for path in COLLECTIONS for motif in read_motifs(path, path.name)]
-    # Commands come first: a child's peak memory starts from its parent's.
     with tempfile.TemporaryDirectory() as folder:
         time_commands(Path(folder), motifs)
     counts = read_motifs(SHARED / "motifs" / "*_counts.jaspar.gz")

@@ -6,6 +6,7 @@ from Bio import Phylo
 
 from motifarena.clustering.cluster import cluster_motifs
 from motifarena.clustering.stage import write_clustering
+from motifarena.errors import InputError
 from motifarena.motifs.read import read_motifs
 
 HOSTILE = "=<img src=x onerror=alert(1)>"
@@ -51,6 +52,16 @@ def test_every_branch_has_a_matrix_a_consensus_and_a_tree(written):
     trees = Phylo.parse(written / "clusters.nwk", "newick")
     assert [tree.count_terminals() for tree in trees] == [3, 1, 1]
     assert Phylo.read(written / "tree.nwk", "newick").count_terminals() == 5
+
+
+def test_only_an_earlier_clustering_is_replaced(spell, tmp_path):
+    clustering = cluster_motifs([spell("a", "GATAAG")])
+    for _ in range(2):
+        write_clustering(clustering, tmp_path / "again")
+    (tmp_path / "families.tsv").write_text("mine")
+    with pytest.raises(InputError, match=r"already holds a families\.tsv"):
+        write_clustering(clustering, tmp_path)
+    assert (tmp_path / "families.tsv").read_text() == "mine"
 
 
 def test_a_click_folds_a_branch_into_its_logo(written, browse):

@@ -130,12 +130,13 @@ def cluster(
     """Group similar motifs, align them, and write a non-redundant collection and a page."""
     from motifarena.clustering import inputs
     from motifarena.clustering.cluster import cluster_motifs
-    from motifarena.clustering.stage import FILES, write_clustering
+    from motifarena.clustering.stage import FILES, check_folder, write_clustering
     from motifarena.study.results import Results
 
     collections = inputs.name_collections(motifs or [])
     sources = [*collections.values(), families, motif_genes]
     inputs.protect_inputs(sources, [output / name for name in FILES])
+    check_folder(output)
     found = inputs.read_collections(collections)
     if results is not None:
         scored = Results(results).motifs()

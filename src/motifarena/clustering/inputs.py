@@ -8,7 +8,7 @@ from pathlib import Path
 from motifarena.errors import InputError
 from motifarena.files import refuse_overwrite
 from motifarena.motifs.motif import Motif
-from motifarena.motifs.read import is_release, motif_files, read_motifs
+from motifarena.motifs.read import file_stem, is_release, motif_files, read_motifs
 
 
 def name_collections(arguments: Sequence[str]) -> dict[str, str]:
@@ -30,10 +30,8 @@ def split_name(argument: str) -> tuple[str, str]:
 
 
 def default_name(source: str) -> str:
-    if is_release(source):
-        return source
-    name = re.sub(r"(?<=.)(\.[a-z]{2,8})?(\.(gz|bz2|xz|zst))?$", "", Path(source).name, count=1)
-    return source if not name or "*" in name else name
+    name = file_stem(Path(source))
+    return source if is_release(source) or not name or "*" in name else name
 
 
 def read_collections(collections: dict[str, str]) -> list[Motif]:

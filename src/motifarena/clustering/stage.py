@@ -9,6 +9,7 @@ import polars as pl
 
 from motifarena.clustering.cluster import Clustering, cluster_motifs
 from motifarena.clustering.tables import PERFORMANCE_SCHEMA, Performers, cluster_tables
+from motifarena.errors import InputError
 from motifarena.files import StrPath, write_text
 from motifarena.motifs.write import format_motifs
 from motifarena.report.clustering import section
@@ -36,7 +37,7 @@ def run(job: "Job") -> list[Path]:
     assert job.config.clustering is not None
     settings = job.config.clustering.model_dump()
     clustering = cluster_motifs(job.results.motifs(), threads=job.threads, **settings)
-    return write_clustering(clustering, job.folder / "clustering", job.folder)
+    return write_files(clustering, job.folder / "clustering", job.folder)
 
 
 def write_clustering(
@@ -46,13 +47,26 @@ def write_clustering(
 
     Given a study's `results` folder, each cluster's representative is its best performer there.
     """
+    check_folder(Path(folder))
+    return write_files(clustering, Path(folder), results)
+
+
+def check_folder(folder: Path) -> None:
+    """An earlier clustering may be replaced, but not other files that have its files' names."""
+    taken = [name for name in FILES if (folder / name).exists()]
+    if taken and not {"clusters.parquet", "heatmap.parquet"} & set(taken):
+        raise InputError(f"already holds a {taken[0]} that is not a clustering's", folder)
+    if folder.is_file():
+        raise InputError("is a file, and a clustering needs a folder", folder)
+
+
+def write_files(clustering: Clustering, folder: Path, results: StrPath | None) -> list[Path]:
     performers = Performers({}, PERFORMANCE_SCHEMA.to_frame())
     if results is not None:
         from motifarena.clustering.performers import find_performers
 
         performers = find_performers(clustering, Results(results))
-    folder, tree, labels = Path(folder), clustering.tree, clustering.labels
-    clusters = clustering.clusters
+    tree, labels, clusters = clustering.tree, clustering.labels, clustering.clusters
     branches = [clustering.branch_motif(c, node) for c in clusters for node in c.branches]
     settings = {"clustering": clustering.settings.model_dump()}
     for name, table in cluster_tables(clustering, performers, branches).items():

@@ -25,6 +25,8 @@ def performer_blocks(summary: pl.DataFrame, performance: pl.DataFrame) -> list[B
 
 def spread(rows: pl.DataFrame) -> Block:
     """As Fig. 8 of Ambrosini et al. 2020: all the experiments, then the largest families'."""
+    metric = rows["metric"][0]
+    rows = rows.drop_nulls(["medoid", "best"])  # so that both are judged on the same experiments
     sizes = rows.drop_nulls("family").group_by("family").agg(pl.n_unique("experiment"))
     largest = sizes.sort("experiment", "family", descending=[True, False]).head(MOST_FAMILIES)
     shown = pl.concat(
@@ -51,7 +53,7 @@ def spread(rows: pl.DataFrame) -> Block:
         note="One value for each cluster and experiment. The best performer and the family's best "
         "were chosen on these same experiments, which flatters them; the choice made without "
         "the experiment is the fair test.",
-        y=rows["metric"][0],
+        y=metric,
         height=460,
         layout={"boxmode": "group", "xaxis": {"tickangle": 0, "tickfont": {"size": 10}}},
     )

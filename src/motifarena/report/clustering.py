@@ -83,7 +83,7 @@ def forest_blocks(
         "of one motif": int((summary["size"] == 1).sum()),
         "motifs in the largest": summary["size"][0],
     }
-    clusters = summary.select("cluster", "size", "consensus", "family", "n_experiments")
+    clusters = summary.select("cluster", "size", "consensus", "family", "motif", "n_experiments")
     return [facts(figures), {"kind": "motifTrees", "clusters": clusters, "nodes": nodes}]
 
 

@@ -59,19 +59,21 @@
 
   function caption(node, cluster) {
     if (node.size > 1) {
-      const details = el("small", {}, `${node.consensus} · ${measures(node)}`);
+      const details = el("small", {}, listed(node.consensus, measures(node)));
       return [`${format(node.size)} motifs: ${commonestNames(node)}`, details];
     }
     const badge = (text, kind = "") => [" ", el("span", { class: `badge ${kind}` }, text)];
+    const href = Arena.address("motif", node.collection, node.motif);
     const strand = node.strand === "-" && "reversed";
     return [
-      Arena.cells.motif?.(node.motif, node) ?? node.motif,
+      Arena.routes.motif ? el("a", { href }, node.motif) : node.motif,
       cluster.n_experiments > 0 && node.is_representative && badge("best performer", "good"),
       cluster.size > 1 && node.is_medoid && badge("medoid"),
-      el("small", {}, [node.name, node.collection, strand, node.family].filter(Boolean).join(" · ")),
+      el("small", {}, listed(node.name, node.collection, strand, node.family)),
     ];
   }
 
+  const listed = (...parts) => parts.filter(Boolean).join(" · ");
   const measures = (node) => `Ncor ${node.ncor.toFixed(2)}, cor ${node.cor.toFixed(2)}`;
 
   function drawTree(cluster, toggle) {
@@ -130,9 +132,12 @@
     openAtFirst(cluster);
     draw();
     const size = cluster.size > 1 ? `${format(cluster.size)} motifs` : "1 motif";
-    const note = [size, cluster.consensus, cluster.family].filter(Boolean).join(" · ");
+    const role = cluster.n_experiments > 0 ? "best performer" : "medoid";
+    const representative = cluster.size > 1 && `${role} ${cluster.motif}`;
+    const note = listed(size, cluster.consensus, cluster.family, representative);
     const tools = [Arena.button("Fold all", setAll(false)), Arena.button("Open all", setAll(true))];
-    return Arena.card({ title: `Cluster ${cluster.cluster}`, note }, cluster.size > 1 && tools, holder);
+    const title = `Cluster ${cluster.cluster}`;
+    return Arena.card({ title, note }, cluster.size > 1 && tools, holder);
   }
 
   /** The clusters with a motif that holds every word, or the one that "cluster 12" names. */
