@@ -38,8 +38,13 @@ def write_folder(folder, motifs, annotations, experiments, unscored=()):
     rows = [*_write_pairs(folder, table.select("collection", "motif"), experiments)]
     rows += [(*row, None, False) for row in unscored]
     schema = {
-        **{"experiment": pl.String, "assay": pl.String, "genes": pl.List(pl.String)},
-        **{"status": pl.String, "message": pl.String, "best_value": pl.Float64, "passing": bool},
+        "experiment": pl.String,
+        "assay": pl.String,
+        "genes": pl.List(pl.String),
+        "status": pl.String,
+        "message": pl.String,
+        "best_value": pl.Float64,
+        "passing": bool,
     }
     sheet = pl.DataFrame(rows, schema, orient="row").with_columns(
         *(pl.lit(None, pl.Int64).alias(name) for name in ("read", "used", "dropped")),

@@ -30,3 +30,10 @@ def test_notes_name_the_cause(told):
 def test_without_families_another_genes_motif_is_suspect_only_if_no_own_motif_passes(retold):
     indirect = by_experiment(retold(families={}), "indirect")
     assert {name for name, flag in indirect.items() if flag} == {"RAD21_a", "MAX_swapped"}
+
+
+def test_an_unrelated_motif_that_wins_by_a_hair_raises_no_alarm(tmp_path, build_study):
+    experiments = [("e", "selex", ["MAX"], [0.998, 0.999])]
+    families = {"MAX": "bHLH-ZIP", "SOHLH2": "PAS"}
+    results = build_study(tmp_path, {"c": ["MAX", "SOHLH2"]}, families, experiments)
+    assert by_experiment(results, "verdict") == {"e": "ok"}

@@ -1,3 +1,4 @@
+import json
 import os
 import re
 import shutil
@@ -46,6 +47,18 @@ def test_a_bad_query_names_the_cause(told, sql, cause):
 def test_the_command_prints_a_table(told, cli):
     done = cli("query", "SELECT gene, motif FROM library WHERE replaced", "-r", told.folder)
     assert done.stdout == "gene\tmotif\nSRF\tsrf\n"
+
+
+def test_a_matrix_is_printed_as_json(told, cli):
+    done = cli("query", "SELECT * FROM motifs LIMIT 1", "-r", told.folder)
+    row = pl.read_csv(done.stdout.encode(), separator="\t").row(0, named=True)
+    assert row["genes"] == "ELK1"
+    assert json.loads(row["matrix"]) == told.motifs()[0].matrix.tolist()
+
+
+def test_the_output_cannot_replace_a_table(told, cli):
+    arguments = "query", "SELECT 1", "-r", told.folder, "-o", told.folder / "genes.parquet"
+    assert "one of the inputs" in cli(*arguments, fails=True).stderr
 
 
 def test_the_manuals_recipe_for_r(told, tmp_path):

@@ -23,6 +23,7 @@ def show(
 
     from motifarena.selection.lookup import look_up
 
+    _protect(results, output)
     answers = look_up(name, results)
     if output:
         deliver(next(iter(answers[0].tables.values())), output)
@@ -42,9 +43,12 @@ def query(
     output: TableOutput = None,
 ) -> None:
     """Run SQL over the result tables."""
-    from motifarena.selection.query import query
+    from motifarena.selection.query import flatten, query
 
-    deliver(query(sql, results), output, {"query": sql})
+    _protect(results, output)
+    table = query(sql, results)
+    as_parquet = output and output.suffix.lower() == ".parquet"
+    deliver(table if as_parquet else flatten(table), output, {"query": sql})
 
 
 @app.command()
@@ -57,4 +61,14 @@ def report(
     """Write the HTML report from the result tables."""
     from motifarena.report.build import write_report
 
+    _protect(results, output)
     say(f"Wrote {write_report(results, output)}")
+
+
+def _protect(results: Path, output: Path | None) -> None:
+    """A command's output must not replace what the study wrote."""
+    if output:
+        from motifarena.files import refuse_overwrite
+
+        patterns = "**/*.parquet", "best_per_*.tsv", "*.meme"
+        refuse_overwrite(output, (path for pattern in patterns for path in results.glob(pattern)))

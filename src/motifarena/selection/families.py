@@ -66,7 +66,7 @@ def family_performance(values: Values, kinship: Kinship) -> pl.DataFrame:
     owners = np.repeat(np.arange(len(families)), np.array([len(own) for own in members], int))
 
     def by_family(per_motif: Floats) -> Floats:
-        return np.bincount(owners, per_motif[columns], len(families))
+        return np.bincount(owners, per_motif[columns], len(families)).astype(float)
 
     def parts() -> Iterator[Part]:
         for (assay, family), rows in sorted(family_rows.items()):

@@ -42,7 +42,7 @@ def tabulate(
     part_of_row = np.repeat(np.arange(len(parts)), np.array(lengths, int))
 
     def gather(name: str, dtype: pl.DataType) -> pl.Series:
-        cells = [part.get(name) for part in parts]
+        cells: list[Any] = [part.get(name) for part in parts]
         if cells and _is_array(cells[0]):
             return pl.Series(np.concatenate(cells)).cast(dtype)
         return pl.Series(cells, dtype=dtype).gather(part_of_row)

@@ -9,6 +9,8 @@ from motifarena.selection.kinship import Relation
 from motifarena.selection.values import scale_of
 
 MIN_AGREEMENT = 0.5
+MIN_LEAD = 0.01
+"""Families share motifs, such as the E-box: a stranger that wins by less tells nothing."""
 
 _WHY_FAILED = {
     "chipseq": "Check that the peaks and the genome are of the same assembly: peaks from another "
@@ -23,6 +25,7 @@ _WHY_INDIRECT = {
     "selex": "The sample may be contaminated, or it or the motif mislabelled.",
 }
 _WHY_INDIRECT["pbm"] = _WHY_INDIRECT["selex"]
+_FLAGS = ("failed", "indirect", "disagrees")
 _BEST = ("value", "collection", "motif", "motif_genes", "relation")
 
 
@@ -30,48 +33,52 @@ def experiment_quality(
     experiments: pl.DataFrame, best: pl.DataFrame, left_out: pl.DataFrame
 ) -> pl.DataFrame:
     """From the tables `experiments`, `best_per_experiment` and `left_out`."""
-    scales = {metric: scale_of(metric) for metric in best["metric"].unique()}
-    chance, threshold = (
-        pl.col("metric").replace_strict(landmarks, default=None, return_dtype=pl.Float64)
-        for landmarks in (
-            {metric: scale.chance for metric, scale in scales.items()},
-            {metric: scale.passing for metric, scale in scales.items()},
-        )
+    scales = pl.DataFrame(
+        [(metric, *scale_of(metric)) for metric in experiments["metric"].unique()],
+        {"metric": pl.String, "chance": pl.Float64, "good": pl.Float64, "threshold": pl.Float64},
+        orient="row",
     )
-    lead_kept = (pl.col("value") - chance) / (pl.col("best_value") - chance)
-    agreement = left_out.group_by("experiment").agg(agreement=lead_kept.max())
-    # Where a family is unknown, another gene's motif is suspect only if no kin would have passed.
-    no_kin_passes = (pl.col("family_value") <= threshold).fill_null(True)
-    stranger = (pl.col("relation") == Relation.OTHER.label) | (
-        (pl.col("relation") == Relation.UNKNOWN.label)
-        & no_kin_passes
-        & (pl.col("genes").list.len() > 0)
-        & (pl.col("motif_genes").list.len() > 0)
+    lead_kept = (pl.col("value") - pl.col("chance")) / (pl.col("best_value") - pl.col("chance"))
+    agreement = (
+        left_out.join(scales, "metric").group_by("experiment").agg(agreement=lead_kept.max())
     )
     table = (
         experiments.select("experiment", "assay", "genes", "metric", "status", "message", "passing")
+        .join(scales, "metric")
         .join(best.select("experiment", *_BEST, "family_value"), "experiment", "left")
         .join(agreement, "experiment", "left")
         .sort("assay", "experiment")
         .with_columns(
             failed=(pl.col("status") == "ok") & ~pl.col("passing"),
             disagrees=(pl.col("agreement") < MIN_AGREEMENT).fill_null(False),
-            indirect=pl.col("passing") & stranger,
-            verdict=pl.col("status").replace({"failed": "error"}),
+            indirect=pl.col("passing") & _led_by_a_stranger(),
         )
         .with_columns(
             verdict=pl.coalesce(
-                *(pl.when(flag).then(pl.lit(flag)) for flag in ("failed", "indirect", "disagrees")),
-                "verdict",
+                *(pl.when(flag).then(pl.lit(flag)) for flag in _FLAGS),
+                pl.col("status").replace({"failed": "error"}),
             ),
             points_to=pl.when("indirect").then("motif_genes").otherwise([]),
         )
     )
     notes = pl.Series("note", map(_note, table.iter_rows(named=True)), pl.String)
-    flags = "verdict", "failed", "disagrees", "indirect"
+    verdicts = "verdict", *_FLAGS
     return table.select(
-        "experiment", "assay", "genes", *flags, "metric", *_BEST, "agreement", "points_to", notes
+        "experiment", "assay", "genes", *verdicts, "metric", *_BEST, "agreement", "points_to", notes
     )
+
+
+def _led_by_a_stranger() -> pl.Expr:
+    relation, kin_value = pl.col("relation"), pl.col("family_value").fill_null(-1)
+    unrelated = relation == Relation.OTHER.label
+    # With a family unknown the winner may well be kin, so it is suspect only if no kin passes.
+    suspect = (
+        (relation == Relation.UNKNOWN.label)
+        & (kin_value <= pl.col("threshold"))
+        & (pl.col("genes").list.len() > 0)
+        & (pl.col("motif_genes").list.len() > 0)
+    )
+    return (unrelated | suspect) & (pl.col("value") - kin_value > MIN_LEAD)
 
 
 def _note(row: Mapping[str, Any]) -> str | None:

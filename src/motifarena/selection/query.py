@@ -1,9 +1,11 @@
 """SQL over the tables of a results folder."""
 
+import json
 from collections import Counter
 from pathlib import Path
 
 import polars as pl
+import polars.selectors as cs
 
 from motifarena.errors import InputError
 from motifarena.files import StrPath
@@ -49,3 +51,12 @@ def query(sql: str, results: StrPath = "results") -> pl.DataFrame:
         if "was not found" in cause:
             cause += f"; the tables are {', '.join(sorted(tables))}"
         raise InputError(f"the query failed: {cause}") from None
+
+
+def flatten(table: pl.DataFrame) -> pl.DataFrame:
+    """Turn what is nested deeper than a list, such as a motif's matrix, into JSON text."""
+    deep = cs.nested() - cs.list(~cs.nested())
+    return table.with_columns(
+        pl.Series(column.name, map(json.dumps, column.to_list()), pl.String)
+        for column in table.select(deep)
+    )

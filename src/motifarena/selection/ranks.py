@@ -1,6 +1,6 @@
 """The aggregate rank score of every motif for every gene."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from itertools import islice
 
 import numpy as np
@@ -8,13 +8,13 @@ import polars as pl
 
 from motifarena.errors import InputError
 from motifarena.selection.grid import Floats
-from motifarena.selection.values import ALL, PASSING, Group, Values, block_rows, scale_of
+from motifarena.selection.values import Group, Values, block_rows, scale_of
 
 USUAL_METRICS = {"chipseq": "auc", "selex": "auc_top10", "pbm": "pearson"}
 
 _MOTIF = ["collection", "motif"]
 _EXPERIMENT = ["assay", "experiment"]
-RANKS_SCHEMA = pl.Schema(
+_SCHEMA = pl.Schema(
     {**dict.fromkeys([*Group._fields, *_MOTIF], pl.String()), "rank_score": pl.Float64()}
 )
 
@@ -35,7 +35,7 @@ def rank_motifs(
     genes = _checked(genes, "genes", ["experiment", "gene"])
     experiments = _ranked_experiments(pairs, metric)
     if experiments.is_empty():
-        return RANKS_SCHEMA.to_frame()
+        return _SCHEMA.to_frame()
     motifs = _distinct(pairs, *_MOTIF)
     matrix = _as_matrix(pairs, experiments, motifs)
     thresholds = np.array([scale_of(name).passing for name in experiments["metric"]])
@@ -44,18 +44,16 @@ def rank_motifs(
     )
     blocks = np.array_split(matrix, -(-len(matrix) // block_rows(len(motifs))))
     values = Values(experiments, motifs, ((block, np.empty(0)) for block in blocks))
-    tables = (table.cast(RANKS_SCHEMA) for table in rank_tables(values))
-    return pl.concat([RANKS_SCHEMA.to_frame(), *tables])
+    return pl.concat(rank_tables(values))
 
 
 def rank_tables(values: Values) -> Iterator[pl.DataFrame]:
-    """The `ranks` table in pieces. Its text is in enums, which are quicker to copy and write."""
-    choices = values.gene_rows, [ALL, *values.assays], [ALL, PASSING]
-    group_types = dict(zip(Group._fields, map(_enum, choices), strict=True))
-    motifs = values.motifs.select(pl.col(name).cast(_enum(values.motifs[name])) for name in _MOTIF)
+    """The `ranks` table in one or more pieces: it is as large as all the pairs."""
+    yield _SCHEMA.to_frame()
+    motifs = values.motifs.select(_MOTIF)
     rankings = ((group, standing.rank_score) for group, standing in values.by_group())
     while batch := list(islice(rankings, block_rows(len(motifs)))):
-        groups = pl.DataFrame([group for group, _ in batch], group_types, orient="row")
+        groups = pl.DataFrame([group for group, _ in batch], Group._fields, orient="row")
         scores = np.array([score for _, score in batch])
         order = scores.argsort(axis=1, kind="stable")
         yield (
@@ -63,10 +61,6 @@ def rank_tables(values: Values) -> Iterator[pl.DataFrame]:
             .hstack(motifs[order.ravel()])
             .with_columns(rank_score=np.take_along_axis(scores, order, axis=1).ravel())
         )
-
-
-def _enum(names: Iterable[str]) -> pl.Enum:
-    return pl.Enum(list(dict.fromkeys(names)))
 
 
 def _checked(

@@ -4,21 +4,19 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
 import polars as pl
 
 from motifarena.errors import InputError
-from motifarena.files import atomic
 from motifarena.selection import best, families, library, performance
 from motifarena.selection.embedding import embedding
 from motifarena.selection.grid import Floats, Indices
 from motifarena.selection.kinship import Kinship
 from motifarena.selection.leftout import left_out
 from motifarena.selection.quality import experiment_quality
-from motifarena.selection.ranks import RANKS_SCHEMA, rank_tables
+from motifarena.selection.ranks import rank_tables
 from motifarena.selection.values import Values, block_rows
 from motifarena.study.results import Results
-from motifarena.tables import parquet_metadata, write_table
+from motifarena.tables import Table, write_table
 
 if TYPE_CHECKING:
     from motifarena.study.job import Job
@@ -45,7 +43,7 @@ def write_ranking(results: Results) -> list[Path]:
         "best_per_experiment": best.best_per_experiment(values, kinship),
     }
     return [
-        _write_ranks(results, values),
+        _write(results, "ranks.parquet", rank_tables(values)),
         *(
             _write(results, name + suffix, table)
             for name, table in winners.items()
@@ -134,25 +132,7 @@ def _whole_rows(pairs: pl.LazyFrame, width: int) -> Iterator[pl.DataFrame]:
 
 
 def _write(
-    results: Results, name: str, table: pl.DataFrame, settings: Mapping[str, Any] | None = None
+    results: Results, name: str, table: Table, settings: Mapping[str, Any] | None = None
 ) -> Path:
     write_table(table, results.folder / name, {**results.settings, **(settings or {})})
     return results.folder / name
-
-
-def _write_ranks(results: Results, values: Values) -> Path:
-    """Piece by piece, since this table is as large as all the pairs."""
-    import pyarrow as pa
-    import pyarrow.parquet as pq
-
-    labels = RANKS_SCHEMA.names()[:-1]
-    text = pa.dictionary(pa.int32(), pa.string())
-    schema = pa.schema([*((name, text) for name in labels), ("rank_score", pa.float64())])
-    path = results.folder / "ranks.parquet"
-    # With no Arrow schema stored, readers see plain text where we wrote dictionaries.
-    options = {"store_schema": False, "use_dictionary": labels, "compression": "zstd"}
-    with atomic(path) as partial, pq.ParquetWriter(partial, schema, **options) as writer:
-        for table in rank_tables(values):
-            writer.write_table(table.to_arrow().cast(schema))
-        writer.add_key_value_metadata(parquet_metadata(results.settings))
-    return path
