@@ -47,7 +47,7 @@ def test_a_later_format_is_refused(tmp_path):
 
 def test_init_overwrites_nothing(tmp_path):
     (tmp_path / "experiments.tsv").write_text("mine")
-    with pytest.raises(InputError, match="experiments.tsv: exists already"):
+    with pytest.raises(InputError, match=r"experiments\.tsv: exists already"):
         init_study(tmp_path)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
 

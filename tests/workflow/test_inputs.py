@@ -63,6 +63,12 @@ def test_check_finds_every_problem_at_once(new_lab, cli):
     assert not Path("results").exists()
 
 
+def test_check_looks_for_a_further_stages_files(new_lab):
+    new_lab.configure(sites={"known": "no.bed"})
+    [problem] = check_study("config.yaml", quick=True).problems
+    assert "no.bed: no such file" in str(problem)
+
+
 def test_users_text_stays_text(new_lab, cli, tmp_path, monkeypatch):
     folder = tmp_path / ODD
     files = list(tmp_path.iterdir())
@@ -120,7 +126,7 @@ def test_urls_work_wherever_paths_do_and_are_downloaded_once(lab, server):
         families=f"{url}/families.tsv",
     )
     os.rename("own.meme", "away.meme")
-    with pytest.raises(InputError, match="own.meme: cannot be downloaded: 404"):
+    with pytest.raises(InputError, match=r"own\.meme: cannot be downloaded: 404"):
         lab.build()
     os.rename("away.meme", "own.meme")
     server.requests.remove("/own.meme")

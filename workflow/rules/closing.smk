@@ -10,10 +10,10 @@ rule summarise:
         closing.receipt,
     log:
         closing.log,
+    retries: 0
+    localrule: True
     conda:
         ENVIRONMENT
-    localrule: True
-    retries: 0
     params:
         job=closing.command,
     shell:

@@ -14,10 +14,10 @@ rule download:
         downloading.receipt,
     log:
         downloading.log,
+    retries: 0
+    localrule: True
     conda:
         ENVIRONMENT
-    localrule: True
-    retries: 0
     params:
         job=downloading.command,
     shell:
@@ -31,11 +31,11 @@ rule read_collection:
         collecting.receipt,
     log:
         collecting.log,
+    priority: 1
+    retries: 0
+    localrule: True
     conda:
         ENVIRONMENT
-    localrule: True
-    retries: 0
-    priority: 1
     params:
         job=collecting.command,
     shell:
@@ -49,11 +49,11 @@ rule annotate_motifs:
         annotating.receipt,
     log:
         annotating.log,
+    priority: 1
+    retries: 0
+    localrule: True
     conda:
         ENVIRONMENT
-    localrule: True
-    retries: 0
-    priority: 1
     params:
         job=annotating.command,
     shell:

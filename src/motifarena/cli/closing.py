@@ -20,7 +20,7 @@ def run(job: Job) -> list[Path]:
         f"Scored {motifs:,} motifs on {len(scored):,} of {len(experiments):,} experiments.",
         *_remarks(experiments),
         describe_winners(results),
-        f"The results are in {job.folder}: start with {job.folder / 'report.html'}",
+        f"The tables are in {job.folder}/, and the report is {job.folder / 'report.html'}",
     ]
     print("\n".join(lines), flush=True)
     if failed := experiments.filter(status="failed").select("experiment", "message").rows():

@@ -1,6 +1,7 @@
 """Starting, checking, running and cleaning a study."""
 
 import shlex
+import signal
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -67,11 +68,12 @@ def run(
     """
     from motifarena.study.launch import run_study
 
-    options = context.args
     if str(config).startswith("-"):
         raise typer.BadParameter("it must come before Snakemake's options", param_hint="CONFIG")
+    # Being terminated must not leave Snakemake running.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with progress_bar("Jobs") as bar:
-        outcome = run_study(config, cores, options, progress=bar or _log_progress(), tell=say)
+        outcome = run_study(config, cores, context.args, progress=bar or _log_progress(), tell=say)
     sys.stdout.write(outcome.output)
     if not outcome.succeeded:
         raise typer.Exit(1)

@@ -63,9 +63,9 @@ class Annotations:
 
 
 def read_annotations(
-    motif_genes: StrPath | None = None,
-    families: StrPath | None = None,
-    gene_aliases: StrPath | None = None,
+    motif_genes: sources.Source | None = None,
+    families: sources.Source | None = None,
+    gene_aliases: sources.Source | None = None,
     *,
     problems: list[InputError] | None = None,
 ) -> Annotations:

@@ -57,7 +57,7 @@ def run(job: Job) -> list[Path]:
             paths.append(job.folder / f"{name}.parquet")
             return replacements.enter_context(atomic(paths[-1]))
 
-        best = {}
+        best: dict[str, float] = {}
         for assay, bands in _bands(job, summaries).items():
             metrics = config.protocol(assay).all_metrics
             best |= write_pairs(new(f"pairs/assay={assay}/pairs"), bands, motifs, metrics, metadata)

@@ -9,7 +9,6 @@ from pathlib import Path
 from motifarena import sources
 from motifarena.errors import InputError
 from motifarena.files import StrPath
-from motifarena.motifs.motif import Motif
 from motifarena.motifs.read import read_motifs
 from motifarena.parallel import Progress, thread_map
 from motifarena.protocols.experiment import Experiment, Resources
@@ -17,7 +16,9 @@ from motifarena.protocols.prepared import Summary
 from motifarena.protocols.registry import PROTOCOLS
 from motifarena.sequences.genome import index_genome
 from motifarena.study.annotations import read_annotations
+from motifarena.study.config import FURTHER_STAGES
 from motifarena.study.config_file import ConfigFile
+from motifarena.study.launch import run_study
 from motifarena.study.survey import ANNOTATION_KEYS, Survey, take_survey
 from motifarena.study.work import Work
 
@@ -56,17 +57,9 @@ def check_study(
         return findings
     survey, sheet, problems = take_survey(settings, file)
     findings.problems += problems
-    motifs = _read_collections(survey, findings)
-    tables = [getattr(settings, key) for key in ANNOTATION_KEYS]
-    tables = [table if survey.has(table or ()) else None for table in tables]
-    annotations = read_annotations(*tables, problems=findings.problems)
-    known = {gene for motif in motifs for gene in annotations.genes_of(motif)}
-    for name, experiment in survey.experiments.items():
-        if motifs and (
-            genes := [g for g in annotations.resolve(experiment.genes) if g not in known]
-        ):
-            findings.unmatched[name] = genes
-    findings.motifs, findings.experiments = len(motifs), len(survey.rows)
+    _match_genes(survey, findings)
+    if not findings.problems and any(getattr(settings, stage) for stage in FURTHER_STAGES):
+        findings.problems += _plan_stages(config)
     if not quick:
         for name, summary in _try_experiments(survey, findings, threads, progress).items():
             if summary.status == "failed":
@@ -78,13 +71,29 @@ def check_study(
     return findings
 
 
-def _read_collections(survey: Survey, findings: Findings) -> list[Motif]:
+def _match_genes(survey: Survey, findings: Findings) -> None:
+    """Read the motifs and the annotations, and find the genes that no motif stands for."""
     motifs = []
     for name, source in survey.config.motifs.items():
         if survey.has(source):
             with findings.noting():
                 motifs += read_motifs(source, name)
-    return motifs
+    findings.motifs, findings.experiments = len(motifs), len(survey.rows)
+    tables = [getattr(survey.config, key) or () for key in ANNOTATION_KEYS]
+    found = [table if survey.has(table) else () for table in tables]
+    annotations = read_annotations(*found, problems=findings.problems)
+    known = {gene for motif in motifs for gene in annotations.genes_of(motif)}
+    for name, experiment in survey.experiments.items():
+        genes = [gene for gene in annotations.resolve(experiment.genes) if gene not in known]
+        if motifs and genes:
+            findings.unmatched[name] = genes
+
+
+def _plan_stages(config: StrPath) -> list[InputError]:
+    """The further stages look for their own files as their rules are read."""
+    messages: list[str] = []
+    outcome = run_study(config, 1, ["--dry-run"], tell=messages.append)
+    return [] if outcome.succeeded else [InputError(messages[-1].removeprefix("error: "))]
 
 
 def _try_experiments(

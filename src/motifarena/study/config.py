@@ -74,17 +74,17 @@ class Config(Settings):
     """The seed of every random choice."""
     pseudocount: float = Field(PSEUDOCOUNT, gt=0, le=1)
     """Added to each probability of a motif before it is scaled again."""
-    chipseq: ChipseqSettings = Field(default_factory=ChipseqSettings)
+    chipseq: ChipseqSettings = Field(default_factory=ChipseqSettings.model_construct)
     """How peaks are prepared and measured."""
-    selex: SelexSettings = Field(default_factory=SelexSettings)
+    selex: SelexSettings = Field(default_factory=SelexSettings.model_construct)
     """How HT-SELEX reads are prepared and measured."""
-    pbm: PbmSettings = Field(default_factory=PbmSettings)
+    pbm: PbmSettings = Field(default_factory=PbmSettings.model_construct)
     """How protein-binding microarrays are prepared and measured."""
-    batch_sizes: BatchSizes = Field(default_factory=BatchSizes)
+    batch_sizes: BatchSizes = Field(default_factory=BatchSizes.model_construct)
     """The mean number of experiments in a job. It changes no result."""
-    selection: SelectionSettings = Field(default_factory=SelectionSettings)
+    selection: SelectionSettings = Field(default_factory=SelectionSettings.model_construct)
     """How the best motifs and the library are chosen."""
-    report: ReportSettings = Field(default_factory=ReportSettings)
+    report: ReportSettings = Field(default_factory=ReportSettings.model_construct)
     """What the report shows."""
     clustering: ClusteringSettings | None = None
     """If present, the motifs are clustered."""

@@ -60,7 +60,7 @@ def store_plan(study: Study, workflow: Any) -> None:
     for job, call in study.calls.items():
         work.revoke_if_broken(study.receipt(job), call.publishes)
     if all(map(os.path.exists, study.targets)):
-        print(f"note: the results in {work.results} are up to date", file=sys.stderr)
+        print(f"note: the results in {work.results}/ are up to date", file=sys.stderr)
 
 
 def _config_file(values: Mapping[str, Any], workflow: Any) -> ConfigFile:

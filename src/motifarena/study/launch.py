@@ -2,7 +2,6 @@
 
 import os
 import re
-import signal
 import subprocess
 import sys
 import tempfile
@@ -49,8 +48,8 @@ def run_study(
         try:
             explained, others = _relay(snakemake.stderr or (), progress, tell)
         except BaseException:
-            # Let Snakemake cancel its jobs, and read on so that it never waits on a full pipe.
-            snakemake.send_signal(signal.SIGINT)
+            # Ctrl-C has reached Snakemake too, and a second one would cut its tidying short.
+            snakemake.terminate()
             snakemake.communicate()
             raise
         succeeded = snakemake.wait() == 0

@@ -54,7 +54,7 @@ def _start_log(job: Job) -> None:
     console.setLevel(logging.WARNING)
     for level in ("INFO", "WARNING", "ERROR"):
         logging.addLevelName(getattr(logging, level), level.lower())
-    handlers = [console, logging.FileHandler(path, encoding="utf-8")]
+    handlers: list[logging.Handler] = [console, logging.FileHandler(path, encoding="utf-8")]
     logging.basicConfig(format="%(levelname)s: %(message)s", handlers=handlers, force=True)
     logging.raiseExceptions = False
     log.setLevel(logging.INFO)

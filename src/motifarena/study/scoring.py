@@ -30,12 +30,13 @@ def annotate(job: Job) -> list[Path]:
     table = pl.concat(map(read_parquet, job.files("collect")))
     motifs = motifs_of(table)
     families = annotations.gene_families(motifs)
+    own_families = [annotations.family_of(motif, families) or None for motif in motifs]
     table = table.select(
         "collection",
         "motif",
         "name",
         pl.Series("genes", list(map(annotations.genes_of, motifs)), pl.List(pl.String)),
-        pl.Series("family", [annotations.family_of(m, families) or None for m in motifs], str),
+        pl.Series("family", own_families, pl.String),
         "length",
         pl.Series("information_content", list(map(information_content, motifs))),
         pl.Series("gc_content", list(map(gc_content, motifs))),

@@ -34,7 +34,8 @@ class Survey:
 
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> Self:
-        return cls(**stored | {"config": Config.model_validate(stored["config"])})
+        rest = {name: value for name, value in stored.items() if name != "config"}
+        return cls(Config.model_validate(stored["config"]), **rest)
 
     def as_dict(self) -> dict[str, Any]:
         fields = {name: getattr(self, name) for name in self.__dataclass_fields__}
@@ -45,14 +46,15 @@ class Survey:
         return {name: self.experiment(name) for name in self.rows}
 
     def experiment(self, name: str) -> Experiment:
-        row = self.rows[name]
-        files = {column: tuple(map(Path, row[column])) for column in ("paths", "controls")}
-        return Experiment(**row | files | {"genes": tuple(row["genes"])})
+        plain = Experiment(**self.rows[name])
+        paths, controls = tuple(map(Path, plain.paths)), tuple(map(Path, plain.controls))
+        return replace(plain, paths=paths, controls=controls, genes=tuple(plain.genes))
 
     def genome_path(self, name: str | None) -> Path | None:
         """Of the genome `name`; no name means the only one."""
         genomes = self.config.genomes
-        source = genomes.get(name) if name or len(genomes) != 1 else next(iter(genomes.values()))
+        only = next(iter(genomes)) if len(genomes) == 1 else ""
+        source = genomes.get(name or only)
         return sources.locate(source)[0] if source else None
 
     def fingerprint(self, source: sources.Source) -> str:

@@ -19,6 +19,6 @@ def read_yaml(path: StrPath) -> tuple[dict[str, Any], yaml.Node]:
         raise InputError(f"is not valid YAML: {error.problem}", path, line) from None
     except (yaml.YAMLError, ValueError) as error:
         raise InputError(f"is not valid YAML: {str(error).splitlines()[0]}", path) from None
-    if not isinstance(values, dict):
+    if root is None or not isinstance(values, dict):
         raise InputError("is no config: it needs the keys `motifs` and `experiments`", path)
     return values, root
