@@ -60,3 +60,8 @@ def test_other_files_are_refused(tmp_path, content, message):
     (tmp_path / "a.fa").write_bytes(content)
     with pytest.raises(InputError, match=message):
         read_fasta(tmp_path / "a.fa")
+
+
+def test_an_unwrapped_chromosome(tmp_path):
+    (tmp_path / "a.fa").write_text(f">a\nAC\n>b\n{'ACGT' * 1_000_000}\n>c\nG")
+    assert read_fasta(tmp_path / "a.fa").lengths.tolist() == [2, 4_000_000, 1]

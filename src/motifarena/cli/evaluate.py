@@ -147,9 +147,10 @@ def draw_curves(
     from motifarena.report.curves import write_curves
 
     by_id = {motif.id: motif for motif in motifs}
-    best = table.filter(metric=table["metric"][0]).drop_nulls("value").head(CURVES_DRAWN)
+    metric = trial.settings.all_metrics[0]
+    best = table.filter(metric=metric).drop_nulls("value").head(CURVES_DRAWN)
     curves = {
-        f"{motif} {name} ({value:.3f})": trial.curves(by_id[motif], pseudocount)
+        f"{motif} {name or ''} ({metric} {value:.3f})": trial.curves(by_id[motif], pseudocount)
         for motif, name, value in best.select("motif", "name", "value").iter_rows()
     }
     write_curves(curves, path, ", ".join(each.name for each in trial.experiment.paths))

@@ -41,29 +41,34 @@ cdef class Parser:
     def __init__(self, str marker, const uint8_t[::1] table):
         self.marker = ord(marker) if marker else 0
         self.table = table
-        self.starts = np.empty(0, np.int64)
+        self.codes = np.empty(0, np.uint8)
+        self.starts, self.headers = np.empty((2, 0), np.int64)
 
     @property
     def within_record(self):
         """Whether a FASTQ record is still incomplete."""
         return self.marker == c"@" and self.expecting != HEADER
 
-    def parse(self, const uint8_t[::1] text):
+    def parse(self, bytes text):
         """Returns the codes, where each new record starts in them, and its header in `text`.
 
         Codes before the first start continue the last record. The next call reuses the arrays.
         """
+        cdef const uint8_t* first = text
         cdef const uint8_t* line
         cdef const uint8_t* newline
-        cdef int64_t at = 0, length, total = text.shape[0]
+        cdef int64_t at = 0, length, total = len(text)
         cdef Fault fault = NONE
-        if self.starts.shape[0] <= total:
-            self.codes = np.empty(2 * total + 1, np.uint8)
-            self.starts, self.headers = np.empty((2, 2 * total + 1), np.int64)
+        # Counting lines pays only in a long block, such as an unwrapped chromosome.
+        cdef int64_t most_lines = total if total < 1 << 21 else text.count(b"\n") + 1
+        if self.codes.shape[0] < total:
+            self.codes = np.empty(total, np.uint8)
+        if self.starts.shape[0] < most_lines:
+            self.starts, self.headers = np.empty((2, most_lines), np.int64)
         self.size = self.count = 0
         with nogil:
             while at < total and fault == NONE:
-                line = &text[at]
+                line = first + at
                 newline = <const uint8_t*>memchr(line, c"\n", total - at)
                 length = newline - line if newline else total - at
                 self.line += 1

@@ -74,7 +74,7 @@ class Trial:
             {
                 "collection": [motif.collection for motif in rows],
                 "motif": [motif.id for motif in rows],
-                "name": [motif.name for motif in rows],
+                "name": pl.Series([motif.name or None for motif in rows], dtype=pl.String),
                 "metric": list(measured) * len(motifs),
                 "value": values[order].ravel(),
                 "se": errors[order].ravel(),
