@@ -1,5 +1,8 @@
 import json
+import os
 import shutil
+import subprocess
+import sys
 
 import numpy as np
 import polars as pl
@@ -72,3 +75,18 @@ def test_results_do_not_depend_on_the_size_of_blocks(random_study, tmp_path, mon
     write_analyses(copy, SelectionSettings())
     for path in copy.folder.glob("*.parquet"):
         assert_frame_equal(copy.table(path.stem), random_study.table(path.stem), rel_tol=1e-12)
+
+
+def test_results_do_not_depend_on_the_threads(random_study, tmp_path):
+    copy = shutil.copytree(random_study.folder, tmp_path / "copy")
+    code = """
+import sys
+from motifarena.selection.stage import Results, write_analyses, write_ranking
+from motifarena.study.stages.selection import SelectionSettings
+write_ranking(Results(sys.argv[1]))
+write_analyses(Results(sys.argv[1]), SelectionSettings())
+"""
+    threads = dict.fromkeys(["POLARS_MAX_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"], "5")
+    subprocess.run([sys.executable, "-c", code, copy], env=os.environ | threads, check=True)
+    for path in copy.glob("*.parquet"):
+        assert pl.read_parquet(path).equals(random_study.table(path.stem)), path.stem

@@ -19,4 +19,4 @@ def test_a_large_study_gets_counts_and_only_its_unrelated_winners(told, monkeypa
 
 def test_a_winner_of_failed_experiments_is_not_recommended(tmp_path, build_study):
     results = build_study(tmp_path, {"c": ["A"]}, {}, [("e", "chipseq", ["A"], [0.6])])
-    assert describe_winners(results).endswith("a (c, A), but no experiment passes")
+    assert describe_winners(results).endswith("a (c, A); NO EXPERIMENT PASSES")

@@ -33,7 +33,8 @@ def show(
         for title, table in answer.tables.items():
             if len(table):
                 print(f"\n{title}")
-                show_table(table.with_columns(pl.col(pl.Float64).round(4)))
+                genes = pl.selectors.list().list.join(",")
+                show_table(table.with_columns(genes, pl.col(pl.Float64).round(4)))
 
 
 @app.command()

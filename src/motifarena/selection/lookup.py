@@ -49,6 +49,7 @@ def look_up(name: str, results: StrPath = "results") -> list[Answer]:
 def _near_names(wanted: str, names: list[str]) -> list[str]:
     spellings = {name.lower(): name for name in reversed(names)}
     similar = get_close_matches(wanted, spellings, SUGGESTIONS, cutoff=0.7)
+    similar.sort(key=lambda key: key[0] != wanted[0])  # The first letter is seldom the wrong one.
     containing = sorted(
         (key for key in spellings if wanted in key), key=lambda key: (len(key), key)
     )

@@ -22,12 +22,10 @@ def describe_winner(row: Mapping[str, Any]) -> str:
     text = _describe_motif(row, "")
     if row["relation"] == "other":
         text += ", UNRELATED"
-    if row["subset"] != "passing":
-        return f"{text}, but no experiment passes"
     if row["family_motif"]:
         whose = "of its own family" if row["family"] else "of its own"
-        return f"{text}; best {whose}: {_describe_motif(row, 'family_')}"
-    return text
+        text += f"; best {whose}: {_describe_motif(row, 'family_')}"
+    return text if row["subset"] == "passing" else f"{text}; NO EXPERIMENT PASSES"
 
 
 def _describe_motif(row: Mapping[str, Any], prefix: str) -> str:

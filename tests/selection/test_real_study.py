@@ -1,0 +1,43 @@
+"""The verdicts on real experiments, through the whole workflow."""
+
+import json
+
+import polars as pl
+
+from motifarena.study.results import Results
+
+
+def test_indirect_binding_failures_and_a_wrong_assembly_are_found(shared, cli, tmp_path):
+    peaks = {gene: shared / f"chipseq/{gene}_GM12878.narrowPeak.gz" for gene in ("RAD21", "SRF")}
+    ctcf = pl.read_csv(
+        shared / "chipseq/CTCF_GM12878.narrowPeak.gz", separator="\t", has_header=False
+    )
+    shifted = ctcf.with_columns(pl.nth(1, 2) + 19_354)
+    shifted.write_csv(tmp_path / "shifted.narrowPeak", separator="\t", include_header=False)
+    rows = [
+        *((gene, "chipseq", gene, str(path)) for gene, path in peaks.items()),
+        ("shifted", "chipseq", "CTCF", "shifted.narrowPeak"),
+        ("EGR1_TACTAT20NATC_AA", "selex", "EGR1", str(shared / "selex/EGR1_*.fastq.gz")),
+    ]
+    sheet = pl.DataFrame(rows, ["experiment", "assay", "gene", "path"], orient="row")
+    sheet.write_csv(tmp_path / "sheet.tsv", separator="\t")
+    config = {
+        "motifs": {"jaspar": shared / "motifs/jaspar.meme.gz"},
+        "families": shared / "motifs/families_tfclass.tsv",
+        "genomes": {"GRCh37": shared / "chipseq/GRCh37_20_X.fa.gz"},
+        "experiments": "sheet.tsv",
+    }
+    (tmp_path / "config.yaml").write_text(json.dumps(config, default=str))
+    done = cli("run", "config.yaml")
+
+    results = Results(tmp_path / "results")
+    quality = results.table("experiment_quality").rows_by_key("experiment", named=True, unique=True)
+    assert quality["RAD21"]["points_to"] == ["CTCF"]
+    assert quality["EGR1_TACTAT20NATC_AA"]["verdict"] == "failed"
+    assert quality["shifted"]["verdict"] == "failed"
+    assert "assembly" in quality["shifted"]["note"]
+    srf = results.table("best_per_gene").filter(gene="SRF").row(0, named=True)
+    assert srf["motif_family"].startswith("Ets")
+    assert (srf["relation"], srf["family_motif_genes"]) == ("other", ["SRF"])
+    assert f"UNRELATED; best of its own family: {srf['family_motif']}" in done.stdout + done.stderr
+    assert results.table("library").filter(gene="SRF")["motif"].item() == srf["family_motif"]
