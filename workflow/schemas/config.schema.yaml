@@ -278,7 +278,7 @@ $defs:
         - type: 'null'
         default: null
         description: The width of a motif built from the sites; else their median
-          length, or 16 if that is long.
+          length, or 16 if over 30.
         title: Width
       flank:
         default: 20

@@ -1,0 +1,141 @@
+"""Placing a motif in sites and negatives alike, and the PWM of the sites so aligned.
+
+A matrix scores the sites that it was built from better than new ones, and a forest would learn
+to trust that. So each training example is placed and scored by a matrix that lacks its own group.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from motifarena.forest.examples import Examples, Flags, Integers
+from motifarena.forest.helix import Reals
+from motifarena.kernels._forest import best_placements, expected_counts
+from motifarena.motifs.motif import Matrix
+from motifarena.sequences.encoding import Codes
+
+PSEUDOSITES = 2
+ROUNDS = 20
+SEEDS, SEED_LENGTH = 2, 6
+CLEAR_GAIN = 2
+
+
+class Aligned(NamedTuple):
+    windows: Codes
+    """(examples, flank + width + flank), all in the motif's orientation."""
+    pwm_scores: Reals
+
+
+@dataclass(frozen=True, eq=False)
+class Aligner:
+    motif: Matrix
+    """(width, 4) counts of the motif that places a window."""
+    pwm: Matrix
+    """(width, 4) counts of the training sites, so placed."""
+    background: Reals
+    flank: int
+
+    def align(self, examples: Examples) -> Aligned:
+        """Examples that the aligner has not seen."""
+        weights = log_odds(self.motif[None], self.background)
+        return self.score(_place(examples, weights, np.zeros_like(examples.groups))[0])
+
+    def score(self, windows: Codes) -> Aligned:
+        weights, columns = log_odds(self.pwm, self.background), np.arange(len(self.pwm))
+        return Aligned(windows, weights[columns, windows[:, self.flank + columns]].sum(axis=1))
+
+
+def log_odds(counts: Matrix, background: Reals) -> Reals:
+    """(..., width, 5) weights of (..., width, 4) counts. An unknown base scores the average."""
+    smoothed = counts + PSEUDOSITES * background
+    weights = np.log(smoothed / smoothed.sum(axis=-1, keepdims=True) / background)
+    return np.concatenate([weights, (weights * background).sum(axis=-1, keepdims=True)], axis=-1)
+
+
+def fit_aligner(examples: Examples) -> tuple[Aligner, Aligned, Reals]:
+    """Also gives the examples aligned, and the motif's score of each."""
+    bases = np.bincount(examples.strands[~examples.labels].ravel(), minlength=4)[:4] + 1
+    background, groups = bases / bases.sum(), examples.groups
+    if examples.motif is None:
+        motif, windows, scores = _build_motif(examples, background)
+    else:
+        motif = examples.motif.counts()
+        windows, scores = _place(examples, log_odds(motif[None], background), np.zeros_like(groups))
+    columns = np.arange(examples.width)
+    cores = windows[:, examples.flank + columns]
+    counts = _counts_by_group(cores[examples.labels], groups[examples.labels], groups.max() + 1)
+    pwm_scores = _without_each(counts, background)[groups[:, None], columns, cores].sum(axis=1)
+    aligner = Aligner(motif, counts.sum(axis=0), background, examples.flank)
+    return aligner, Aligned(windows, pwm_scores), scores
+
+
+def standings(scores: Reals, labels: Flags) -> Reals:
+    """The share of the negatives that each site outscores. Their mean is the AUC."""
+    negatives, sites = np.sort(scores[~labels]), scores[labels]
+    beaten = negatives.searchsorted(sites, "left") + negatives.searchsorted(sites, "right")
+    return beaten / (2 * len(negatives))
+
+
+def gains(ours: Reals, theirs: Reals, errors: float) -> bool:
+    """Whether one model's `standings` exceed another's by so many standard errors."""
+    differences = ours - theirs
+    return bool(differences.mean() > errors * differences.std() / np.sqrt(len(differences)))
+
+
+def _place(examples: Examples, weights: Reals, matrices: Integers) -> tuple[Codes, Reals]:
+    """The one search. It is never told which rows are sites."""
+    strand, start, scores = best_placements(examples.strands, examples.reaches, weights, matrices)
+    windows = sliding_window_view(examples.strands, examples.width + 2 * examples.flank, axis=2)
+    return windows[np.arange(len(start)), strand, start - examples.flank], scores
+
+
+def _build_motif(examples: Examples, background: Reals) -> tuple[Matrix, Codes, Reals]:
+    """Expectation-maximisation from the sites as they are given, and from a few enriched words."""
+    sites, count = examples.take(examples.labels), examples.groups.max() + 1
+    middle = (sites.rows.shape[1] - sites.width) // 2
+    as_given = _counts_by_group(sites.rows[:, middle : middle + sites.width], sites.groups, count)
+    seeds = [np.tile(log_odds(seed, background), (count, 1, 1)) for seed in _seeds(examples)]
+    found = []
+    for weights in (_without_each(as_given, background), *seeds):
+        for _ in range(ROUNDS):
+            counts = expected_counts(sites.strands, sites.reaches, weights, sites.groups)[..., :4]
+            weights = _without_each(counts, background)
+        found.append((counts.sum(axis=0), *_place(examples, weights, examples.groups)))
+    ranks = [standings(scores, examples.labels) for _, _, scores in found]
+    best = int(np.argmax(np.mean(ranks, axis=1)))
+    # The given frame is the one that users know: only a clear gain is worth leaving it.
+    return found[best if gains(ranks[best], ranks[0], CLEAR_GAIN) else 0]
+
+
+def _seeds(examples: Examples) -> list[Matrix]:
+    """A matrix for each of the most enriched words, with the word in its middle."""
+    k, length = min(SEED_LENGTH, examples.width), examples.rows.shape[1]
+    searched = examples.strands[..., examples.flank : length - examples.flank]
+    words = sliding_window_view(searched, k, axis=2)
+    indices = np.einsum("...k,k", words, 5 ** np.arange(k, dtype=np.int16)[::-1])
+    in_sites, in_negatives = (
+        np.bincount(indices[side].ravel(), minlength=5**k).reshape((5,) * k)[(slice(4),) * k]
+        for side in (examples.labels, ~examples.labels)
+    )
+    expected = (in_negatives + 1) * examples.labels.sum() / (~examples.labels).sum()
+    surprise = (in_sites - expected) / np.sqrt(expected + 1)
+    seeds = []
+    # Each word ties with its reverse complement.
+    for index in np.argsort(-surprise, axis=None, kind="stable")[: 2 * SEEDS : 2]:
+        seed = np.zeros((examples.width, 4))
+        seed[(examples.width - k) // 2 + np.arange(k), np.unravel_index(index, surprise.shape)] = 10
+        seeds.append(seed)
+    return seeds
+
+
+def _counts_by_group(cores: Codes, groups: Integers, count: int) -> Matrix:
+    counts = np.zeros((count, cores.shape[1], 5))
+    np.add.at(counts, (groups[:, None], np.arange(cores.shape[1]), cores), 1)
+    return counts[..., :4]
+
+
+def _without_each(counts: Matrix, background: Reals) -> Reals:
+    """For each group's counts, the weights of all the other groups together."""
+    return np.ascontiguousarray(log_odds(counts.sum(axis=0) - counts, background))

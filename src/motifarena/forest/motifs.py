@@ -1,0 +1,41 @@
+"""Finding the motif that aligns a factor's sites: in a study's results, or in a user's file."""
+
+import polars as pl
+
+from motifarena.errors import InputError
+from motifarena.files import StrPath
+from motifarena.motifs.motif import Motif
+from motifarena.motifs.names import named_genes
+from motifarena.motifs.read import read_motifs
+from motifarena.selection.summary import headlines
+from motifarena.study.results import Results, motifs_of
+
+
+def best_motif(results: Results, gene: str) -> Motif:
+    """The arena's choice for a gene."""
+    named = pl.col("gene").str.to_uppercase() == gene.upper()
+    best = headlines(results.scan("best_per_gene").filter(named))
+    if best.is_empty():
+        cause = f"has no best motif for {gene}" if gene else "has a best motif for each gene"
+        raise InputError(
+            f"{cause}: set the factor to one of its genes, or give a motif", results.folder
+        )
+    return motif_named(results, *best.select("collection", "motif").row(0))
+
+
+def motif_named(results: Results, collection: str, motif: str) -> Motif:
+    return motifs_of(results.scan("motifs").filter(collection=collection, motif=motif).collect())[0]
+
+
+def one_motif(source: StrPath, factor: str) -> Motif:
+    """The only motif of a source, or the only one that is named after the factor."""
+    motifs = read_motifs(source)
+    if len(motifs) == 1:
+        return motifs[0]
+    wanted = factor.upper()
+    own = [m for m in motifs if wanted == m.id.upper() or [wanted] == [*named_genes(m.name, m.id)]]
+    if len(own) != 1:
+        found = f"{len(own)} of them for {factor}" if factor else "and no factor is given"
+        cause = f"holds {len(motifs):,} motifs, {found}: set the factor to one motif's gene or ID"
+        raise InputError(cause, source)
+    return own[0]
