@@ -6,6 +6,7 @@ An objective returns its value, and its gradient with respect to each sequence's
 from collections.abc import Callable, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from motifarena.discovery.pool import Floats
 from motifarena.discovery.statistics import share_size
@@ -54,7 +55,7 @@ def _of_best(objective: Objective, sizes: Sequence[int], shares: Sequence[int]) 
     def of_all(scores: Floats) -> tuple[float, Floats]:
         best = np.concatenate(
             [
-                end - size + np.argsort(scores[end - size : end])[-share:]
+                end - size + _highest(scores[end - size : end], share)
                 for end, size, share in zip(np.cumsum(sizes), sizes, shares, strict=True)
             ]
         )
@@ -63,6 +64,12 @@ def _of_best(objective: Objective, sizes: Sequence[int], shares: Sequence[int]) 
         return value, gradient
 
     return of_all
+
+
+def _highest(scores: Floats, count: int) -> NDArray[np.intp]:
+    """Their indices, by rank, so that the pairs stay alike from one matrix to the next."""
+    best = np.argpartition(scores, -count)[-count:]
+    return best[np.argsort(scores[best])]
 
 
 def _standardised(objective: Objective) -> Objective:

@@ -41,7 +41,7 @@ def evaluate(log_odds: Matrix, pool: Pool, objective: Objective) -> tuple[float,
     # A sequence with no window ties with the worst, which keeps it from being an outlier.
     means = np.maximum(means, means.min(where=means > 0, initial=1))
     value, slopes = objective(np.log(means))
-    return value, pool.tally(slopes / means, negligible=1e-4 / len(pool))
+    return value, pool.tally(slopes / means)
 
 
 def _trim(matrix: Matrix) -> Matrix:

@@ -15,7 +15,7 @@ from motifarena.discovery.objectives import pearson, smooth_auc
 from motifarena.discovery.pool import Pool
 from motifarena.discovery.refinement import refine
 from motifarena.discovery.seeds import enriched_words, is_part_of
-from motifarena.discovery.statistics import auc, rank_test
+from motifarena.discovery.statistics import auc, permutation_test
 from motifarena.errors import InputError
 from motifarena.motifs.motif import Matrix, Motif, reverse_complement
 from motifarena.motifs.properties import consensus
@@ -29,6 +29,8 @@ SHUFFLED = 1000
 """A smaller set is shuffled several times over, to come near this many shuffled sequences."""
 FIRMEST_EVIDENCE = 300
 """More positives than this do not loosen the refinement's penalty any further."""
+FURTHER_STIFFNESS = 5
+"""A further motif separates less, so it must be held more firmly against fading to composition."""
 ARRAY_STIFFNESS = 0.01
 
 
@@ -66,10 +68,16 @@ class Contest:
     def merit(self, model: Model) -> float:
         return min(self.aucs(model.matrix))
 
-    def pvalue(self, matrix: Matrix) -> float:
-        """Against the rival that is beaten least."""
-        ours = self.positives.weigh(4 * matrix)
-        return max(rank_test(ours, rival.weigh(4 * matrix)) for rival in self.rivals)
+    def pvalue(self, model: Model) -> float:
+        """Against the rival that is beaten least.
+
+        The scores are the model's log-likelihood ratios, which notice a site that is rare.
+        """
+        ours, *theirs = (
+            np.log(1 - model.bound + model.bound * pool.weigh(4 * model.matrix))
+            for pool in (self.positives, *self.rivals)
+        )
+        return max(permutation_test(ours, each) for each in theirs)
 
 
 def find_motifs(
@@ -111,7 +119,7 @@ def _discoveries(
         learning, testing = (Contest(part, rng) for part in split(evidence))
         drafts = _drafts(learning, earlier, max_width, threads)
         # The tested sequences have a say in the choice, so each p-value pays for all the drafts.
-        tested = [(min(1.0, len(drafts) * testing.pvalue(each.matrix)), each) for each in drafts]
+        tested = [(min(1.0, len(drafts) * testing.pvalue(each)), each) for each in drafts]
         passed = [each for each in tested if each[0] <= pvalue]
         if not passed and (earlier or not tested):
             return
@@ -121,7 +129,7 @@ def _discoveries(
         model = max(draft, Grower(whole.positives, max_width).settle(draft), key=whole.merit)
         sites = max(1, round(model.bound * len(evidence.positives)))
         name = "" if passed else "not_significant"
-        matrix = _purine_strand(_refine(model.matrix, whole, max_width))
+        matrix = _purine_strand(_refine(model.matrix, whole, max_width, is_first=not earlier))
         motif = Motif("", matrix, name, sites, evalue=chance)
         yield Discovery(motif, testing.aucs(draft.matrix)[0], chance, bool(passed))
         if not passed:
@@ -143,7 +151,7 @@ def _drafts(
     return drafts
 
 
-def _refine(matrix: Matrix, contest: Contest, max_width: int) -> Matrix:
+def _refine(matrix: Matrix, contest: Contest, max_width: int, is_first: bool) -> Matrix:
     evidence = contest.evidence
     if evidence.array:
         objective = pearson(evidence.array.log_intensities)
@@ -151,6 +159,7 @@ def _refine(matrix: Matrix, contest: Contest, max_width: int) -> Matrix:
     sets = [pool.sequences for pool in (contest.positives, *contest.rivals)]
     objective = smooth_auc([len(each) for each in sets], evidence.top_fraction, contest.rng)
     stiffness = 1 / min(len(evidence.positives), FIRMEST_EVIDENCE)
+    stiffness *= 1 if is_first else FURTHER_STIFFNESS
     return refine(matrix, Pool(concatenate(sets)), objective, stiffness, max_width)
 
 

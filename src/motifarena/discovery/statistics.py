@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from motifarena.discovery.pool import Floats
+from motifarena.kernels.auc import aucs
 
 
 def share_size(count: int, fraction: float) -> int:
@@ -12,28 +13,21 @@ def share_size(count: int, fraction: float) -> int:
 
 
 def auc(positives: Floats, rivals: Floats, fraction: float = 1.0) -> float:
-    """The Mann-Whitney statistic of the best share of each, with ties counting one half."""
-    ours, theirs = (
-        np.sort(each)[-share_size(len(each), fraction) :] for each in (positives, rivals)
-    )
-    beaten = theirs.searchsorted(ours, "left") + theirs.searchsorted(ours, "right")
-    return float(beaten.mean() / (2 * len(theirs)))
+    """Of the best share of each."""
+    kept = np.array([[share_size(len(each), fraction) for each in (positives, rivals)]])
+    return float(aucs(np.concatenate([positives, rivals])[None], len(positives), kept).value[0, 0])
 
 
-def rank_test(positives: Floats, rivals: Floats) -> float:
-    """The one-sided p-value of Savage's rank test, which weighs the best ranks most.
+def permutation_test(positives: Floats, rivals: Floats) -> float:
+    """The chance that as many scores, drawn from both sets, add up to as much as the positives'.
 
-    That suits a motif which only some of the positives hold.
+    It comes from the first three moments of that sum, which are known exactly.
     """
     n, total = len(positives), len(positives) + len(rivals)
-    _, groups, sizes = np.unique(
-        np.concatenate([positives, rivals]), return_inverse=True, return_counts=True
-    )
-    if len(sizes) == 1:
+    scores = np.concatenate([positives, rivals])
+    if not np.ptp(scores):
         return 1.0
-    by_rank = np.cumsum(1 / np.arange(total, 0, -1)) - 1
-    scores = (np.add.reduceat(by_rank, np.cumsum(sizes) - sizes) / sizes)[groups]
-    scores /= scores.std()
+    scores = (scores - scores.mean()) / scores.std()
     spread = math.sqrt(n * (total - n) / (total - 1))
     skew = float(np.mean(scores**3)) * (total - 2 * n) / (total - 2) / spread
     z = _unskew(float(scores[:n].sum()) / spread, max(skew, 1e-6))

@@ -88,7 +88,8 @@ def weigh_windows(
     cdef int column, word, base, block
     cdef Py_ssize_t sequence, i, stop
     with nogil:
-        tables[:, BROKEN, :] = 0
+        for block in range(last + 1):
+            tables[block, BROKEN, 0] = tables[block, BROKEN, 1] = 0
         for column in range(width):
             for word in range(BROKEN):
                 base = base_at(word, column, width)
