@@ -216,10 +216,10 @@ def sweep_blocks(sweep: pl.DataFrame) -> list[Block]:
         grid = sweep.sort(y, x).pivot(x, index=y, values="accuracy")
         surface = heatmap(grid.drop(y).to_numpy(), sweep[x].unique().sort(), grid[y], "accuracy")
     marks = [
-        points(rows[x], rows[y], name, marker={"symbol": symbol, "size": 13, "color": PALETTE[1]})
-        for name, symbol, rows in (
-            ("in use", "circle", sweep.filter("in_use")),
-            ("best", "star", sweep.head(1)),
+        points(rows[x], rows[y], name, marker={"symbol": symbol, "size": size, "color": PALETTE[1]})
+        for name, symbol, size, rows in (
+            ("in use", "circle-open", 20, sweep.filter("in_use")),
+            ("best", "star", 12, sweep.head(1)),
         )
     ]
     note = (
