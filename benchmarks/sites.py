@@ -4,6 +4,7 @@ Every scanner starts from the same plain FASTA file and ends with its hits in me
 on both strands under a uniform background. lightmotif and MOODS are spared the hits' p-values.
 """
 
+import logging
 import tempfile
 from functools import partial
 from pathlib import Path
@@ -66,17 +67,19 @@ def with_memelite(motifs, fasta):
 PEERS = {"lightmotif": with_lightmotif, "MOODS": with_moods, "memelite": with_memelite}
 
 
-def race(job, motifs, fasta, repeats):
-    ours = time_call(partial(with_ours, motifs, fasta)).cpu
-    peers = {
-        name: time_call(partial(peer, motifs, fasta), repeats).cpu for name, peer in PEERS.items()
-    }
-    figures = ", ".join(f"{name} {cpu:.3g}" for name, cpu in sorted(peers.items(), key=by_cost))
-    row(job, f"{ours:.3g} CPU s", f"{min(peers.values()) / ours:.1f}× the fastest ({figures})")
-
-
-def by_cost(peer):
-    return peer[1]
+def race(job, motifs, fasta, repeats, tenth=None):
+    """MOODS takes over a minute on the largest job, so there it is timed on a `tenth`."""
+    ours, peers = time_call(partial(with_ours, motifs, fasta)).cpu, {}
+    for name, peer in PEERS.items():
+        if tenth and name == "MOODS":
+            peers["MOODS, as ten times a tenth,"] = (
+                10 * time_call(partial(peer, motifs, tenth), 1).cpu
+            )
+        else:
+            peers[name] = time_call(partial(peer, motifs, fasta), repeats).cpu
+    figures = "; ".join(f"{name} {peers[name]:.3g}" for name in sorted(peers, key=peers.get))
+    speedup = min(peers.values()) / ours
+    row(job, f"{ours:.3g} CPU s", f"{speedup:.1f}× as fast as the fastest ({figures})")
 
 
 def command(job, *arguments, against=""):
@@ -112,6 +115,7 @@ def functions(motifs, large):
 
 
 def main():
+    logging.disable(logging.WARNING)
     numba.set_num_threads(1)
     jaspar = read_motifs("jaspar:2024/CORE/vertebrates")
     motifs = [jaspar[index] for index in np.linspace(0, len(jaspar) - 1, 300, dtype=int)]
@@ -119,10 +123,11 @@ def main():
     with tempfile.TemporaryDirectory() as name:
         folder, (_, codes) = Path(name), next(iter_fasta(GENOME))
         small = write_fasta(folder / "small.fa", codes[1_000_000:1_010_000])
+        tenth = write_fasta(folder / "tenth.fa", codes[:5_000_000])
         large = write_fasta(folder / "large.fa", codes[:50_000_000])
         commands(folder, motifs, small, large)
         with_memelite(ctcf, small)  # it compiles on first use
-        race("`scan`, 300 JASPAR motifs over 50 Mb", motifs, large, repeats=1)
+        race("`scan`, 300 JASPAR motifs over 50 Mb", motifs, large, repeats=1, tenth=tenth)
         race("`scan`, one motif (CTCF) over 50 Mb", ctcf, large, repeats=2)
         race("`scan`, 300 JASPAR motifs over 10 kb", motifs, small, repeats=2)
         functions(motifs, large)

@@ -1,5 +1,4 @@
 import re
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
@@ -48,12 +47,13 @@ def scan(
     cores: Cores = None,
 ) -> None:
     """Find every site of some motifs in a genome, with p-values and q-values as FIMO has them."""
+    from motifarena.files import refuse_overwrite
     from motifarena.motifs.read import motif_files
     from motifarena.sites.clusters import ClusterSearch
     from motifarena.sites.scan import write_scan
     from motifarena.sites.single import SiteSearch
 
-    protect([output], [fasta, regions, Path(background), *motif_files(motifs)])
+    refuse_overwrite(output, [fasta, regions, background, *motif_files(motifs)])
     if max_gap is not None and not clusters:
         raise InputError("--max-gap applies only with --clusters")
     if pvalue is None:
@@ -108,13 +108,15 @@ def sites(
 
     With neither, motifs are learnt from the known sites and judged by cross-validation.
     """
+    from motifarena.files import refuse_overwrite
     from motifarena.motifs.read import motif_files
     from motifarena.sites import judge
     from motifarena.sites.accuracy import rank_tools
 
     collections, files, controls = map(by_name, (motifs, predictions, shuffled_predictions))
     given = motif_files([*collections.values(), *files.values(), *controls.values()])
-    protect([output, report, write_shuffled], [known, fasta, regions, *given])
+    for path in (output, report, write_shuffled):
+        refuse_overwrite(path, [known, fasta, regions, background, *given])
     if write_shuffled:
         judge.write_shuffled(fasta, write_shuffled, regions=regions, seed=seed)
         say(f"Wrote the shuffled sequence to {write_shuffled}")
@@ -156,9 +158,3 @@ def by_name(arguments: list[str] | None) -> dict[str, str]:
             raise InputError(f"two tools are named {name!r}")
         named[name] = source
     return named
-
-
-def protect(outputs: Iterable[Path | None], inputs: list[Path | None]) -> None:
-    for output in filter(None, outputs):
-        if output.exists() and any(p and p.exists() and output.samefile(p) for p in inputs):
-            raise InputError("is one of the inputs: write to another file", output)

@@ -83,8 +83,7 @@ def best_chains(
                     tip, tip_total, tip_end = hit, totals[hit], ends[hit]
             if i < count:
                 extended = tip_total - gap_cost * (start - tip_end)
-                # The longest gap ties with a new chain, and must win whatever the rounding.
-                extends[i] = extended + 1e-6 > stop_total - opening_cost
+                extends[i] = extended >= stop_total - opening_cost
                 previous[i] = tip if extends[i] else stop
                 totals[i] = gains[i] + max(extended, stop_total - opening_cost)
         while stop >= 0:

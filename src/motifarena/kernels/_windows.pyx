@@ -29,7 +29,7 @@ cdef enum:
     UNKNOWN = 4
     FAILED = 128  # the loss, in a table's units, that is just over the budget
     LEVELS = 24  # the resolution at which pass rates are estimated
-    RESCORING_COST = 2500  # of one window, in table entries read
+    RESCORING_COST = 4000  # of one window, in table entries read
     ROUND = 2048  # steps sifted before their survivors are rescored
     # A hit's key, from its highest bits: start in the span, matrix, loss.
     LOSS_BITS = 24

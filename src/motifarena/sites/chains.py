@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from motifarena.errors import InputError
 from motifarena.kernels._sites import best_chains
@@ -37,13 +37,14 @@ class Chainer:
         log_miss = 2 * motifs * np.log1p(-min(pvalue, 1 - 1e-9))
         gaps = np.arange(max_gap + 1)
         chances = np.expm1(log_miss) * np.exp(log_miss * gaps) / np.expm1(log_miss * max_gap)
-        self.gap_cost = EXPECTED_GAIN / max(float(gaps @ chances), 1e-6)
+        self.gap_cost = float(_on_grid(EXPECTED_GAIN / max(gaps @ chances, 1e-6)))
         self.least_score = self.gap_cost * max_gap
 
     def chain(self, starts: Integers, ends: Integers, pvalues: NDArray[np.float64]) -> Chains:
         """Of hits sorted by start. Those that are not below the p-value are ignored."""
         usable = np.flatnonzero(pvalues < self.pvalue)
-        starts, ends, gains = starts[usable], ends[usable], np.log2(self.pvalue / pvalues[usable])
+        starts, ends = starts[usable], ends[usable]
+        gains = _on_grid(np.log2(self.pvalue / pvalues[usable]))
         roles = best_chains(starts, ends, gains, self.gap_cost, self.least_score)
         chosen = np.flatnonzero(roles)
         gaps = starts[chosen] - np.roll(ends[chosen], 1)
@@ -57,6 +58,11 @@ class Chainer:
     def spread(self, offsets: Integers) -> Integers:
         """Where sequences start on one axis, too far apart for a cluster to span two."""
         return offsets[:-1] + np.arange(len(offsets) - 1) * (self.max_gap + 1)
+
+
+def _on_grid(bits: ArrayLike) -> NDArray[np.float64]:
+    """Such numbers add up exactly, so ties are settled alike wherever in a file they arise."""
+    return np.ldexp(np.rint(np.ldexp(bits, 26)), -26, dtype=float)
 
 
 def recut(batches: Iterable[Hits], origins: Integers, widths: Integers) -> Iterator[Hits]:

@@ -1,7 +1,6 @@
 """Streaming a scan's rows into Parquet, TSV or BED."""
 
 from collections.abc import Iterator, Mapping
-from itertools import chain
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -11,9 +10,16 @@ from motifarena import __version__
 from motifarena.errors import InputError
 from motifarena.files import StrPath
 from motifarena.sites.search import Layout
-from motifarena.tables import parquet_metadata
+from motifarena.tables import stream_parquet
 
 LAYOUTS: dict[str, Layout] = {".parquet": "parquet", ".tsv": "tsv", ".bed": "bed"}
+
+PARQUET_OPTIONS: dict[str, Any] = {
+    "use_dictionary": ["collection", "motif", "name", "sequence", "strand"],
+    "column_encoding": dict.fromkeys(["start", "end"], "DELTA_BINARY_PACKED"),
+    # Rows are in order of position, so only these columns' ranges let a reader skip any.
+    "write_statistics": ["sequence", "start"],
+}
 
 
 def layout_of(path: StrPath) -> Layout:
@@ -28,13 +34,12 @@ def write_frames(
 ) -> int:
     """Returns the number of rows."""
     if layout == "parquet":
-        return _write_parquet(frames, stream, settings)
+        return stream_parquet(frames, stream, settings, **PARQUET_OPTIONS)
     rows = 0
     # BED has its remarks on top, and FIMO's table below.
     if layout == "bed":
         stream.write(_remarks(settings))
     for number, frame in enumerate(frames):
-        stream.flush()
         frame.write_csv(stream, separator="\t", include_header=layout == "tsv" and not number)
         rows += len(frame)
     if layout == "tsv":
@@ -47,20 +52,3 @@ def _remarks(settings: Mapping[str, Any]) -> bytes:
     for key, values in settings.items():
         lines += [f"{key}: {value}" for value in (values if isinstance(values, list) else [values])]
     return "".join(f"# {' '.join(line.split())}\n" for line in lines).encode()
-
-
-def _write_parquet(
-    frames: Iterator[pl.DataFrame], stream: BinaryIO, settings: Mapping[str, Any]
-) -> int:
-    from pyarrow.parquet import ParquetWriter
-
-    tables = (frame.to_arrow() for frame in frames)
-    first, rows = next(tables), 0
-    schema = first.schema.with_metadata(parquet_metadata(settings))
-    repeating = ["collection", "motif", "name", "sequence", "strand"]
-    steps = dict.fromkeys(["start", "end"], "DELTA_BINARY_PACKED")
-    with ParquetWriter(stream, schema, use_dictionary=repeating, column_encoding=steps) as writer:
-        for table in chain([first], tables):
-            writer.write_table(table)
-            rows += len(table)
-    return rows

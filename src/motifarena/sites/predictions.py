@@ -23,6 +23,7 @@ SCHEMA: dict[str, Any] = {
 }
 
 _FIMO = {"name": 0, "alias": 1, "sequence": 2, "start": 3, "end": 4, "score": 6, "pvalue": 7}
+_GFF_TYPE, _GFF_START = 2, 3
 _SIZES, _OFFSETS = 10, 11
 
 
@@ -34,7 +35,7 @@ def read_predictions(path: StrPath) -> pl.DataFrame:
     table, row = layout.table, layout.table.first_row
     if len(row) >= 8 and row[5] in {"+", "-"} and not (row[1] + row[2]).isdigit():
         layout, read = Layout(table, _FIMO, first_base=1), _fimo
-    elif "attributes" in layout.columns:
+    elif layout.columns["start"] == _GFF_START:
         read = _gff
     elif len(row) >= 12 and "thick_start" in layout.columns:
         read = _blocks
@@ -76,7 +77,9 @@ def _gff(layout: Layout, rows: pl.DataFrame) -> pl.DataFrame:
     # FIMO's Name is the motif's, followed by the sequence's and the strand.
     place = "_" + layout.text(rows, "sequence") + layout.text(rows, "strand")
     return _plain(layout, rows).with_columns(
-        motif=pl.coalesce(attribute("name|motif").str.strip_suffix(place), rows["2"], pl.lit("")),
+        motif=pl.coalesce(
+            attribute("name|motif").str.strip_suffix(place), rows[str(_GFF_TYPE)], pl.lit("")
+        ),
         name=attribute("alias").fill_null(""),
         pvalue=attribute("p[-_]?value").cast(pl.Float64, strict=False),
     )

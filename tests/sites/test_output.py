@@ -1,0 +1,83 @@
+import json
+
+import polars as pl
+import pytest
+from polars.testing import assert_frame_equal
+
+from motifarena.errors import InputError
+from motifarena.sites.clusters import ClusterSearch
+from motifarena.sites.scan import scan, scan_clusters, write_scan
+from motifarena.sites.single import SiteSearch
+
+WORD, REVERSED = "GATTACAGGC", "GCCTGTAATC"
+RECORDS = {"one": f"NN{WORD}NNN{REVERSED.lower()}"}
+
+
+def rows_of(path):
+    return [line.split("\t") for line in path.read_text().splitlines() if line[0] != "#"]
+
+
+def test_tsv_has_fimos_columns_and_coordinates(motif_of, tmp_path):
+    search = SiteSearch(
+        [motif_of(WORD, "M1", "ABC"), motif_of("ACG", "tiny")], background="uniform"
+    )
+    assert write_scan(search, RECORDS, tmp_path / "hits.tsv") == 2
+    header, *rows = rows_of(tmp_path / "hits.tsv")
+    assert " ".join(header) == (
+        "motif_id motif_alt_id sequence_name start stop strand score p-value q-value "
+        "matched_sequence"
+    )
+    assert [[*row[:6], row[9]] for row in rows] == [
+        ["M1", "ABC", "one", "3", "12", "+", WORD],
+        ["M1", "ABC", "one", "16", "25", "-", WORD],
+    ]
+    assert float(rows[0][7]) == pytest.approx(4**-10, rel=1e-5)
+    assert (tmp_path / "hits.tsv").read_text().splitlines()[-3:] == [
+        "# background: A 0.250000 C 0.250000 G 0.250000 T 0.250000",
+        "# pvalue: 0.0001",
+        "# unreachable: tiny (lowest p-value 0.0156)",
+    ]
+
+
+def test_bed_is_zero_based_and_has_a_block_for_each_site_of_a_cluster(motif_of, tmp_path):
+    write_scan(SiteSearch(motif_of(WORD)), RECORDS, tmp_path / "sites.bed")
+    assert [[*row[:4], row[5]] for row in rows_of(tmp_path / "sites.bed")] == [
+        ["one", "2", "12", "m", "+"],
+        ["one", "15", "25", "m", "-"],
+    ]
+    write_scan(ClusterSearch(motif_of(WORD)), RECORDS, tmp_path / "clusters.bed")
+    [row] = rows_of(tmp_path / "clusters.bed")
+    assert [*row[:4], *row[9:]] == ["one", "2", "25", "m", "2", "10,10", "0,13"]
+    write_scan(ClusterSearch(motif_of(WORD)), RECORDS, tmp_path / "clusters.tsv")
+    assert rows_of(tmp_path / "clusters.tsv")[1][:3] == ["one", "3", "25"]
+
+
+@pytest.mark.parametrize("records", [RECORDS, {"none": "NNN"}])
+@pytest.mark.parametrize(("kind", "function"), [(SiteSearch, scan), (ClusterSearch, scan_clusters)])
+def test_parquet_holds_the_table_and_its_background(motif_of, tmp_path, records, kind, function):
+    path, motif = tmp_path / "hits.parquet", motif_of(WORD)
+    write_scan(kind(motif), records, path)
+    assert_frame_equal(pl.read_parquet(path), function(motif, records))
+    settings = json.loads(pl.read_parquet_metadata(path)["motifarena.settings"])
+    assert settings["background"].startswith("A 0.274552")
+
+
+@pytest.mark.parametrize("kind", [SiteSearch, ClusterSearch])
+@pytest.mark.parametrize(("name", "rows"), [("none.tsv", 1), ("none.bed", 0)])
+def test_no_hits_leave_a_header_at_most(motif_of, tmp_path, kind, name, rows):
+    assert write_scan(kind(motif_of(WORD)), ["NNN"], tmp_path / name) == 0
+    assert len(rows_of(tmp_path / name)) == rows
+
+
+def test_names_stay_text_in_a_spreadsheet(motif_of, tmp_path):
+    write_scan(SiteSearch(motif_of(WORD, "=1+1", "@x")), {"=A1": WORD}, tmp_path / "hits.tsv")
+    assert rows_of(tmp_path / "hits.tsv")[1][:3] == ["'=1+1", "'@x", "'=A1"]
+
+
+def test_a_failed_scan_leaves_the_old_output(motif_of, saved):
+    old, fasta = saved("hits.tsv", "old"), saved("bad.fa", f">a\n{WORD}\n>b\nACGT!\n")
+    with pytest.raises(InputError, match=r"bad\.fa:4"):
+        write_scan(SiteSearch(motif_of(WORD)), fasta, old)
+    assert old.read_text() == "old"
+    with pytest.raises(InputError, match=r"must end in \.tsv, \.bed or \.parquet"):
+        write_scan(SiteSearch(motif_of(WORD)), fasta, old.with_suffix(".csv"))
