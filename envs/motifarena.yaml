@@ -11,7 +11,6 @@ dependencies:
   - numpy >=2.0
   - pip
   - plotly >=6
-  - polars >=2.0
   - pooch >=1.8
   - pyarrow >=17
   - pydantic >=2.10
@@ -23,9 +22,10 @@ dependencies:
   - setuptools >=77
   - typer >=0.20
   - xopen >=2.0
-  # conda-forge does not have these.
+  # Those that conda-forge lacks, or may have only in an earlier major version.
   - pip:
       - dnaio>=1.2
+      - polars>=2.0
       - pyjaspar>=4
       - pysam>=0.22
       - snakemake>=9.20,<10
