@@ -1,4 +1,4 @@
-"""The report at the paper's size, on simulated values: building it, and using it in Chromium."""
+"""The report on the paper's values, and at its full size: building it, and using it in Chromium."""
 
 import shutil
 import tempfile
@@ -51,9 +51,13 @@ def measure(results, size):
 
 
 def main():
-    for size, scale in (("1% of the paper's size", 0.01), ("the paper's size", 1)):
+    studies = {
+        "the paper's published values": folders.published,
+        "the paper's size, simulated": folders.simulated,
+    }
+    for size, write in studies.items():
         with tempfile.TemporaryDirectory() as results:
-            folders.write_selection(folders.simulated(results, scale))
+            folders.write_selection(write(results))
             measure(results, size)
 
 

@@ -33,7 +33,7 @@ EXPERIMENTS = [
     ("CTCF_shifted", "chipseq", "CTCF", {}),
     ("MAX_a", "chipseq", "MAX", {"max/1 #2%": 0.9}),
     ("RAD21_a", "chipseq", "RAD21", {"ctcf": 0.88}),
-    ("SRF_a", "chipseq", "SRF", {"elk1": 0.85, "srf": 0.78}),
+    ("SRF_a", "chipseq", "SRF", {"elk1": 0.85, "srf": 0.7}),
     ("<img src=x>", "pbm", "=1+1", {SCRIPT: 0.7}),
     ("MAX_array", "pbm", "MAX", {"max/1 #2%": 0.6}),
 ]
@@ -111,6 +111,16 @@ def test_a_reader_searches_for_a_gene_and_follows_links(report, browse):
     follow(page, "Genes", "nav")
     follow(page, "SRF")
     expect(page.locator("main")).to_contain_text("the winner, elk1")
+    expect(page.locator("main")).to_contain_text("It is weak")
+
+
+def test_a_point_has_a_tooltip_and_opens_its_page(report, browse):
+    page = browse(report, "#experiments")
+    failed = page.locator(".scatterlayer .trace:last-child .point")
+    failed.hover(force=True)
+    expect(page.locator(".hovertext")).to_contain_text("CTCF_shifted")
+    failed.click(force=True)
+    expect(page.locator("h1")).to_have_text("CTCF_shifted")
 
 
 def test_odd_names_stay_text(report, browse):

@@ -57,7 +57,13 @@
       motifLink(winner_collection, winner_motif),
       ", is of an unrelated one.",
     ];
-    const note = sentence(motifLink(collection, motif), " ", cells.relation(relation), setAside);
+    const note = sentence(
+      motifLink(collection, motif),
+      " ",
+      cells.relation(relation),
+      setAside,
+      summary.weak && " It is weak: it passes none of the gene’s experiments itself.",
+    );
     return { kind: "logo", code: study.logo(summary), title: "The motif to use", note };
   }
 

@@ -7,7 +7,10 @@
     ["same gene", "good"],
     ["same family", "good"],
     ["ok", "good"],
-    ...["other", "failed", "indirect", "disagrees", "error"].map((word) => [word, "warning"]),
+    ...["other", "weak", "failed", "indirect", "disagrees", "error"].map((word) => [
+      word,
+      "warning",
+    ]),
   ]);
 
   const study = (Arena.study = {});
@@ -75,11 +78,16 @@
       const rest = genes.length - shown.length;
       return el("span", {}, shown, rest ? ` and ${rest} more` : "");
     },
-    gene_and_family: (gene, { family }) => [el("b", {}, cells.gene(gene)), el("small", {}, family)],
+    gene_and_family: (gene, { family }) => [
+      el("b", {}, cells.gene(gene)),
+      el("small", { class: "clipped", title: family }, family),
+    ],
     library_motif: (motif, row) =>
       motif == null
         ? el("span", { class: "empty" }, "no experiment passes")
         : cells.motif(motif, row),
+    relation_and_strength: (relation, { weak }) =>
+      relation ? [badge(relation), weak ? [" ", badge("weak")] : ""] : "",
     passing_share: (passing, row) => `${passing} of ${row.n_experiments}`,
     precise,
     se: precise,

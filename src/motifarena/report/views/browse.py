@@ -14,6 +14,7 @@ from motifarena.report.views.findings import (
     links,
     metric_title,
 )
+from motifarena.selection.values import scale_of
 
 ASSETS = ("study.js", "details.js")
 VERDICT_MARKERS = {
@@ -31,8 +32,13 @@ def gene_rows(found: Findings) -> pl.DataFrame:
         for assay in ASSAY_TITLES
         if assay in found.gene_experiments.filter("passing")["assay"]
     }
+    thresholds = {name: scale_of(name).passing for name in set(found.library_values["metric"])}
+    threshold = pl.col("metric").replace_strict(thresholds, default=None, return_dtype=pl.Float64)
     totals = found.library_values.group_by("gene").agg(
-        **means, passing=pl.col("passing").sum(), n_experiments=pl.len()
+        **means,
+        weak=~(pl.col("value") > threshold).any(),
+        passing=pl.col("passing").sum(),
+        n_experiments=pl.len(),
     )
     chosen = found.with_logos(found.table("library")).select(
         "gene", "logo", *MOTIF, "motif_genes", "relation", "winner_collection", "winner_motif"
@@ -49,7 +55,8 @@ def genes(found: Findings) -> Section:
     experiments = found.table("experiments")
     rows = gene_rows(found).drop("winner_collection", "winner_motif")
     headings = {
-        assay: f"{ASSAY_TITLES[assay]} {'r' if metric == 'pearson' else 'AUC'}"
+        assay: ASSAY_TITLES[assay].replace("-", "\N{NON-BREAKING HYPHEN}")
+        + (" r" if metric == "pearson" else " AUC")
         for assay, metric in experiments.select("assay", "metric").unique().rows()
     }
     summary = {
@@ -62,11 +69,15 @@ def genes(found: Findings) -> Section:
     listing = table(
         rows,
         title="The motif to use",
-        note="Values are its means over the gene’s passing experiments. "
-        "Chance is 0.5 for AUC and 0 for r.",
+        note="Values are its means on the gene’s passing experiments; if weak, it passes none.",
         labels={**headings, "relation": "Motif of", "passing": "Passing"},
-        cells={"gene": "gene_and_family", "motif": "library_motif", "passing": "passing_share"},
-        hidden=["family", "collection", "motif_genes", "n_experiments"],
+        cells={
+            "gene": "gene_and_family",
+            "motif": "library_motif",
+            "relation": "relation_and_strength",
+            "passing": "passing_share",
+        },
+        hidden=["family", "collection", "motif_genes", "weak", "n_experiments"],
         empty="The sheet names no genes.",
     )
     lead = "The best motif for each gene, chosen from all motifs by the gene’s own experiments."
