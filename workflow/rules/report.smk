@@ -1,7 +1,10 @@
 # The report, after every stage that writes results.
 
 reporting = study.step(
-    "report", "motifarena.report.build:run", after=study.published, uses=study.config.report
+    "report",
+    "motifarena.report.build:run",
+    after=study.published,
+    uses=study.config.report,
 )
 
 
