@@ -7,3 +7,5 @@ jobs: 200
 local-cores: 2
 retries: 2
 latency-wait: 60
+# A node's message reaches the user only through its log.
+show-failed-logs: true

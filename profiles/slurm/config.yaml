@@ -4,6 +4,8 @@ local-cores: 2
 # A job that is cancelled or runs out of memory or time is sent again with twice as much.
 retries: 2
 latency-wait: 60
+# A node's message reaches the user only through its log.
+show-failed-logs: true
 # With sacct, the plugin hangs on a cancelled job, or on a cluster without accounting.
 slurm-status-command: squeue
 slurm-init-seconds-before-status-checks: 10

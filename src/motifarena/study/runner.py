@@ -34,9 +34,10 @@ def run_job(job: Job, function: JobFunction) -> None:
     work, call, start_up = job.work, job.calls[job.digest], time.process_time()
     if call.publishes:
         work.retire(job.calls)
+    paths = function(job)
     work.write_receipt(
         work.receipt(call.step, job.digest, call.publishes),
-        function(job),
+        paths,
         start_up_seconds=start_up,
         cpu_seconds=time.process_time(),
         peak_memory=resource.getrusage(resource.RUSAGE_SELF).ru_maxrss,
@@ -65,7 +66,7 @@ def main() -> None:
     results, digest, threads = sys.argv[1:]
     os.environ["POLARS_MAX_THREADS"] = threads
     try:
-        # Imports make no garbage, and looking for some is a tenth of a job's start-up.
+        # Imports make no garbage, and looking for some slows every job's start.
         gc.disable()
         job, function = load_job(results, digest, int(threads))
         gc.freeze()

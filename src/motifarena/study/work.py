@@ -9,6 +9,7 @@ import json
 import os
 import re
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
@@ -159,5 +160,5 @@ def _state(path: StrPath) -> list[int]:
 
 def _remove_with_empty_folder(path: Path) -> None:
     path.unlink(missing_ok=True)
-    if not any(path.parent.iterdir()):
+    with suppress(OSError):
         path.parent.rmdir()
