@@ -11,7 +11,7 @@ def rng():
 
 @pytest.fixture
 def simulate(rng):
-    """Random sequences, with each word (N is a gap) planted in a share of them, on either strand."""
+    """Random sequences, with each word (N is a gap) planted on either strand of a share."""
 
     def build(count, length, gc=0.5, **shares):
         bases = np.array([1 - gc, gc, gc, 1 - gc]) / 2

@@ -78,3 +78,10 @@ def test_an_array_cannot_agree_with_peaks(shared):
     peaks = shared / "chipseq/SPI1_GM12878.narrowPeak.gz"
     with pytest.raises(InputError, match="holds no peaks"):
         discover(shared / "pbm/Ets1_deBruijn.txt.gz", agree_with=peaks)
+
+
+def test_lists_that_do_not_agree_are_refused(shared, tmp_path):
+    peaks, other = shared / "chipseq/SPI1_GM12878.narrowPeak.gz", tmp_path / "other.bed"
+    other.write_text("chr20\t1\t200\n")
+    with pytest.raises(InputError, match="overlaps only 0 of the 1,792 peaks"):
+        discover(peaks, agree_with=other, genome=shared / GENOME)

@@ -54,8 +54,9 @@ def discover(
 
 
 def _is_plain(source: Source | Sequences) -> bool:
+    """A pipe is taken for FASTA, since a look at its first line would use that line up."""
     return isinstance(source, Sequences) or all(
-        record_marker(path) == ">" for path in expand(source)
+        path.is_fifo() or record_marker(path) == ">" for path in expand(source)
     )
 
 
@@ -71,10 +72,9 @@ def _read_experiment(
     files: list[Path], control: Source, assay: str = "", agree_with: Source = (), **options: Any
 ) -> Evidence:
     # Plain FASTA needs none of these, and they take longer to import than its motifs to find.
-    from motifarena.discovery.loci import PEAK_WIDTH, agreeing
+    from motifarena.discovery.loci import PEAK_WIDTH, shared_peaks
     from motifarena.protocols.evaluate import prepare_trial
     from motifarena.protocols.registry import assay_name
-    from motifarena.sequences.peaks import read_peaks
     from motifarena.sequences.sniff import content_of
 
     if not files:
@@ -85,6 +85,6 @@ def _read_experiment(
     if agree_with:
         if assay != "chipseq" or record_marker(files[0]):
             raise InputError("holds no peaks, so it cannot agree with a peak list", files[0])
-        options["choose"] = partial(agreeing, others=read_peaks(expand(agree_with)).table)
+        options["choose"] = partial(shared_peaks, second_list=agree_with)
     trial = prepare_trial(files, assay, control=control, **options)
     return evidence_of(trial.data, trial.settings)

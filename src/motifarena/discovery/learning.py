@@ -55,7 +55,7 @@ def _learn(job: Job, name: str) -> tuple[Outcome, list[Discovery]]:
     assay, batch = job.argument
     settings, summary = _settings(job), load_summary(job.prepared_path(name))
     if summary.status != "ok":
-        return Outcome(name, assay, message=f"{summary.status}: {summary.message}"), []
+        return Outcome(name, assay, message=summary.status), []
     if name in settings.agree_with and not summary.ranked_by:
         raise InputError(f"discovery.agree_with names {name}, which is not a list of peaks")
     learnt, held_out, split_by = (_split_peaks if summary.ranked_by else _split)(job, name)

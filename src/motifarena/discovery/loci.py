@@ -9,10 +9,13 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from motifarena.discovery.evidence import as_bytes
+from motifarena.discovery.evidence import MIN_SEQUENCES, as_bytes
+from motifarena.errors import InputError
 from motifarena.protocols.prepared import Contrast, Intensities
 from motifarena.sequences.encoding import Sequences
 from motifarena.sequences.genome import bare_name
+from motifarena.sequences.peaks import read_peaks
+from motifarena.sources import Source, expand
 
 PEAK_WIDTH = 201
 """A summit and the 100 bases on either side."""
@@ -34,6 +37,19 @@ def agreeing(peaks: pl.DataFrame, others: pl.DataFrame) -> pl.DataFrame:
         .sort("index")
         .select(peaks.columns)
     )
+
+
+def shared_peaks(peaks: pl.DataFrame, second_list: Source) -> pl.DataFrame:
+    """`agreeing` with a file, if that leaves enough to learn from."""
+    files = expand(second_list)
+    shared = agreeing(peaks, read_peaks(files).table)
+    if len(shared) < MIN_SEQUENCES:
+        raise InputError(
+            f"overlaps only {len(shared)} of the {len(peaks):,} peaks: are the lists of one "
+            "factor, on one assembly?",
+            files[0],
+        )
+    return shared
 
 
 class Side(NamedTuple):

@@ -66,4 +66,5 @@ class Pool:
         return np.searchsorted(self.sequences.offsets, start, "right") - 1, start, strand == 1
 
     def _per_window(self, values: Floats) -> Floats:
-        return values / (2 * np.maximum(self._lengths - self._width + 1, 1))
+        windows: NDArray[np.int64] = 2 * np.maximum(self._lengths - self._width + 1, 1)
+        return values / windows

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from motifarena.discovery.pool import Floats
-from motifarena.kernels.auc import aucs
+from motifarena.kernels.auc import Cutoffs, exact_aucs
 
 
 def share_size(count: int, fraction: float) -> int:
@@ -14,8 +14,9 @@ def share_size(count: int, fraction: float) -> int:
 
 def auc(positives: Floats, rivals: Floats, fraction: float = 1.0) -> float:
     """Of the best share of each."""
-    kept = np.array([[share_size(len(each), fraction) for each in (positives, rivals)]])
-    return float(aucs(np.concatenate([positives, rivals])[None], len(positives), kept).value[0, 0])
+    sizes = [len(positives), len(rivals)]
+    cutoffs = Cutoffs(np.array(sizes), np.array([[share_size(size, fraction) for size in sizes]]))
+    return float(exact_aucs(np.concatenate([positives, rivals])[None], cutoffs)[0, 0, 0])
 
 
 def permutation_test(positives: Floats, rivals: Floats) -> float:

@@ -9,13 +9,13 @@ from motifarena.settings import Settings
 class DiscoverySettings(Settings):
     """Motifs discovered from each experiment, and set against the collections."""
 
-    held_out: float = Field(0.3, ge=0.05, le=0.9)
+    held_out: float = Field(default=0.3, ge=0.05, le=0.9)
     """The share of loci, reads and probes that no motif is learnt from, and all are judged on."""
-    motifs: int = Field(MOTIFS, ge=1, le=100)
+    motifs: int = Field(default=MOTIFS, ge=1, le=100)
     """The most motifs to find in an experiment."""
-    max_width: int = Field(MAX_WIDTH, ge=MIN_WIDTH, le=WIDEST)
+    max_width: int = Field(default=MAX_WIDTH, ge=MIN_WIDTH, le=WIDEST)
     """The most columns that a motif may have."""
-    pvalue: float = Field(PVALUE, gt=0, lt=1)
+    pvalue: float = Field(default=PVALUE, gt=0, lt=1)
     """The threshold of significance."""
     agree_with: dict[str, str] = Field(default_factory=dict)
     """Experiments' names, each with a second peak file: only peaks that overlap it are learnt."""
