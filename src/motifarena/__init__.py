@@ -10,9 +10,19 @@ _HOMES = {
     "InputError": "errors",
     "Motif": "motifs.motif",
     "Sequences": "sequences.encoding",
+    "cluster_motifs": "clustering.cluster",
+    "compare_motifs": "clustering.compare",
+    "convert_motifs": "motifs.write",
+    "discover": "discovery.discover",
+    "draft_sheet": "study.draft",
+    "evaluate": "protocols.evaluate",
     "occupancy": "protocols.occupancy",
     "rank_motifs": "selection.ranks",
+    "read_fasta": "sequences.fasta",
     "read_motifs": "motifs.read",
+    "write_clustering": "clustering.stage",
+    "write_motifs": "motifs.write",
+    "write_report": "report.build",
 }
 __all__ = sorted(_HOMES)
 

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator, Mapping
+from io import BytesIO
 from itertools import chain
 from pathlib import Path
 from typing import IO, Any
@@ -49,7 +50,9 @@ def write_table(table: Table, path: StrPath, settings: Mapping[str, Any] | None 
             return stream_tsv(table, stream)
         if not isinstance(table, pl.DataFrame):
             return stream_parquet(table, stream, settings)
-        table.write_parquet(stream, metadata=parquet_metadata(settings))
+        # Through memory, because Polars would report a full disk as an error of its own.
+        table.write_parquet(encoded := BytesIO(), metadata=parquet_metadata(settings))
+        stream.write(encoded.getbuffer())
         return len(table)
 
 

@@ -65,6 +65,7 @@ def show_table(table: "Table", rows: int = 40) -> None:
         tbl_hide_column_data_types=True,
         tbl_rows=rows,
         tbl_cols=-1,
+        tbl_width_chars=-1,
         fmt_str_lengths=60,
     ):
         print(table.head(rows))

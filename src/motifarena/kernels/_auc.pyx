@@ -1,155 +1,193 @@
-"""The AUC of the best positives against the best controls, from sorted scores or a histogram.
+"""Counting scores into cells, and walking down the cells to an AUC.
 
-Both walk down the scores in groups that count as tied, and return, for each cut-off, the AUC,
-its standard error, and the share of tied pairs, which bounds what the grouping can have changed.
+Non-negative floats sort as their bits do, so a cell is a score's leading bits. Scores that share
+a cell count as tied. `counts` are always (2, cells): positives, then controls, lowest cell first.
 """
 
 import numpy as np
 
 from libc.math cimport sqrt
-from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
-from libc.string cimport memset
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
 
 ctypedef fused key_t:
     uint32_t
     uint64_t
 
+cdef extern from *:
+    void __builtin_prefetch(const void *address) nogil
+
 cdef enum:
-    POSITIVE, CONTROL
-    BOTTOM_BINS = 64  # scores below the range share these, so that no one counter is a queue
-    STRIP = 1024
+    STRIP = 256
+    SPARE = 64  # scores below a histogram's range share these bins, so no counter becomes a queue
 
 
-cdef struct Walk:
-    int64_t kept[2]
-    int64_t seen[2]
-    double above[2]  # over each side's members, the number of the other side's above them
-    double above_squared[2]
-    double tied
-
-
-cdef inline Walk start_walk(const int64_t *kept) noexcept nogil:
-    cdef Walk walk
-    memset(&walk, 0, sizeof(Walk))
-    walk.kept[POSITIVE], walk.kept[CONTROL] = kept[POSITIVE], kept[CONTROL]
-    return walk
-
-
-cdef inline bint step(Walk *walk, int64_t positives, int64_t controls) noexcept nogil:
-    """Pass one group; say whether a side has run out, which settles all remaining pairs."""
-    positives = min(positives, walk.kept[POSITIVE] - walk.seen[POSITIVE])
-    controls = min(controls, walk.kept[CONTROL] - walk.seen[CONTROL])
-    cdef double controls_above = walk.seen[CONTROL] + 0.5 * controls
-    cdef double positives_above = walk.seen[POSITIVE] + 0.5 * positives
-    walk.above[POSITIVE] += positives * controls_above
-    walk.above[CONTROL] += controls * positives_above
-    walk.above_squared[POSITIVE] += positives * controls_above * controls_above
-    walk.above_squared[CONTROL] += controls * positives_above * positives_above
-    walk.tied += positives * controls
-    walk.seen[POSITIVE] += positives
-    walk.seen[CONTROL] += controls
-    return walk.seen[POSITIVE] == walk.kept[POSITIVE] or walk.seen[CONTROL] == walk.kept[CONTROL]
-
-
-cdef inline void finish(
-    const Walk *walk, Py_ssize_t positives, Py_ssize_t controls, double *out
+cdef void walk_down(
+    const uint32_t[:, ::1] counts, Py_ssize_t cells, const int64_t *sizes, const int64_t *kept,
+    double *out,
 ) noexcept nogil:
-    """DeLong's variance, extended to cut-offs that the sample itself sets: see docs/methods.md."""
-    cdef double pairs = <double>walk.kept[POSITIVE] * walk.kept[CONTROL]
-    cdef double variance = 0, passed, others, total, squares
-    cdef int side
-    for side in range(2):
-        passed, others = walk.seen[side], walk.seen[1 - side]
-        total = passed * others - walk.above[side]
-        squares = others * (total - walk.above[side]) + walk.above_squared[side]
-        variance += squares - total * total / (controls if side == CONTROL else positives)
-    cdef double unseen = walk.kept[CONTROL] - walk.seen[CONTROL]
-    out[0] = (walk.above[CONTROL] + unseen * walk.seen[POSITIVE]) / pairs
+    """Write the AUC of the best `kept` of each side, its standard error and its share of ties.
+
+    The error is DeLong's, extended to cut-offs that the sample sets: see docs/methods.md.
+    """
+    cdef double positives = 0, controls = 0, wins = 0, ties = 0, squares = 0, control_squares = 0
+    cdef double p, c, above, controls_above, kept_positives = kept[0], kept_controls = kept[1]
+    cdef bint last = False
+    while not last:
+        cells -= 1
+        p, c = counts[0, cells], counts[1, cells]
+        # Once a side runs out, all remaining pairs are settled.
+        last = positives + p >= kept_positives or controls + c >= kept_controls
+        if last:
+            p, c = min(p, kept_positives - positives), min(c, kept_controls - controls)
+        above, controls_above = positives + 0.5 * p, controls + 0.5 * c
+        wins += c * above
+        ties += p * c
+        squares += p * controls_above * controls_above
+        control_squares += c * above * above
+        positives += p
+        controls += c
+    cdef double losses = positives * controls - wins, pairs = kept_positives * kept_controls
+    cdef double variance = (
+        squares + controls * (wins - losses) - wins * wins / sizes[0]
+        + control_squares + positives * (losses - wins) - losses * losses / sizes[1]
+    )
+    out[0] = (wins + positives * (kept_controls - controls)) / pairs
     out[1] = sqrt(max(variance, 0)) / pairs
-    out[2] = walk.tied / pairs
+    out[2] = ties / pairs
 
 
-def label_scores(const key_t[:, :] bits, Py_ssize_t positives, key_t floor):
-    """Sortable keys from the bits of scores: the score, then 1 for a control."""
-    result = np.empty((bits.shape[0], bits.shape[1]), f"u{sizeof(key_t)}")
-    cdef key_t[:, ::1] keys = result
-    cdef Py_ssize_t motif, at
-    cdef const key_t *row
-    cdef key_t *labelled
-    with nogil:
-        for motif in range(bits.shape[0]):
-            row, labelled = &bits[motif, 0], &keys[motif, 0]
-            for at in range(positives):
-                labelled[at] = max(row[at], floor) << 1 | POSITIVE
-            for at in range(positives, bits.shape[1]):
-                labelled[at] = max(row[at], floor) << 1 | CONTROL
-    return result
-
-
-def walk_sorted(
-    const key_t[:, ::1] keys, Py_ssize_t positives, const int64_t[:, ::1] kept, key_t ulps
-):
-    """(motifs, cut-offs, 3) from ascending keys. Neighbours within `ulps` are tied."""
-    result = np.empty((keys.shape[0], kept.shape[0], 3))
-    cdef double[:, :, ::1] out = result
-    cdef Py_ssize_t motif, cut, at, top, controls
-    cdef const key_t *row
-    cdef Walk walk
-    with nogil:
-        for motif in range(keys.shape[0]):
-            row = &keys[motif, 0]
-            for cut in range(kept.shape[0]):
-                walk, top, controls = start_walk(&kept[cut, 0]), keys.shape[1], 0
-                for at in range(keys.shape[1] - 1, -1, -1):
-                    controls += row[at] & 1
-                    if at == 0 or (row[at] >> 1) - (row[at - 1] >> 1) > ulps:
-                        if step(&walk, top - at - controls, controls):
-                            break
-                        top, controls = at, 0
-                finish(&walk, positives, keys.shape[1] - positives, &out[motif, cut, 0])
-    return result
-
-
-cdef void count_bins(
-    const int32_t *bits, Py_ssize_t count, int32_t lowest, int shift, int32_t bins, uint32_t *counts
-) noexcept nogil:
-    cdef int32_t strip[STRIP]
-    cdef int32_t at, size, bin
-    while count > 0:
-        size = min(count, STRIP)
-        for at in range(size):  # on its own, so that the compiler makes it a vector loop
-            bin = ((bits[at] - lowest) >> shift) + BOTTOM_BINS
-            strip[at] = at & (BOTTOM_BINS - 1) if bin < BOTTOM_BINS else min(bin, bins - 1)
-        for at in range(size):
-            counts[strip[at]] += 1
-        bits, count = bits + size, count - size
-
-
-def walk_histogram(
-    const int32_t[::1] bits,
-    Py_ssize_t positives,
-    const int64_t[:, ::1] kept,
-    int32_t lowest,
-    int shift,
-    int32_t bins,
-):
-    """(cut-offs, 3) from the bits of float32 scores, in bins of 2**shift from `lowest` up."""
+def walk(const uint32_t[:, ::1] counts, const int64_t[::1] sizes, const int64_t[:, ::1] kept):
+    """(cut-offs, 3): the AUC, its standard error and its share of tied pairs."""
     result = np.empty((kept.shape[0], 3))
     cdef double[:, ::1] out = result
-    cdef uint32_t[:, ::1] counts = np.zeros((2, bins + BOTTOM_BINS), np.uint32)
-    cdef Py_ssize_t cut, bin, controls = bits.shape[0] - positives
-    cdef Walk walk
-    bins += BOTTOM_BINS
+    cdef Py_ssize_t cut
     with nogil:
-        count_bins(&bits[0], positives, lowest, shift, bins, &counts[POSITIVE, 0])
-        count_bins(&bits[positives], controls, lowest, shift, bins, &counts[CONTROL, 0])
         for cut in range(kept.shape[0]):
-            walk = start_walk(&kept[cut, 0])
-            for bin in range(bins - 1, BOTTOM_BINS - 1, -1):
-                if counts[POSITIVE, bin] | counts[CONTROL, bin]:
-                    if step(&walk, counts[POSITIVE, bin], counts[CONTROL, bin]):
-                        break
-            else:
-                step(&walk, positives, controls)
-            finish(&walk, positives, controls, &out[cut, 0])
+            walk_down(counts, counts.shape[1], &sizes[0], &kept[cut, 0], &out[cut, 0])
     return result
+
+
+def tied_cells(const uint32_t[:, ::1] counts, const int64_t[::1] kept):
+    """(3, tied cells), highest first: the kept positives, the kept controls and the cell."""
+    result = np.empty((3, counts.shape[1]), np.int64)
+    cdef int64_t[:, ::1] out = result
+    cdef int64_t positives = kept[0], controls = kept[1], p, c
+    cdef Py_ssize_t cell = counts.shape[1], found = 0
+    with nogil:
+        while positives and controls:
+            cell -= 1
+            p, c = min(positives, counts[0, cell]), min(controls, counts[1, cell])
+            out[0, found], out[1, found], out[2, found] = p, c, cell
+            found += p * c > 0
+            positives, controls = positives - p, controls - c
+    return result[:, :found]
+
+
+def cell_keys(const key_t[:, :] bits, Py_ssize_t positives, key_t floor, int shift):
+    """For each score, its cell of 2**shift values, and then a bit that is 1 for a control."""
+    result = np.empty((bits.shape[0], bits.shape[1]), f"u{sizeof(key_t)}")
+    cdef key_t[:, ::1] keys = result
+    cdef key_t half = (<key_t>1 << shift) >> 1  # puts the perfect match in mid-cell
+    cdef Py_ssize_t motif, at, count = bits.shape[1]
+    cdef const key_t *row
+    cdef key_t *out
+    with nogil:
+        for motif in range(bits.shape[0]):
+            row, out = &bits[motif, 0], &keys[motif, 0]
+            for at in range(count):
+                out[at] = (max(row[at], floor) + half) >> shift << 1
+            for at in range(positives, count):
+                out[at] |= 1
+    return result
+
+
+cdef Py_ssize_t count_runs(
+    const key_t *keys, Py_ssize_t count, uint32_t *positives, uint32_t *controls
+) noexcept nogil:
+    cdef Py_ssize_t at, cell = 0
+    cdef uint32_t size = 0, labelled = 0, same
+    cdef key_t previous = keys[0]
+    for at in range(count):
+        same = (keys[at] ^ previous) < 2
+        previous = keys[at]
+        cell += 1 - same
+        size, labelled = (size & -same) + 1, (labelled & -same) + (previous & 1)
+        positives[cell], controls[cell] = size - labelled, labelled
+    return cell + 1
+
+
+def count_sorted(const key_t[::1] keys):
+    """The counts of the cells that ascending keys occupy."""
+    result = np.empty((2, keys.shape[0]), np.uint32)
+    cdef uint32_t[:, ::1] counts = result
+    return result[:, : count_runs(&keys[0], keys.shape[0], &counts[0, 0], &counts[1, 0])].copy()
+
+
+def walk_sorted(const key_t[:, ::1] keys, const int64_t[::1] sizes, const int64_t[:, ::1] kept):
+    """`walk` for each motif's ascending keys, as (motifs, cut-offs, 3)."""
+    result = np.empty((keys.shape[0], kept.shape[0], 3))
+    cdef double[:, :, ::1] out = result
+    cdef uint32_t[:, ::1] counts = np.empty((2, keys.shape[1]), np.uint32)
+    cdef Py_ssize_t motif, cut, cells
+    with nogil:
+        for motif in range(keys.shape[0]):
+            cells = count_runs(&keys[motif, 0], keys.shape[1], &counts[0, 0], &counts[1, 0])
+            for cut in range(kept.shape[0]):
+                walk_down(counts, cells, &sizes[0], &kept[cut, 0], &out[motif, cut, 0])
+    return result
+
+
+cdef class Histogram:
+    """Bins of 2**shift single-precision values from `lowest` up. The end bins take the rest."""
+
+    cdef int32_t origin, shift, bins
+
+    def __init__(self, int32_t lowest, int32_t shift, int32_t bins):
+        self.origin, self.shift, self.bins = (lowest >> shift) - SPARE, shift, bins + SPARE
+
+    cdef inline int place(self, const int32_t *bits, Py_ssize_t left, int32_t *out) noexcept nogil:
+        """Find the bins of the next strip, in a loop of its own that the compiler vectorises."""
+        cdef int32_t at, bin, spare, size = min(left, STRIP), top = self.bins - 1
+        cdef int32_t origin = self.origin, shift = self.shift, half = 1 << shift >> 1
+        for at in range(0, size, 16):
+            __builtin_prefetch(bits + at + 2 * STRIP)
+        for at in range(size):
+            bin, spare = ((bits[at] + half) >> shift) - origin, at & (SPARE - 1)
+            out[at] = min(max(bin, spare), top)
+        return size
+
+    def count(self, const int32_t[::1] bits, Py_ssize_t positives):
+        result = np.zeros((2, self.bins), np.uint32)
+        cdef uint32_t[:, ::1] counts = result
+        cdef uint32_t *own
+        cdef int32_t[STRIP] strip
+        cdef Py_ssize_t side, start = 0, stop, at, size
+        with nogil:
+            for side in range(2):
+                own, stop = &counts[side, 0], bits.shape[0] if side else positives
+                while start < stop:
+                    size = self.place(&bits[start], stop - start, strip)
+                    for at in range(size):
+                        own[strip[at]] += 1
+                    start += size
+        result[:, SPARE - 1], result[:, : SPARE - 1] = result[:, :SPARE].sum(axis=1), 0
+        return result
+
+    def members(self, const int32_t[::1] bits, chosen, Py_ssize_t count):
+        """The indices of the `count` scores in the `chosen` bins."""
+        flags = np.zeros(self.bins, np.uint8)
+        flags[chosen] = 1
+        flags[:SPARE] = flags[SPARE - 1]
+        result = np.empty(count + 1, np.int64)
+        cdef const uint8_t[::1] wanted = flags
+        cdef int64_t[::1] indices = result
+        cdef int32_t[STRIP] strip
+        cdef Py_ssize_t start = 0, found = 0, at, size
+        with nogil:
+            while found < count:
+                size = self.place(&bits[start], bits.shape[0] - start, strip)
+                for at in range(size):
+                    indices[found] = start + at
+                    found += wanted[strip[at]]
+                start += size
+        return result[:count]

@@ -1,7 +1,10 @@
 """Lays sequences out for the occupancy loop, and calls it without the GIL."""
 
+import numpy as np
+
 from cython cimport floating
-from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t
+from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.string cimport memset
 
 cdef extern from * nogil:
     """
@@ -10,15 +13,17 @@ cdef extern from * nogil:
     #define score_float(backend, block) DISPATCH(backend, score_block_float, block)
     #define score_double(backend, block) DISPATCH(backend, score_block_double, block)
     """
-    enum: NO_WORD, WORD_STEP, GROUP
+    enum: CHUNK, WORD_STEP, GROUP
 
     ctypedef struct Block:
         const void *columns
         void *tables
         int length, motifs, statistic
-        const uint16_t *words
+        const uint64_t *words
         const int64_t *bounds
         Py_ssize_t groups
+        uint64_t *frame
+        Py_ssize_t framed, inset
         int skip_first, skip_last
         const void *ends
         const uint32_t *end_rows
@@ -27,51 +32,74 @@ cdef extern from * nogil:
     void score_float(int backend, const Block *block)
     void score_double(int backend, const Block *block)
 
-
-cdef struct Writer:
-    uint16_t *next
-    unsigned int word
-    Py_ssize_t read, known
+cdef enum:
+    UNKNOWN = 4
 
 
-cdef inline void write_words(
-    Writer *writer, const uint8_t *codes, Py_ssize_t count, int width
-) noexcept nogil:
+cdef void write_words(const uint8_t *bases, uint16_t *words, Py_ssize_t count) noexcept nogil:
+    """From a group's interleaved bases. It has no branches, so the compiler vectorises it."""
+    cdef Py_ssize_t at, ahead
+    cdef uint16_t word, base, known
+    for at in range(count):
+        word, known = 0, 0xffff
+        for ahead in range(CHUNK):
+            base = bases[at + GROUP * ahead]
+            known &= -(base < UNKNOWN)
+            word += (3 * word + 1 + base) & known
+        words[at] = word * WORD_STEP
+
+
+cdef inline uint8_t *spread(uint8_t *to, const uint8_t *bases, Py_ssize_t count) noexcept nogil:
     cdef Py_ssize_t at
     for at in range(count):
-        writer.word = (writer.word << 2 | codes[at] & 3) & ((1 << 2 * width) - 1)
-        writer.known = writer.known + 1 if codes[at] < 4 else 0
-        writer.read += 1
-        if writer.read >= width:
-            writer.next[0] = WORD_STEP * (writer.word if writer.known >= width else NO_WORD)
-            writer.next += GROUP
+        to[GROUP * at] = bases[at]
+    return to + GROUP * count
 
 
 def interleave_words(
     const uint8_t[::1] codes,
     const int64_t[::1] starts,
     const int64_t[::1] lengths,
-    const uint8_t[::1] flank5,
-    const uint8_t[::1] flank3,
-    int width,
-    const int64_t[::1] bounds,
-    uint16_t[::1] words,
+    const uint8_t[::1] before,
+    const uint8_t[::1] after,
 ):
-    """Write each flanked sequence's words into its group's place, and pad with NO_WORD."""
-    cdef Py_ssize_t sequence, group
-    cdef Writer writer
-    cdef uint16_t *first = &words[0]
+    """The words that start in `before` or in each sequence, and the groups' bounds.
+
+    `after` completes the last words. The first sequence of a group must be its longest.
+    """
+    positions = np.asarray(lengths)[::GROUP] + len(before)
+    group_bounds = np.concatenate([[0], np.cumsum(positions)])
+    interleaved = np.empty(GROUP * positions.sum(), np.uint16)
+    cdef const int64_t[::1] bounds = group_bounds
+    cdef uint16_t[::1] words = interleaved
+    cdef uint8_t[::1] bases = np.empty(GROUP * (positions.max(initial=0) + CHUNK), np.uint8)
+    cdef Py_ssize_t group, sequence, count
+    cdef uint8_t *to
     with nogil:
-        for sequence in range(GROUP * (bounds.shape[0] - 1)):
-            group = sequence // GROUP
-            writer = Writer(first + GROUP * bounds[group] + sequence % GROUP, 0, 0, 0)
-            if sequence < starts.shape[0]:
-                write_words(&writer, &flank5[0], flank5.shape[0], width)
-                write_words(&writer, &codes[starts[sequence]], lengths[sequence], width)
-                write_words(&writer, &flank3[0], flank3.shape[0], width)
-            while writer.next < first + GROUP * bounds[group + 1]:
-                writer.next[0] = WORD_STEP * NO_WORD
-                writer.next += GROUP
+        for group in range(bounds.shape[0] - 1):
+            count = GROUP * (bounds[group + 1] - bounds[group])
+            memset(&bases[0], UNKNOWN, count + GROUP * CHUNK)
+            for sequence in range(GROUP * group, min(GROUP * (group + 1), starts.shape[0])):
+                to = spread(&bases[sequence % GROUP], &before[0], before.shape[0])
+                to = spread(to, &codes[starts[sequence]], lengths[sequence])
+                spread(to, &after[0], min(after.shape[0], CHUNK - 1))
+            write_words(&bases[0], &words[GROUP * bounds[group]], count)
+    return interleaved.view(np.uint64), group_bounds
+
+
+def end_words(const uint8_t[:, ::1] reads, int bases):
+    """(reads, 2): each read's first and last `bases`, as numbers in base 4."""
+    result = np.empty((reads.shape[0], 2), np.uint32)
+    cdef uint32_t[:, ::1] ends = result
+    cdef Py_ssize_t read, at, tail = reads.shape[1] - bases
+    cdef uint32_t first, last
+    with nogil:
+        for read in range(reads.shape[0]):
+            first = last = 0
+            for at in range(bases):
+                first, last = 4 * first + reads[read, at], 4 * last + reads[read, tail + at]
+            ends[read, 0], ends[read, 1] = first, last
+    return result
 
 
 def score_blocks(
@@ -79,8 +107,10 @@ def score_blocks(
     int statistic,
     const floating[:, :, :, ::1] columns,
     floating[::1] tables,
-    const uint16_t[::1] words,
+    const uint64_t[::1] words,
     const int64_t[::1] bounds,
+    uint64_t[::1] frame,
+    Py_ssize_t inset,
     int skip_first,
     int skip_last,
     const floating[:, :, ::1] ends,
@@ -91,8 +121,10 @@ def score_blocks(
     cdef int index, per_block = columns.shape[3] // 2
     cdef Block block = Block(
         NULL, &tables[0], columns.shape[1], 0, statistic, &words[0], &bounds[0],
-        bounds.shape[0] - 1, skip_first, skip_last, NULL, NULL, NULL,
+        bounds.shape[0] - 1, NULL, 0, inset, skip_first, skip_last, NULL, NULL, NULL,
     )
+    if frame is not None:
+        block.frame, block.framed = &frame[0], frame.shape[0]
     with nogil:
         for index in range(columns.shape[0]):
             block.columns = &columns[index, 0, 0, 0]

@@ -6,8 +6,12 @@ from cython cimport floating
 from libc.math cimport sqrt
 from libc.stdint cimport int64_t
 
+cdef extern from *:
+    void __builtin_prefetch(const void *address) nogil
+
 cdef enum:
     WIDTH = 16
+    AHEAD = 12
 
 MOTIFS_AT_ONCE = WIDTH
 
@@ -20,8 +24,8 @@ def correlate(const floating[:, ::1] x, const int64_t[::1] rows, const double[::
     """
     result = np.empty((3, WIDTH))
     cdef double[:, ::1] out = result
-    cdef double[WIDTH] origin, total, squares, products, influence_squares
-    cdef floating[WIDTH] mean, per_deviation, half_r
+    cdef double[WIDTH] origin, total, squares, products
+    cdef floating[WIDTH] mean, per_deviation, half_r, influence_squares
     cdef Py_ssize_t probe, lane, count = rows.shape[0]
     cdef const floating *row
     cdef double value, intensity
@@ -31,6 +35,7 @@ def correlate(const floating[:, ::1] x, const int64_t[::1] rows, const double[::
             origin[lane] = x[rows[0], lane]
             total[lane] = squares[lane] = products[lane] = influence_squares[lane] = 0
         for probe in range(count):
+            __builtin_prefetch(&x[rows[min(probe + AHEAD, count - 1)], 0])
             row, intensity = &x[rows[probe], 0], y[probe]
             for lane in range(WIDTH):
                 value = row[lane] - origin[lane]
@@ -44,6 +49,7 @@ def correlate(const floating[:, ::1] x, const int64_t[::1] rows, const double[::
             mean[lane], per_deviation[lane] = origin[lane] + value, 1 / out[2, lane]
             half_r[lane] = out[0, lane] / 2
         for probe in range(count):
+            __builtin_prefetch(&x[rows[min(probe + AHEAD, count - 1)], 0])
             row, rounded = &x[rows[probe], 0], y[probe]
             for lane in range(WIDTH):
                 z = (row[lane] - mean[lane]) * per_deviation[lane]

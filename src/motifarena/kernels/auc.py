@@ -1,56 +1,149 @@
-"""AUCs from scores: exact in double precision, and quick but with a known doubt in single."""
+"""AUCs from scores: exact from double precision, and within a tolerance from single.
 
-from typing import NamedTuple
+Scores are counted into cells, and pairs within a cell count as ties. That errs by at most half
+their share, so where the share is too large the most crowded cells are split into finer ones:
+histogram bins into single-precision cells, and those into scores redone in double precision.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from motifarena.kernels._auc import label_scores, walk_histogram, walk_sorted
+from motifarena.kernels._auc import (
+    Histogram,
+    cell_keys,
+    count_sorted,
+    tied_cells,
+    walk,
+    walk_sorted,
+)
 from motifarena.kernels.occupancy import SINGLE_FLOOR, Scores
 
+Integers = NDArray[np.int64]
+Floats = NDArray[np.float64]
+
+# Under the promised 2e-4, and 2e-5 above 0.99. Small sets can afford the tighter one throughout.
+TOLERANCE, NEAR_PERFECT, TIGHT_TOLERANCE = 1.8e-4, 0.989, 1.8e-5
 SORT_LIMIT = 30_000  # sequences; for more, a histogram is quicker
-PILOT = 1024
+PILOT, MAX_BINS = 1024, 2**17
 
 
-class Aucs(NamedTuple):
-    """Each is (motifs, cut-offs)."""
+class Cutoffs(NamedTuple):
+    sizes: Integers
+    """The numbers of positives and of controls. Scores come in that order."""
+    kept: Integers
+    """(cut-offs, 2): how many of the best of each are compared."""
 
-    value: NDArray[np.float64]
-    se: NDArray[np.float64]
-    tied: NDArray[np.float64]
-    """The share of pairs counted as ties. The value is within half of this of the truth."""
+    @classmethod
+    def at(cls, fractions: Sequence[float], positives: int, controls: int) -> Self:
+        sizes = positives, controls
+        kept = [[max(1, round(fraction * size)) for size in sizes] for fraction in fractions]
+        return cls(np.array(sizes), np.array(kept))
 
 
-def aucs(scores: Scores, positives: int, kept: NDArray[np.int64], ulps: int = 0) -> Aucs:
-    """For (motifs, positives then controls) scores, and (cut-offs, 2) numbers kept of each.
+def exact_aucs(scores: Scores, cutoffs: Cutoffs, noise_bits: int = 0) -> Floats:
+    """(motifs, cut-offs, 3): the AUC, its standard error and its share of ties.
 
-    Scores within `ulps` units in the last place may differ by rounding alone, and are tied.
+    The last `noise_bits` of a score are put down to rounding, and break no tie.
     """
-    single = scores.dtype == np.float32
-    if single and scores.shape[1] > SORT_LIMIT:
-        walked = np.array([_by_histogram(row, positives, kept) for row in scores])
+    keys = _keys(scores, cutoffs.sizes[0], noise_bits)
+    keys.sort(axis=1)
+    return walk_sorted(keys, *cutoffs)
+
+
+def single_aucs(
+    scores: Scores, cutoffs: Cutoffs, noise_bits: int, rescore: Callable[[int, Integers], Scores]
+) -> Floats:
+    """As `exact_aucs`. `rescore(motif, sequences)` gives some scores again in double precision."""
+    large = scores.shape[1] > SORT_LIMIT
+    if large:
+        binned = [_Binned(row, cutoffs) for row in scores]
+        found = np.array([walk(cells.counts, *cutoffs) for cells in binned])
     else:
-        floor = _bits(SINGLE_FLOOR) if single else 0
-        keys = label_scores(scores.view(f"u{scores.itemsize}"), positives, floor)
-        keys.sort(axis=1)
-        walked = walk_sorted(keys, positives, kept, ulps)
-    return Aucs(*np.moveaxis(walked, -1, 0))
+        found = exact_aucs(scores, cutoffs, noise_bits)
+    values, ties = found[..., 0], found[..., 2]
+    tolerances = np.where(large & (values + ties / 2 < NEAR_PERFECT), TOLERANCE, TIGHT_TOLERANCE)
+
+    for motif, cut in zip(*np.nonzero(ties / 2 > tolerances), strict=True):
+        row, kept, positives = scores[motif], cutoffs.kept[cut], int(cutoffs.sizes[0])
+
+        def finer(cells: _Cells, members: Integers, motif: int = motif) -> _Cells:
+            if isinstance(cells, _Binned):
+                return _Sorted(scores[motif].take(members), members, positives, noise_bits)
+            return _Sorted(rescore(motif, members), members, positives, 0)
+
+        cells = binned[motif] if large else _Sorted(row, np.arange(len(row)), positives, noise_bits)
+        allowed = 2 * tolerances[motif, cut] * kept.prod()
+        values[motif, cut] += _wins_gained(cells, kept, allowed, finer) / kept.prod()
+    return found
 
 
-def _bits(score: float) -> int:
-    """Non-negative floats sort as their bits do, which are close to their logarithm."""
-    return int(np.float32(score).view(np.int32))
+class _Binned:
+    """A histogram that spends its bins where a pilot sample says that the cut-offs reach."""
+
+    exact = False
+
+    def __init__(self, scores: Scores, cutoffs: Cutoffs) -> None:
+        self._bits = scores.view(np.int32)
+        sides = np.split(self._bits, cutoffs.sizes[:1])
+        pilots = [np.sort(side[:: max(1, len(side) // PILOT)]) for side in sides]
+        below = (0.93 - cutoffs.kept.max(axis=0) / cutoffs.sizes).clip(min=0)
+        reach = [int(p[int(share * len(p))]) for p, share in zip(pilots, below, strict=True)]
+        lowest = max(_FLOOR_BITS, *reach)
+        span = max(0, min(int(pilot[-1]) for pilot in pilots) - lowest) * 3 // 2
+        shift = max(6, (span // min(len(scores) // 2, MAX_BINS)).bit_length())
+        self._histogram = Histogram(lowest + 2**shift, shift, (span >> shift) + 2)
+        self.counts = self._histogram.count(self._bits, cutoffs.sizes[0])
+
+    def members(self, chosen: Integers) -> Integers:
+        return self._histogram.members(self._bits, chosen, self.counts[:, chosen].sum())
 
 
-def _by_histogram(scores: Scores, positives: int, kept: NDArray[np.int64]) -> NDArray[np.float64]:
-    """Spend the bins where a pilot sample says that the walk goes. A miss shows up as ties."""
-    bits = scores.view(np.int32)
-    lowest, highest = _bits(SINGLE_FLOOR), []
-    for side, most in zip((bits[:positives], bits[positives:]), kept.max(axis=0), strict=True):
-        pilot = np.sort(side[:: max(1, len(side) // PILOT)])
-        lowest = max(lowest, int(pilot[int(len(pilot) * max(0, 0.93 - most / len(side)))]))
-        highest.append(int(pilot[-1]))
-    span = max(1, min(highest) - lowest) * 2
-    shift = max(6, (span // min(len(bits) // 2, 2**17)).bit_length())
-    # Off a round number, where the perfect match would straddle two bins.
-    return walk_histogram(bits, positives, kept, lowest - 2**shift // 3, shift, (span >> shift) + 2)
+class _Sorted:
+    """The occupied cells of the scores of some sequences, whose indices ascend."""
+
+    def __init__(self, scores: Scores, indices: Integers, positives: int, noise_bits: int) -> None:
+        self.exact, self._indices = scores.dtype == np.float64, indices
+        (self._keys,) = _keys(scores[None], int(np.searchsorted(indices, positives)), noise_bits)
+        self._sorted = np.sort(self._keys)
+        self.counts = count_sorted(self._sorted)
+
+    def members(self, chosen: Integers) -> Integers:
+        wanted = self._sorted[self.counts.sum(axis=0).cumsum()[chosen] - 1] >> 1
+        cells = self._keys >> 1
+        return self._indices[wanted.take(np.searchsorted(wanted, cells), mode="clip") == cells]
+
+
+_Cells = _Binned | _Sorted
+_FLOOR_BITS = int(np.float32(SINGLE_FLOOR).view(np.int32))
+
+
+def _keys(scores: Scores, positives: int, noise_bits: int) -> NDArray[np.unsignedinteger]:
+    floor = _FLOOR_BITS if scores.dtype == np.float32 else 0
+    return cell_keys(scores.view(f"u{scores.itemsize}"), positives, floor, noise_bits)
+
+
+def _wins_gained(
+    cells: _Cells, kept: Integers, allowed: float, finer: Callable[[_Cells, Integers], _Cells]
+) -> float:
+    """The pairs that positives gain when cells are split until at most `allowed` are in doubt."""
+    tied = tied_cells(cells.counts, kept)[:, ::-1]
+    counts, shared = tied[:2], tied[2]
+    ties = counts[0] * counts[1]
+    if cells.exact or ties.sum() <= allowed:
+        return 0
+    # Leave the emptiest cells alone, but save part of the allowance for the next round.
+    ascending = np.sort(ties)
+    fewest = ascending[np.searchsorted(ascending.cumsum(), 0.7 * allowed, side="right")]
+    crowded = ties >= fewest
+    allowed -= ties[~crowded].sum()
+    # Only the lowest of them can straddle the cut-off, so together they are a smaller AUC.
+    kept = counts[:, crowded].sum(axis=1)
+    split = finer(cells, cells.members(shared[crowded]))
+    before, after = (
+        walk(np.ascontiguousarray(each, np.uint32), kept, kept[None])[0, 0]
+        for each in (counts[:, crowded], split.counts)
+    )
+    return float((after - before) * kept.prod()) + _wins_gained(split, kept, allowed, finer)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from motifarena.kernels._occupancy import interleave_words, score_blocks
+from motifarena.kernels._occupancy import end_words, interleave_words, score_blocks
 from motifarena.kernels.backends import active_backend, aligned_empty
 from motifarena.motifs.motif import Matrix, reverse_complement
 from motifarena.sequences.encoding import Codes, Sequences, encode
@@ -15,7 +15,7 @@ from motifarena.sequences.encoding import Codes, Sequences, encode
 Precision = type[np.float32] | type[np.float64]
 Scores = NDArray[np.floating[Any]]
 
-WORD, GROUP, TABLE_ROWS = 4, 4, 257  # as in occupancy.h
+CHUNK, WORDS, GROUP = 4, 341, 4  # as in occupancy.h
 MAX_FOLD = 8  # tables for longer ends outgrow the cache
 
 SCALE = {np.float32: 2.0**100, np.float64: 2.0**990}
@@ -38,7 +38,9 @@ class Scorer:
     and would only round away the differences.
     """
 
-    def __init__(self, sequences: Sequences, flank5: str = "", flank3: str = "") -> None:
+    def __init__(
+        self, sequences: Sequences, flank5: str = "", flank3: str = "", fold: bool = True
+    ) -> None:
         self.sequences, self.flank5, self.flank3 = sequences, flank5, flank3
         self.count = len(sequences)
         lengths = sequences.lengths
@@ -48,9 +50,10 @@ class Scorer:
         self._order = None if uniform else np.argsort(-lengths, kind="stable")
         if (flank5 or flank3) and not uniform:
             raise ValueError("sequences with flanks must have one length")
-        self._ends = _Ends.worthwhile(self) if self.count and (flank5 or flank3) else None
-        self._words: dict[int, tuple[NDArray[np.uint16], NDArray[np.int64]]] = {}
-        self._lock, self._buffers = threading.Lock(), threading.local()
+        self._ends = _Ends.worthwhile(self) if fold and self.count and (flank5 or flank3) else None
+        order = slice(None) if uniform else self._order
+        self._lay_out(sequences.offsets[:-1][order], lengths[order])
+        self._buffers = threading.local()
 
     def score(
         self, weights: Matrix, precision: Precision, statistic: Statistic = Statistic.SUM
@@ -66,31 +69,35 @@ class Scorer:
             fold, end_rows = self._ends.bases, self._ends.rows
             ends = self._ends.tables(weights, precision, columns.shape)
         first, last = (max(0, len(side) + fold - length + 1) for side in (self.flank5, self.flank3))
-        words, bounds = self._laid_out(min(WORD, length))
-        tables = aligned_empty((-(-length // WORD) * TABLE_ROWS * columns.shape[-1],), precision)
-        out = self._buffer((motifs, GROUP * (len(bounds) - 1)), precision)
-        score_blocks(
-            backend, statistic, columns, tables, words, bounds, first, last, ends, end_rows, out
-        )
+        frame = None if self._frame is None else self._frame.copy()
+        layout = self._words, self._bounds, frame, self._inset
+        tables = aligned_empty((-(-length // CHUNK) * WORDS * columns.shape[-1],), precision)
+        out = self._buffer((motifs, GROUP * (len(self._bounds) - 1)), precision)
+        score_blocks(backend, statistic, columns, tables, *layout, first, last, ends, end_rows, out)
         scores = out[:, : self.count]
         if self._order is not None:
             scores[:, self._order] = scores.copy()
         return scores
 
-    def _laid_out(self, width: int) -> tuple[NDArray[np.uint16], NDArray[np.int64]]:
-        with self._lock:
-            if width not in self._words:
-                starts, lengths = self.sequences.offsets[:-1], self.sequences.lengths
-                if self._order is not None:
-                    starts, lengths = starts[self._order], lengths[self._order]
-                flanks = encode(self.flank5), encode(self.flank3)
-                positions = lengths[::GROUP] + len(self.flank5) + len(self.flank3) - width + 1
-                bounds = np.concatenate([[0], np.cumsum(positions.clip(min=0))])
-                words = np.empty(GROUP * bounds[-1], np.uint16)
-                codes = self.sequences.codes
-                interleave_words(codes, starts, lengths, *flanks, width, bounds, words)
-                self._words[width] = words, bounds
-            return self._words[width]
+    def subset(self, indices: NDArray[np.int64]) -> "Scorer":
+        """For one motif's second look at a few sequences, too brief to repay folding."""
+        if self._order is None:
+            few = Sequences.from_rows(self.sequences.rows.take(indices, axis=0))
+        else:
+            few = self.sequences.take(indices)
+        return Scorer(few, self.flank5, self.flank3, fold=False)
+
+    def _lay_out(self, starts: NDArray[np.int64], lengths: NDArray[np.int64]) -> None:
+        """Set the fields of the same names in occupancy.h's Block."""
+        codes, flank5, flank3 = self.sequences.codes, encode(self.flank5), encode(self.flank3)
+        self._inset = max(0, len(flank5) - (CHUNK - 1))
+        near = flank5[self._inset :], flank3
+        self._words, self._bounds = interleave_words(codes, starts, lengths, *near)
+        self._frame = None
+        if self.flank5 or self.flank3:
+            whole = np.concatenate([flank5, codes[: lengths[0]], flank3])
+            group = np.zeros(GROUP, np.int64), np.full(GROUP, len(whole))
+            self._frame, _ = interleave_words(whole, *group, whole[:0], whole[:0])
 
     def _buffer(self, shape: tuple[int, int], precision: Precision) -> Scores:
         """Reused, because fresh pages cost more than the arithmetic that fills them."""
@@ -109,16 +116,15 @@ class _Ends:
         places = 4 ** np.arange(bases, dtype=np.uint32)[::-1]
         every_end = Sequences.from_rows((np.arange(4**bases)[:, None] // places % 4).astype("u1"))
         self._scorers = Scorer(every_end, flank5=flank5), Scorer(every_end, flank3=flank3)
-        self.rows = np.zeros((len(reads) + GROUP, 2), np.uint32)
-        self.rows[: len(reads), 0] = reads[:, :bases] @ places
-        self.rows[: len(reads), 1] = reads[:, -bases:] @ places + 4**bases
+        self.rows = np.pad(end_words(reads, bases), [(0, GROUP), (0, 0)])
+        self.rows[:, 1] += 4**bases
 
     @classmethod
     def worthwhile(cls, scorer: Scorer) -> "_Ends | None":
         """Fold as many bases as keeps the tables far cheaper than the reads."""
         reads = scorer.sequences.rows
         bases = min(MAX_FOLD, reads.shape[1] // 2, (len(reads).bit_length() - 5) // 2)
-        if bases <= WORD or reads.max() > 3:
+        if bases <= CHUNK or reads.max() > 3:
             return None
         return cls(reads, scorer.flank5, scorer.flank3, bases)
 
@@ -131,6 +137,12 @@ class _Ends:
             scores = scorer.score(padded, precision)
             tables[:, side] = scores.reshape(blocks, per_block, -1).swapaxes(1, 2)
         return tables.reshape(blocks, -1, per_block)
+
+
+def by_first_bases(reads: Sequences) -> Sequences:
+    """Reads of one length, in the order that makes the look-up of their first ends sequential."""
+    first = end_words(reads.rows, min(MAX_FOLD, reads.rows.shape[1]))[:, 0].astype(np.uint16)
+    return Sequences.from_rows(reads.rows.take(np.argsort(first, kind="stable"), axis=0))
 
 
 def beyond_single(weights: Matrix) -> NDArray[np.bool_]:
@@ -149,8 +161,8 @@ def _columns(weights: Matrix, precision: Precision) -> Scores:
     blocks = -(-motifs // per_block)
     strands = np.zeros((2, blocks * per_block, length, 4))
     strands[:, :motifs] = weights, reverse_complement(weights)
-    # In the last column, which the loop multiplies first, so that products only ever fall.
-    strands[:, :, -1] *= SCALE[precision]
+    # In the first column, which the loop multiplies first, so that products only ever fall.
+    strands[:, :, 0] *= SCALE[precision]
     columns = aligned_empty((blocks, length, 4, 2, per_block), precision)
     columns[:] = strands.reshape(2, blocks, per_block, length, 4).transpose(1, 3, 4, 0, 2)
     return columns.reshape(blocks, length, 4, -1)

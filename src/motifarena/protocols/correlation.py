@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motifarena.kernels._pearson import MOTIFS_AT_ONCE, correlate
-from motifarena.kernels.auc import aucs
+from motifarena.kernels.auc import Cutoffs, exact_aucs
+from motifarena.kernels.backends import aligned_empty
 from motifarena.kernels.occupancy import (
     SINGLE_FLOOR,
     Precision,
@@ -42,6 +43,8 @@ def measure_arrays(
     progress: Progress | None = None,
 ) -> list[dict[str, Measured]]:
     """`pearson` and `further` metrics for each array. A probe that they share is scored once."""
+    if not arrays:
+        return []
     contest = Contest(motifs, pseudocount, threads, progress)
     probes, rows = _distinct_probes([array.probes for array in arrays])
     scorer = Scorer(probes)
@@ -72,7 +75,9 @@ class _Array:
         return _correlations(ranks, rankdata(self.log_intensities))
 
     def pearson_8mer(self, scores: Scores) -> Floats:
-        means = (self._kmer_means @ _logs(scores[:, self.rows]).T).T
+        logs = _logs(scores[:, self.rows]).T
+        # From the highest, so that a flat motif's means are zeros and not rounding errors.
+        means = (self._kmer_means @ (logs - np.fmax.reduce(logs))).T
         found = _correlations(means, self._kmer_means @ self.log_intensities)
         found[1] = np.nan  # 8-mers share probes, so the usual error does not hold
         return found
@@ -84,13 +89,12 @@ class _Array:
         if bright >= len(self.rows):
             return np.full((2, len(scores)), np.nan)
         brightest_first = self.rows[np.argsort(-intensities, kind="stable")]
-        kept = np.array([[bright, len(self.rows) - bright]])
-        found = aucs(scores.take(brightest_first, axis=1), bright, kept)
-        return np.array([found.value[:, 0], found.se[:, 0]])
+        cutoffs = Cutoffs.at([1], bright, len(self.rows) - bright)
+        return exact_aucs(scores.take(brightest_first, axis=1), cutoffs)[:, 0, :2].T
 
     @cached_property
     def _kmer_means(self) -> Any:
-        """The sparse (8-mers, probes) matrix that averages over an 8-mer's probes, either strand."""
+        """The (8-mers, probes) matrix that averages an 8-mer's probes, on either strand."""
         from scipy.sparse import csr_array, diags_array
 
         codes = np.append(self.probes.codes, np.full(_KMER, UNKNOWN))
@@ -181,8 +185,8 @@ def _standardised(values: Floats) -> Floats:
 
 
 def _side_by_side(rows: Scores) -> Scores:
-    columns = np.zeros((rows.shape[1], MOTIFS_AT_ONCE), rows.dtype)
-    columns[:, : len(rows)] = rows.T
+    columns = aligned_empty((rows.shape[1], MOTIFS_AT_ONCE), rows.dtype)
+    columns[:, : len(rows)], columns[:, len(rows) :] = rows.T, 0
     return columns
 
 

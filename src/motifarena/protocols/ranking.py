@@ -6,8 +6,8 @@ from collections.abc import Collection, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from motifarena.kernels.auc import aucs
-from motifarena.kernels.occupancy import Precision, Scorer, Scores, Statistic, beyond_single
+from motifarena.kernels.auc import Cutoffs, exact_aucs, single_aucs
+from motifarena.kernels.occupancy import Scorer, Scores, Statistic, beyond_single, by_first_bases
 from motifarena.motifs.motif import PSEUDOCOUNT, Matrix, Motif
 from motifarena.parallel import Progress
 from motifarena.protocols.measured import Measured
@@ -15,11 +15,8 @@ from motifarena.protocols.occupancy import Contest, Indices
 from motifarena.protocols.prepared import Contrast
 from motifarena.sequences.encoding import Sequences, concatenate
 
-# The error that single precision may leave: under the promised 2e-4, and 2e-5 above 0.99.
-_TOLERANCE, _NEAR_PERFECT, _NEAR_PERFECT_TOLERANCE = 1.5e-4, 0.989, 1.5e-5
-
-ROUNDING_ULPS = 64
-"""How far rounding can part two windows of equal probability."""
+# Windows of equal probability are tied, in whatever order their factors were multiplied.
+BEST_HIT_NOISE_BITS = 20
 
 
 def auc_name(top_fraction: float) -> str:
@@ -68,12 +65,13 @@ class _Sides:
 
     def __init__(self, contrast: Contrast, controls: Sequences, fractions: Sequence[float]) -> None:
         both = [contrast.positives, controls]
+        if contrast.flank5 or contrast.flank3:
+            both = [by_first_bases(side) for side in both]
         self.scorer = Scorer(concatenate(both), contrast.flank5, contrast.flank3)
-        self.positives = len(contrast.positives)
-        self.kept = np.array([[max(1, round(f * len(side))) for side in both] for f in fractions])
+        self.cutoffs = Cutoffs.at(fractions, *map(len, both))
 
     def curves(self, scores: Scores) -> dict[str, NDArray[np.float64]]:
-        sides = zip(np.split(scores, [self.positives]), self.kept[0], strict=True)
+        sides = zip(np.split(scores, self.cutoffs.sizes[:1]), self.cutoffs.kept[0], strict=True)
         tops = [np.sort(np.partition(side, -kept)[-kept:]) for side, kept in sides]
         thresholds = np.unique(np.concatenate(tops))[::-1]
         true, false = (len(top) - np.searchsorted(top, thresholds) for top in tops)
@@ -85,20 +83,23 @@ class _Sides:
 
 
 def _sum_aucs(contest: Contest, sides: _Sides) -> list[Measured]:
-    value, se = np.full((2, len(contest.motifs), len(sides.kept)), np.nan)
-    # Rounding errors in a sum of windows add up like a random walk.
-    single_ulps = 16 + math.isqrt(sides.scorer.longest)
+    found = np.full((len(contest.motifs), len(sides.cutoffs.kept), 3), np.nan)
+    scorer = sides.scorer
+    # Rounding errors grow with the number of windows that are summed.
+    noise_bits = max(3, (scorer.longest // 8).bit_length())
 
-    def work(indices: Indices, weights: Matrix, precision: Precision) -> NDArray[np.bool_]:
-        scores = sides.scorer.score(weights, precision)
-        ulps = single_ulps if precision is np.float32 else 0
-        found = aucs(scores, sides.positives, sides.kept, ulps)
-        value[indices], se[indices] = found.value, found.se
-        allowed = np.where(found.value > _NEAR_PERFECT, _NEAR_PERFECT_TOLERANCE, _TOLERANCE)
-        return beyond_single(weights) | (found.tied / 2 > allowed).any(axis=1)
+    def work(indices: Indices, weights: Matrix) -> None:
+        def rescore(motif: int, sequences: Indices) -> Scores:
+            return scorer.subset(sequences).score(weights[[motif]], np.float64).ravel()
 
-    contest.single_then_double(work, sides.scorer)
-    return [Measured(*columns) for columns in zip(value.T.copy(), se.T.copy(), strict=True)]
+        scores = scorer.score(weights, np.float32)
+        found[indices] = single_aucs(scores, sides.cutoffs, noise_bits, rescore)
+        if (fragile := beyond_single(weights)).any():
+            scores = scorer.score(weights[fragile], np.float64)
+            found[indices[fragile]] = exact_aucs(scores, sides.cutoffs)
+
+    contest.in_tasks(work, scorer, np.float32)
+    return [Measured(value, se) for value, se, _ in found.transpose(1, 2, 0).copy()]
 
 
 def _best_hit_auc(contest: Contest, sides: _Sides) -> Measured:
@@ -106,8 +107,8 @@ def _best_hit_auc(contest: Contest, sides: _Sides) -> Measured:
 
     def work(indices: Indices, weights: Matrix) -> None:
         scores = sides.scorer.score(weights, np.float64, Statistic.BEST)
-        found = aucs(scores, sides.positives, sides.kept[:1], ROUNDING_ULPS)
-        measured.value[indices], measured.se[indices] = found.value[:, 0], found.se[:, 0]
+        found = exact_aucs(scores, sides.cutoffs, BEST_HIT_NOISE_BITS)[:, 0]
+        measured.value[indices], measured.se[indices], _ = found.T
 
     contest.in_tasks(work, sides.scorer, np.float64)
     return measured

@@ -78,7 +78,7 @@ class Sequences:
         return [text[start:end] for start, end in pairwise(bounds)]
 
     def take(self, indices: NDArray[np.integer]) -> "Sequences":
-        lengths = self.lengths[indices]
+        lengths = self.offsets[indices + 1] - self.offsets[indices]
         offsets = np.concatenate([[0], np.cumsum(lengths)])
         source = np.repeat(self.offsets[indices] - offsets[:-1], lengths) + np.arange(offsets[-1])
         names = [self.names[index] for index in indices] if self.names else ()

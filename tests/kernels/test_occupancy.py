@@ -1,0 +1,100 @@
+import numpy as np
+import pytest
+
+from motifarena import InputError, Sequences
+from motifarena.kernels.backends import AVAILABLE, active_backend
+from motifarena.kernels.occupancy import SCALE, Scorer, Statistic
+from motifarena.protocols.occupancy import Contest
+from motifarena.sequences.encoding import encode
+from tests.reference import random_motifs, random_rows, window_probabilities
+
+PRECISIONS = [(np.float32, 3e-6), (np.float64, 1e-13)]
+
+
+def probabilities(scorer, motifs, precision, statistic=Statistic.SUM):
+    weights = Contest(motifs).weights(range(len(motifs)))
+    best_window = np.array([[motif.probabilities().max(axis=1).prod()] for motif in motifs])
+    return scorer.score(weights, precision, statistic) * best_window / SCALE[precision]
+
+
+def ragged(rng, count=23):
+    lengths = [0, 1, 3, 4, 150, *rng.integers(90, size=count - 5)]
+    letters = rng.choice(list("ACGTacgtN"), p=[0.24] * 4 + [0.005] * 4 + [0.02], size=sum(lengths))
+    return Sequences.from_strings(map("".join, np.split(letters, np.cumsum(lengths)[:-1])))
+
+
+@pytest.mark.parametrize(("precision", "tolerance"), PRECISIONS)
+def test_sums_match_the_reference_at_every_length(backend, precision, tolerance):
+    rng = np.random.default_rng(0)
+    sequences = ragged(rng)
+    scorer = Scorer(sequences)
+    for length in range(1, 42):
+        motifs = random_motifs(rng, [length] * (1 + length % 10), spread=3)
+        expected = [
+            [window_probabilities(motif, sequences[at]).sum() for at in range(len(sequences))]
+            for motif in motifs
+        ]
+        np.testing.assert_allclose(probabilities(scorer, motifs, precision), expected, tolerance)
+
+
+@pytest.mark.parametrize(("precision", "tolerance"), PRECISIONS)
+@pytest.mark.parametrize(
+    ("count", "insert", "flank5", "flank3"),
+    [
+        (7, 20, "ACGCTCTTCCGATCTCGGGG", "GGTATCGTATGCCGTCTTCT"),
+        (5, 1, "AC", "T"),
+        (16_387, 20, "ACGCTCTTCCGATCTCGGGG", "GGTATCGTATGCCGTCTTCT"),  # enough to fold the ends
+        (16_385, 10, "GNA", ""),
+    ],
+)
+def test_sums_hold_every_window_that_touches_the_insert(
+    backend, precision, tolerance, count, insert, flank5, flank3
+):
+    rng = np.random.default_rng(1)
+    reads = random_rows(rng, count, insert)
+    scorer = Scorer(Sequences.from_rows(reads), flank5, flank3)
+    checked = [*range(5), -2, -1]
+    whole = np.array(
+        [np.concatenate([encode(flank5), row, encode(flank3)]) for row in reads[checked]]
+    )
+    for length in (1, 3, 4, 5, 6, 9, 13, 22, 35):
+        motifs = random_motifs(rng, [length] * 5, spread=3)
+        touching = slice(max(0, len(flank5) - length + 1), len(flank5) + insert)
+        expected = [window_probabilities(m, whole)[..., touching].sum(axis=(0, 2)) for m in motifs]
+        found = probabilities(scorer, motifs, precision)[:, checked]
+        np.testing.assert_allclose(found, expected, tolerance)
+
+
+@pytest.mark.parametrize("length", [2, 8, 11])
+def test_the_best_window_and_its_start(backend, length):
+    rng = np.random.default_rng(2)
+    rows, motifs = random_rows(rng, 9, 37), random_motifs(rng, [length] * 3)
+    scorer = Scorer(Sequences.from_rows(rows))
+    windows = np.array([window_probabilities(motif, rows).max(axis=0) for motif in motifs])
+    best = windows.max(axis=2)
+    np.testing.assert_allclose(probabilities(scorer, motifs, np.float64, Statistic.BEST), best)
+    starts = scorer.score(Contest(motifs).weights(range(3)), np.float64, Statistic.BEST_START)
+    assert (starts == (windows > best[..., None] * (1 - 1e-13)).argmax(axis=2)).all()
+
+
+def test_back_ends_agree_to_the_bit(monkeypatch):
+    rng = np.random.default_rng(3)
+    scorer, motifs = Scorer(ragged(rng)), random_motifs(rng, [14] * 9)
+    results = []
+    for backend in AVAILABLE:
+        monkeypatch.setenv("MOTIFARENA_SIMD", backend.name)
+        results.append(probabilities(scorer, motifs, np.float32))
+    assert all(np.array_equal(each, results[0]) for each in results)
+
+
+@pytest.mark.parametrize("texts", [[], [""], ["", "", "", "", ""], ["NNNNNNNN"]])
+def test_sequences_with_no_window_score_zero(backend, texts):
+    motifs = random_motifs(np.random.default_rng(4), [5])
+    found = probabilities(Scorer(Sequences.from_strings(texts)), motifs, np.float32)
+    assert found.tolist() == [[0] * len(texts)]
+
+
+def test_a_back_end_that_the_cpu_lacks_is_refused(monkeypatch):
+    monkeypatch.setenv("MOTIFARENA_SIMD", "abacus")
+    with pytest.raises(InputError, match="this CPU has only baseline"):
+        active_backend()
