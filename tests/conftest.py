@@ -29,6 +29,12 @@ def shared():
     return data
 
 
+@pytest.fixture(scope="session", autouse=True)
+def private_cache(tmp_path_factory):
+    """Keeps the tests' downloads and indexes out of the user's own cache."""
+    os.environ["MOTIFARENA_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+
+
 @pytest.fixture(params=AVAILABLE, ids=lambda backend: backend.name)
 def backend(request, monkeypatch):
     """Runs a test once on each vector back end that this CPU has."""

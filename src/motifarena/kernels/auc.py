@@ -6,6 +6,7 @@ histogram bins into single-precision cells, and those into scores redone in doub
 """
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -66,17 +67,18 @@ def single_aucs(
     values, ties = found[..., 0], found[..., 2]
     tolerances = np.where(large & (values + ties / 2 < NEAR_PERFECT), TOLERANCE, TIGHT_TOLERANCE)
 
+    positives, everyone = int(cutoffs.sizes[0]), np.arange(0 if large else scores.shape[1])
+
+    def finer(motif: int, cells: _Cells, members: Integers) -> _Cells:
+        if isinstance(cells, _Binned):
+            return _Sorted(scores[motif].take(members), members, positives, noise_bits)
+        return _Sorted(rescore(motif, members), members, positives, 0)
+
     for motif, cut in zip(*np.nonzero(ties / 2 > tolerances), strict=True):
-        row, kept, positives = scores[motif], cutoffs.kept[cut], int(cutoffs.sizes[0])
-
-        def finer(cells: _Cells, members: Integers, motif: int = motif) -> _Cells:
-            if isinstance(cells, _Binned):
-                return _Sorted(scores[motif].take(members), members, positives, noise_bits)
-            return _Sorted(rescore(motif, members), members, positives, 0)
-
-        cells = binned[motif] if large else _Sorted(row, np.arange(len(row)), positives, noise_bits)
-        allowed = 2 * tolerances[motif, cut] * kept.prod()
-        values[motif, cut] += _wins_gained(cells, kept, allowed, finer) / kept.prod()
+        cells = binned[motif] if large else _Sorted(scores[motif], everyone, positives, noise_bits)
+        kept, pairs = cutoffs.kept[cut], cutoffs.kept[cut].prod()
+        allowed = 2 * tolerances[motif, cut] * pairs
+        values[motif, cut] += _wins_gained(cells, kept, allowed, partial(finer, motif)) / pairs
     return found
 
 
