@@ -6,7 +6,12 @@ import pytest
 from motifarena.cli.sites import by_name
 from motifarena.errors import InputError
 
-MOTIF = ">M1 <b>ABC\nA [0 9 0 0 9 0 9 0]\nC [0 0 0 0 0 9 0 0]\nG [9 0 0 0 0 0 0 9]\nT [0 0 9 9 0 0 0 0]\n"
+MOTIF = """>M1 <b>ABC
+A [0 9 0 0 9 0 9 0]
+C [0 0 0 0 0 9 0 0]
+G [9 0 0 0 0 0 0 9]
+T [0 0 9 9 0 0 0 0]
+"""
 
 
 @pytest.fixture

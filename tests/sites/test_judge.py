@@ -67,6 +67,17 @@ def test_scores_become_thresholds_and_tools_are_ranked(saved, known, fasta):
     assert rank_tools(table).select("tool", "threshold").rows() == [("good", 9), ("poor", None)]
 
 
+def test_clusters_of_several_motifs_are_judged_together(saved, known, fasta, motif_of):
+    rows = [
+        ("chr1", 0, 110, "M1,M2", 5, ".", 0, 110, 0, 2, "10,10", "0,100"),
+        ("chr1", 200, 260, "M1", 5, ".", 200, 260, 0, 2, "10,10", "0,50"),
+    ]
+    motifs = [motif_of(WORD, "M1", "A"), motif_of(WORD, "M2", "A")]
+    table = evaluate_sites(known, fasta, motifs, {"file": saved("clusters.bed", rows)})
+    judged = table.filter(tool="file", gene="A")
+    assert judged.select("kind", *COUNTS).rows() == [("cluster", 4, 2, 1, 1, 2)]
+
+
 def test_only_what_lies_within_the_regions_counts(saved, known, fasta):
     found = saved("found.bed", [("chr1", 0, 10, "A"), ("chr1", 145, 155, "A"), ("chr2", 0, 9, "A")])
     table = evaluate_sites(known, fasta, None, found, regions=saved("r.bed", [("chr1", 0, 150)]))

@@ -20,6 +20,8 @@ FIMO_GFF = (
         (FIMO, ("MA1.1", "MAX", 9.5, 2e-5)),
         (FIMO.replace("\t", ",").replace("\n", "\r\n"), ("MA1.1", "MAX", 9.5, 2e-5)),
         (FIMO.replace("MA1.1\tMAX\tchr1", "1\t\tchr1"), ("1", "", 9.5, 2e-5)),
+        (FIMO.removeprefix(FIMO_HEADER), ("MA1.1", "MAX", 9.5, 2e-5)),
+        ("p-value,sequence_name,start,stop\n2e-5,chr1,11,20\n", ("", "", None, 2e-5)),
         (FIMO_GFF, ("MA1.1", "MAX", 9.5, 2e-5)),
         ("chr1\tscanner\tMAX\t11\t20\t9.5\t+\t.\n", ("MAX", "", 9.5, None)),
         ("track name=x\nchr1\t10\t20\tMAX\t9.5\t-\n", ("MAX", "", 9.5, None)),

@@ -1,17 +1,8 @@
 # Sites in a genome, and the accuracy of each collection on the sites known there.
 
-import os
-
 sites = study.config.sites
 sites_genome = study.genome_job(sites.genome)
-
-
-def sites_inputs(*files):
-    """What both jobs use, with the state of these further files."""
-    is_file = os.path.isfile(str(sites.background))
-    given = [sites.regions, is_file and sites.background, *files]
-    return [sites.background, [study.fingerprint(file) for file in given if file]]
-
+sites_common = [sites.background, *map(study.fingerprint, sites.scanned_files())]
 
 if sites.scan != "none":
     site_scan = study.step(
@@ -22,7 +13,7 @@ if sites.scan != "none":
             study.steps["motifs"],
             *([study.steps["analyses"]] if sites.scan == "library" else []),
         ],
-        uses=[sites.scan, sites.pvalue, sites.clusters, sites_inputs()],
+        uses=[sites.scan, sites.pvalue, sites.clusters, sites_common],
     )
 
     rule scan_genome:
@@ -52,12 +43,8 @@ if sites.known:
         uses=[
             sites.model_dump(exclude={"scan", "pvalue", "clusters"}),
             study.config.seed,
-            sites_inputs(
-                sites.known,
-                *sites.motifs.values(),
-                *sites.predictions.values(),
-                *sites.shuffled_predictions.values(),
-            ),
+            sites_common,
+            *map(study.fingerprint, sites.judged_files()),
         ],
     )
 

@@ -114,7 +114,11 @@ def sites(
     from motifarena.sites.accuracy import rank_tools
 
     collections, files, controls = map(by_name, (motifs, predictions, shuffled_predictions))
-    given = motif_files([*collections.values(), *files.values(), *controls.values()])
+    given: list[Path | str] = [
+        *motif_files(list(collections.values())),
+        *files.values(),
+        *controls.values(),
+    ]
     for path in (output, report, write_shuffled):
         refuse_overwrite(path, [known, fasta, regions, background, *given])
     if write_shuffled:

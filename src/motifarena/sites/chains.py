@@ -62,7 +62,7 @@ class Chainer:
 
 def _on_grid(bits: ArrayLike) -> NDArray[np.float64]:
     """Such numbers add up exactly, so ties are settled alike wherever in a file they arise."""
-    return np.ldexp(np.rint(np.ldexp(bits, 26)), -26, dtype=float)
+    return np.asarray(np.rint(np.multiply(bits, 2**26)) / 2**26, np.float64)
 
 
 def recut(batches: Iterable[Hits], origins: Integers, widths: Integers) -> Iterator[Hits]:

@@ -62,13 +62,19 @@ def _by_motif(
 ) -> Iterator[tuple[str, str | None, pl.DataFrame]]:
     """Each factor with each of its motifs' rows, or with no rows if it has no motif."""
     distinct = rows.select("motif", "name").unique(maintain_order=True).rows()
-    labels = [(motif, name or names.get(motif, "")) for motif, name in distinct]
+    labels = [
+        (motif, name or "::".join(names[each] for each in motif.split(",") if each in names))
+        for motif, name in distinct
+    ]
     for gene, indices in assign(labels, known, tool).items():
         if not indices:
             yield gene, None, rows.clear()
         elif gene.upper() not in names_in(labels[indices[0]]):
             # Names that say nothing, such as site1 and site2, do not tell motifs apart.
             yield gene, None, rows
+        elif rows["in_cluster"].any():
+            # A cluster may mix motifs, so all that name the factor are judged together.
+            yield gene, None, rows.filter(pl.col("motif").is_in([labels[i][0] for i in indices]))
         else:
             for motif, name in (distinct[index] for index in indices):
                 yield gene, motif, rows.filter(motif=motif, name=name)

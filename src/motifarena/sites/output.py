@@ -1,6 +1,7 @@
 """Streaming a scan's rows into Parquet, TSV or BED."""
 
 from collections.abc import Iterator, Mapping
+from io import BytesIO
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -40,7 +41,10 @@ def write_frames(
     if layout == "bed":
         stream.write(_remarks(settings))
     for number, frame in enumerate(frames):
-        frame.write_csv(stream, separator="\t", include_header=layout == "tsv" and not number)
+        # Python does the writing, so that a closed pipe ends the command quietly.
+        text = BytesIO()
+        frame.write_csv(text, separator="\t", include_header=layout == "tsv" and not number)
+        stream.write(text.getbuffer())
         rows += len(frame)
     if layout == "tsv":
         stream.write(_remarks(settings))

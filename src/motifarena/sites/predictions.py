@@ -8,6 +8,7 @@ import polars as pl
 
 from motifarena.errors import InputError
 from motifarena.files import StrPath, open_text
+from motifarena.sequences.fields import Table
 from motifarena.sequences.intervals import Layout, find_layout
 
 SCHEMA: dict[str, Any] = {
@@ -22,7 +23,17 @@ SCHEMA: dict[str, Any] = {
     "in_cluster": pl.Boolean,
 }
 
-_FIMO = {"name": 0, "alias": 1, "sequence": 2, "start": 3, "end": 4, "score": 6, "pvalue": 7}
+_FIMO = {
+    "name": "motif_id",
+    "alias": "motif_alt_id",
+    "sequence": "sequence_name",
+    "start": "start",
+    "end": "stop",
+    "strand": "strand",
+    "score": "score",
+    "pvalue": "p_value",
+}
+"""In FIMO's order."""
 _GFF_TYPE, _GFF_START = 2, 3
 _SIZES, _OFFSETS = 10, 11
 
@@ -33,8 +44,8 @@ def read_predictions(path: StrPath) -> pl.DataFrame:
         return pl.DataFrame(schema=SCHEMA)
     layout = find_layout(path)
     table, row = layout.table, layout.table.first_row
-    if len(row) >= 8 and row[5] in {"+", "-"} and not (row[1] + row[2]).isdigit():
-        layout, read = Layout(table, _FIMO, first_base=1), _fimo
+    if columns := _fimo_columns(table):
+        layout, read = Layout(table, columns, first_base=1), _fimo
     elif layout.columns["start"] == _GFF_START:
         read = _gff
     elif len(row) >= 12 and "thick_start" in layout.columns:
@@ -52,6 +63,16 @@ def _predicts_nothing(path: StrPath) -> bool:
         return not list(islice(rows, 1))
 
 
+def _fimo_columns(table: Table) -> dict[str, int]:
+    """By the header, or else by FIMO's order; none if the table is not FIMO's."""
+    header, row = [re.sub(r"\W", "_", name.lower()) for name in table.header], table.first_row
+    named = {role: header.index(name) for role, name in _FIMO.items() if name in header}
+    if named.keys() >= {"sequence", "start", "end", "pvalue"}:
+        return named
+    is_fimo = len(row) >= len(_FIMO) and row[5] in {"+", "-"} and not (row[1] + row[2]).isdigit()
+    return {role: column for column, role in enumerate(_FIMO) if is_fimo}
+
+
 def _plain(layout: Layout, rows: pl.DataFrame) -> pl.DataFrame:
     return layout.locate(rows).with_columns(
         motif="name",
@@ -65,7 +86,7 @@ def _plain(layout: Layout, rows: pl.DataFrame) -> pl.DataFrame:
 def _fimo(layout: Layout, rows: pl.DataFrame) -> pl.DataFrame:
     pvalues = layout.numbers(rows, "pvalue")
     wrong = ~pvalues.is_between(0, 1).fill_null(False)
-    layout.table.refuse(rows, wrong, _FIMO["pvalue"], "p-value", "is not from 0 to 1")
+    layout.table.refuse(rows, wrong, layout.columns["pvalue"], "p-value", "is not from 0 to 1")
     return _plain(layout, rows).with_columns(name=layout.text(rows, "alias"), pvalue=pvalues)
 
 

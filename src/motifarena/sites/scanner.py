@@ -71,4 +71,5 @@ class Scanner:
     def scores_of(self, levels: Integers) -> NDArray[np.float64]:
         """Log-odds in bits."""
         motifs = self.motifs_of(levels)
-        return np.divide(self._level_of_zero[motifs] - levels, self._scales[motifs], dtype=float)
+        bits: NDArray[np.float64] = (self._level_of_zero[motifs] - levels) / self._scales[motifs]
+        return bits

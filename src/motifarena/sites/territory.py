@@ -46,7 +46,7 @@ class Territory:
     def origins(self, sequences: Sequences, origins: Integers) -> Integers:
         """Where on the axis sequences start, given where they start on their contigs."""
         contigs = [self._numbers[self.genome.resolve(name) or ""] for name in sequences.names]
-        return origins + self._bounds.take(contigs)
+        return np.asarray(self._bounds[contigs] + origins, np.int64)
 
     def sequences(self) -> Iterator[tuple[Sequences, Integers]]:
         """For each contig, its regions and where on it they start."""

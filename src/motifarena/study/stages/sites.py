@@ -1,5 +1,6 @@
 """The `sites` section of the config."""
 
+from pathlib import Path
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
@@ -44,3 +45,12 @@ class SitesSettings(Settings):
         if not self.known and self.scan == "none":
             raise ValueError("has nothing to do without `known` sites or a `scan`")
         return self
+
+    def scanned_files(self) -> list[str]:
+        """The files that shape any scan, beside the genome and the motifs."""
+        background = str(self.background)
+        return list(filter(None, [self.regions, background if Path(background).is_file() else ""]))
+
+    def judged_files(self) -> list[str]:
+        tools = (self.motifs, self.predictions, self.shuffled_predictions)
+        return list(filter(None, [self.known, *(file for each in tools for file in each.values())]))
