@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motifarena.discovery.pool import Floats
-from motifarena.discovery.statistics import share_size
+from motifarena.kernels.auc import share_size
 
 Objective = Callable[[Floats], tuple[float, Floats]]
 

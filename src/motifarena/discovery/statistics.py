@@ -8,14 +8,9 @@ from motifarena.discovery.pool import Floats
 from motifarena.kernels.auc import Cutoffs, exact_aucs
 
 
-def share_size(count: int, fraction: float) -> int:
-    return max(1, round(fraction * count))
-
-
 def auc(positives: Floats, rivals: Floats, fraction: float = 1.0) -> float:
     """Of the best share of each."""
-    sizes = [len(positives), len(rivals)]
-    cutoffs = Cutoffs(np.array(sizes), np.array([[share_size(size, fraction) for size in sizes]]))
+    cutoffs = Cutoffs.at([fraction], len(positives), len(rivals))
     return float(exact_aucs(np.concatenate([positives, rivals])[None], cutoffs)[0, 0, 0])
 
 

@@ -13,12 +13,20 @@ ctypedef fused key_t:
     uint32_t
     uint64_t
 
-cdef extern from *:
-    void __builtin_prefetch(const void *address) nogil
+cdef extern from * nogil:
+    """
+    #define LOOP "bins_loop.h"
+    #include "backends.h"
+    #define find_bins(backend, ...) DISPATCH(backend, find_bins, __VA_ARGS__)
+    """
+    void find_bins(
+        int backend, const int32_t *bits, int32_t *bins, int count, int shift, int32_t origin,
+        int32_t spare, int32_t top,
+    )
 
 cdef enum:
     STRIP = 256
-    SPARE = 64  # scores below a histogram's range share these bins, so no counter becomes a queue
+    SPARE = 64  # bins below a histogram's range: see bins_loop.h
 
 
 cdef void walk_down(
@@ -140,20 +148,16 @@ def walk_sorted(const key_t[:, ::1] keys, const int64_t[::1] sizes, const int64_
 cdef class Histogram:
     """Bins of 2**shift single-precision values from `lowest` up. The end bins take the rest."""
 
-    cdef int32_t origin, shift, bins
+    cdef int32_t backend, origin, shift, bins
 
-    def __init__(self, int32_t lowest, int32_t shift, int32_t bins):
-        self.origin, self.shift, self.bins = (lowest >> shift) - SPARE, shift, bins + SPARE
+    def __init__(self, int32_t backend, int32_t lowest, int32_t shift, int32_t bins):
+        self.backend, self.shift = backend, shift
+        self.origin, self.bins = (lowest >> shift) - SPARE, bins + SPARE
 
-    cdef inline int place(self, const int32_t *bits, Py_ssize_t left, int32_t *out) noexcept nogil:
-        """Find the bins of the next strip, in a loop of its own that the compiler vectorises."""
-        cdef int32_t at, bin, spare, size = min(left, STRIP), top = self.bins - 1
-        cdef int32_t origin = self.origin, shift = self.shift, half = 1 << shift >> 1
-        for at in range(0, size, 16):
-            __builtin_prefetch(bits + at + 2 * STRIP)
-        for at in range(size):
-            bin, spare = ((bits[at] + half) >> shift) - origin, at & (SPARE - 1)
-            out[at] = min(max(bin, spare), top)
+    cdef int place(self, const int32_t *bits, Py_ssize_t left, int32_t *strip) noexcept nogil:
+        """Find the bins of the next strip of scores, and give its size."""
+        cdef int size = min(left, STRIP)
+        find_bins(self.backend, bits, strip, size, self.shift, self.origin, SPARE, self.bins - 1)
         return size
 
     def count(self, const int32_t[::1] bits, Py_ssize_t positives):
@@ -181,13 +185,15 @@ cdef class Histogram:
         result = np.empty(count + 1, np.int64)
         cdef const uint8_t[::1] wanted = flags
         cdef int64_t[::1] indices = result
+        cdef const uint8_t *is_wanted = &wanted[0]
+        cdef int64_t *out = &indices[0]
         cdef int32_t[STRIP] strip
         cdef Py_ssize_t start = 0, found = 0, at, size
         with nogil:
             while found < count:
                 size = self.place(&bits[start], bits.shape[0] - start, strip)
                 for at in range(size):
-                    indices[found] = start + at
-                    found += wanted[strip[at]]
+                    out[found] = start + at
+                    found += is_wanted[strip[at]]
                 start += size
         return result[:count]

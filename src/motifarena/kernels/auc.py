@@ -20,6 +20,7 @@ from motifarena.kernels._auc import (
     walk,
     walk_sorted,
 )
+from motifarena.kernels.backends import active_backend
 from motifarena.kernels.occupancy import SINGLE_FLOOR, Scores
 
 Integers = NDArray[np.int64]
@@ -31,6 +32,10 @@ SORT_LIMIT = 30_000  # sequences; for more, a histogram is quicker
 PILOT, MAX_BINS = 1024, 2**17
 
 
+def share_size(count: int, fraction: float) -> int:
+    return max(1, round(fraction * count))
+
+
 class Cutoffs(NamedTuple):
     sizes: Integers
     """The numbers of positives and of controls. Scores come in that order."""
@@ -40,7 +45,7 @@ class Cutoffs(NamedTuple):
     @classmethod
     def at(cls, fractions: Sequence[float], positives: int, controls: int) -> Self:
         sizes = positives, controls
-        kept = [[max(1, round(fraction * size)) for size in sizes] for fraction in fractions]
+        kept = [[share_size(size, fraction) for size in sizes] for fraction in fractions]
         return cls(np.array(sizes), np.array(kept))
 
 
@@ -96,7 +101,8 @@ class _Binned:
         lowest = max(_FLOOR_BITS, *reach)
         span = max(0, min(int(pilot[-1]) for pilot in pilots) - lowest) * 3 // 2
         shift = max(6, (span // min(len(scores) // 2, MAX_BINS)).bit_length())
-        self._histogram = Histogram(lowest + 2**shift, shift, (span >> shift) + 2)
+        bins = (span >> shift) + 2
+        self._histogram = Histogram(active_backend().number, lowest + 2**shift, shift, bins)
         self.counts = self._histogram.count(self._bits, cutoffs.sizes[0])
 
     def members(self, chosen: Integers) -> Integers:
@@ -131,14 +137,16 @@ def _wins_gained(
     cells: _Cells, kept: Integers, allowed: float, finer: Callable[[_Cells, Integers], _Cells]
 ) -> float:
     """The pairs that positives gain when cells are split until at most `allowed` are in doubt."""
+    if cells.exact:
+        return 0
     tied = tied_cells(cells.counts, kept)[:, ::-1]
     counts, shared = tied[:2], tied[2]
     ties = counts[0] * counts[1]
-    if cells.exact or ties.sum() <= allowed:
+    if ties.sum() <= allowed:
         return 0
-    # Leave the emptiest cells alone, but save part of the allowance for the next round.
-    ascending = np.sort(ties)
-    fewest = ascending[np.searchsorted(ascending.cumsum(), 0.7 * allowed, side="right")]
+    # Leave the emptiest cells alone. A histogram saves half the allowance for the next round.
+    ascending, spent = np.sort(ties), allowed / 2 if isinstance(cells, _Binned) else allowed
+    fewest = ascending[np.searchsorted(ascending.cumsum(), spent, side="right")]
     crowded = ties >= fewest
     allowed -= ties[~crowded].sum()
     # Only the lowest of them can straddle the cut-off, so together they are a smaller AUC.

@@ -1,4 +1,4 @@
-"""Scores motifs of one length on a set of sequences, with the loop in occupancy.h."""
+"""Scores motifs of one length on a set of sequences, with the loop in occupancy_loop.h."""
 
 import threading
 from enum import IntEnum
@@ -15,7 +15,7 @@ from motifarena.sequences.encoding import Codes, Sequences, encode
 Precision = type[np.float32] | type[np.float64]
 Scores = NDArray[np.floating[Any]]
 
-CHUNK, WORDS, GROUP = 4, 341, 4  # as in occupancy.h
+CHUNK, WORDS, GROUP = 4, 341, 4  # as in occupancy_loop.h
 MAX_FOLD = 8  # tables for longer ends outgrow the cache
 
 SCALE = {np.float32: 2.0**100, np.float64: 2.0**990}
@@ -88,7 +88,7 @@ class Scorer:
         return Scorer(few, self.flank5, self.flank3, fold=False)
 
     def _lay_out(self, starts: NDArray[np.int64], lengths: NDArray[np.int64]) -> None:
-        """Set the fields of the same names in occupancy.h's Block."""
+        """Set the fields of the same names in occupancy_loop.h's Block."""
         codes, flank5, flank3 = self.sequences.codes, encode(self.flank5), encode(self.flank3)
         self._inset = max(0, len(flank5) - (CHUNK - 1))
         near = flank5[self._inset :], flank3

@@ -12,7 +12,6 @@ from motifarena.kernels.auc import Cutoffs, exact_aucs
 from motifarena.kernels.backends import aligned_empty
 from motifarena.kernels.occupancy import (
     SINGLE_FLOOR,
-    Precision,
     Scorer,
     Scores,
     Statistic,
@@ -124,21 +123,22 @@ def _pearson(contest: Contest, scorer: Scorer, arrays: Sequence[_Array]) -> Floa
     found = np.full((len(arrays), 2, len(contest.motifs)), np.nan)
     doubtful = np.zeros((len(arrays), len(contest.motifs)), bool)
 
-    def work(indices: Indices, weights: Matrix, precision: Precision) -> NDArray[np.bool_]:
-        scores = scorer.score(weights, precision)
-        if precision is np.float32:
-            scores[scores < SINGLE_FLOOR] = np.nan
-            logs, fragile = _side_by_side(np.log(scores, out=scores)), beyond_single(weights)
-            for array, values, doubt in zip(arrays, found, doubtful, strict=True):
-                moments = correlate(logs, array.rows, array.standard)[:, : len(indices)]
-                values[:, indices] = moments[:2]
-                doubt[indices] = fragile | ~(moments[2] > _SINGLE_DEVIATION)
-        else:
-            for array, values, again in zip(arrays, found, doubtful[:, indices], strict=True):
-                values[:, indices[again]] = array.pearson(scores[again])
-        return np.asarray(doubtful[:, indices].any(axis=0))
+    def in_single(indices: Indices, weights: Matrix) -> None:
+        scores = scorer.score(weights, np.float32)
+        scores[scores < SINGLE_FLOOR] = np.nan
+        logs, fragile = _side_by_side(np.log(scores, out=scores)), beyond_single(weights)
+        for array, values, doubt in zip(arrays, found, doubtful, strict=True):
+            moments = correlate(logs, array.rows, array.standard)[:, : len(indices)]
+            values[:, indices] = moments[:2]
+            doubt[indices] = fragile | ~(moments[2] > _SINGLE_DEVIATION)
 
-    contest.single_then_double(work, scorer)
+    def in_double(indices: Indices, weights: Matrix) -> None:
+        scores = scorer.score(weights, np.float64)
+        for array, values, again in zip(arrays, found, doubtful[:, indices], strict=True):
+            values[:, indices[again]] = array.pearson(scores[again])
+
+    contest.in_tasks(in_single, scorer, np.float32, at_once=MOTIFS_AT_ONCE)
+    contest.in_tasks(in_double, scorer, np.float64, np.flatnonzero(doubtful.any(axis=0)).tolist())
     return found
 
 
@@ -163,13 +163,14 @@ def _further(
 
 def _correlations(x: Floats, y: Floats) -> Floats:
     """(2, motifs) r and its error, for each row of `x` over the columns where it is finite."""
-    found = np.full((2, len(x)), np.nan)
-    for motif, row in enumerate(x):
-        rows = np.flatnonzero(np.isfinite(row))
+    found, finite = np.full((2, len(x)), np.nan), np.isfinite(x)
+    whole = finite.all(axis=1)
+    together = np.split(np.flatnonzero(whole), range(MOTIFS_AT_ONCE, whole.sum(), MOTIFS_AT_ONCE))
+    for motifs in filter(len, [*together, *np.flatnonzero(~whole)[:, None]]):
+        rows = np.flatnonzero(finite[motifs[0]])
         if len(rows) > 2:
-            found[:, motif] = correlate(_side_by_side(row[None]), rows, _standardised(y[rows]))[
-                :2, 0
-            ]
+            moments = correlate(_side_by_side(x[motifs]), rows, _standardised(y[rows]))
+            found[:, motifs] = moments[:2, : len(motifs)]
     return found
 
 

@@ -16,7 +16,6 @@ from motifarena.sequences.encoding import Sequences
 Indices = NDArray[np.intp]
 
 _SCORES_PER_TASK = 2**22
-_MOTIFS_PER_TASK = 16
 
 
 @dataclass(frozen=True)
@@ -40,6 +39,7 @@ class Contest:
         scorer: Scorer,
         precision: Precision,
         among: Iterable[int] | None = None,
+        at_once: int = 32,
     ) -> None:
         """Call `work(indices, weights)` on a few motifs of one length at a time, on threads.
 
@@ -51,7 +51,7 @@ class Contest:
         if max(by_length, default=0) > MAX_LENGTH:
             raise InputError(f"a motif has {max(by_length)} positions; the limit is {MAX_LENGTH}")
         block = motifs_per_block(precision)
-        size = min(_MOTIFS_PER_TASK, _SCORES_PER_TASK // max(1, scorer.count))
+        size = min(at_once, _SCORES_PER_TASK // max(1, scorer.count))
         size = max(1, size // block) * block
         tasks = [
             np.array(indices[start : start + size])
@@ -60,19 +60,6 @@ class Contest:
             for start in range(0, len(indices), size)
         ]
         thread_map(lambda task: work(task, self.weights(task)), tasks, self.threads, self.progress)
-
-    def single_then_double(
-        self, work: Callable[[Indices, Matrix, Precision], NDArray[np.bool_]], scorer: Scorer
-    ) -> None:
-        """Work in single precision, then in double on the motifs that `work` says are doubtful."""
-        doubtful = np.zeros(len(self.motifs), bool)
-
-        def attempt(indices: Indices, weights: Matrix) -> None:
-            doubtful[indices] = work(indices, weights, np.float32)
-
-        self.in_tasks(attempt, scorer, np.float32)
-        again = np.flatnonzero(doubtful).tolist()
-        self.in_tasks(lambda *task: work(*task, np.float64), scorer, np.float64, again)
 
 
 def occupancy(

@@ -1,0 +1,241 @@
+/* The occupancy loop, compiled for each back end (see backends.h) and precision.
+ *
+ * A vector holds a block of motifs of one length: forward strands in its lower half, reverse
+ * strands in its upper. The motifs are cut into chunks of four columns, each with a table of
+ * one vector per word, so a window costs one load and one multiply per chunk.
+ *
+ * The word at a position is its next four bases, or fewer before an unknown letter or the end.
+ * Words are numbered as a tree: 0 is empty, and 4 * word + 1 + base adds a base. */
+
+#ifndef OCCUPANCY_H
+#define OCCUPANCY_H
+
+#include <string.h>
+
+#ifdef __x86_64__
+#include <xmmintrin.h>
+/* Denormals are a hundred times slower on some CPUs, and scores that small are redone anyway. */
+#define FLUSH_DENORMALS unsigned saved_mode = _mm_getcsr(); _mm_setcsr(saved_mode | 0x8040)
+#define KEEP_DENORMALS _mm_setcsr(saved_mode)
+#else
+#define FLUSH_DENORMALS
+#define KEEP_DENORMALS
+#endif
+
+enum {
+    CHUNK = 4,      /* columns in a chunk, and bases in a full word */
+    WORDS = 341,    /* of 0 to CHUNK bases */
+    WORD_STEP = 8,  /* words are stored times this, which saves a shift in every address */
+    GROUP = 4,      /* sequences scored together; their words share 64 bits, and so one load */
+    UNROLLED = 8,   /* motifs of up to this many chunks get a loop of their own */
+    AHEAD = 4       /* groups between a prefetch and its use */
+};
+
+enum { SUM, BEST, BEST_START };
+
+typedef struct {
+    const void *columns;        /* (length, 4) vectors */
+    void *tables;               /* room for WORDS vectors a chunk */
+    int length, motifs, statistic;
+    const uint64_t *words;      /* at each position, a group's words */
+    const int64_t *bounds;      /* where each group starts in `words` */
+    ptrdiff_t groups;
+    uint64_t *frame;            /* NULL, or the flanks' words, with room for a group's at `inset` */
+    ptrdiff_t framed, inset;
+    int skip_first, skip_last;  /* windows to leave out */
+    const void *ends;           /* NULL, or half-vectors to add in their place... */
+    const uint32_t *end_rows;   /* ...two for each sequence */
+    void *out;                  /* (motifs, groups * GROUP) */
+} Block;
+
+typedef struct {
+    const uint64_t *words;  /* from the first window that counts */
+    ptrdiff_t count;
+} Windows;
+
+#define WORD_OF(words, sequence) ((words) >> 16 * (sequence) & 0xffff)
+#define UNROLL _Pragma("GCC unroll 8")
+#define EACH(s) UNROLL for (int s = 0; s < GROUP; s++)
+
+/* Flanks are not stored with each sequence: reading them would saturate the memory bus. */
+INLINE Windows group_windows(const Block *block, ptrdiff_t group) {
+    const uint64_t *words = block->words + block->bounds[group];
+    ptrdiff_t bases = block->bounds[group + 1] - block->bounds[group];
+    if (block->frame) {
+        for (ptrdiff_t at = 0; at < bases; at += 8) __builtin_prefetch(words + at + 256);
+        memcpy(block->frame + block->inset, words, bases * sizeof *words);
+        words = block->frame, bases = block->framed;
+    }
+    ptrdiff_t count = bases - block->length + 1 - block->skip_first - block->skip_last;
+    return (Windows){words + block->skip_first, count};
+}
+
+#endif
+
+#ifndef REAL
+#define REAL float
+#include "occupancy_loop.h"
+#undef REAL
+#define REAL double
+#include "occupancy_loop.h"
+#undef REAL
+#else
+
+#define OWN(name) NAMED(PASTE(name, REAL))
+#define Vector OWN(Vector)
+#define Half OWN(Half)
+#define MOTIFS ((int)(VECTOR_BYTES / 2 / sizeof(REAL)))
+
+typedef REAL Vector __attribute__((vector_size(VECTOR_BYTES)));
+typedef REAL Half __attribute__((vector_size(VECTOR_BYTES / 2)));
+
+/* Chunks share their rows in pairs: a word's cache line, once loaded, serves both. */
+TARGET INLINE Vector *OWN(row)(void *tables, int chunk, int chunks, size_t word) {
+    Vector *pair = (Vector *)tables + (chunk & ~1) * WORDS + (chunk & 1);
+    size_t offset = word * (VECTOR_BYTES / WORD_STEP);
+    return (Vector *)((char *)pair + (offset << ((chunk | 1) < chunks)));
+}
+
+/* A word that is too short for its chunk scores zero; bases past the motif's end do not count. */
+TARGET static void OWN(fill_tables)(const Block *block, int chunks) {
+    const Vector *columns = block->columns, zero = {0};
+    Vector products[WORDS] = {zero + 1};
+    for (int chunk = 0; chunk < chunks; chunk++) {
+        *OWN(row)(block->tables, chunk, chunks, 0) = zero;
+        for (int bases = 1, word = 1; bases <= CHUNK; bases++) {
+            int column = CHUNK * chunk + bases - 1;
+            int complete = bases == CHUNK || column >= block->length - 1;
+            for (int last = 4 * word; word <= last; word++) {
+                products[word] = products[(word - 1) / 4];
+                if (column < block->length) products[word] *= columns[4 * column + (word - 1) % 4];
+                *OWN(row)(block->tables, chunk, chunks, word * WORD_STEP) = complete ? products[word] : zero;
+            }
+        }
+    }
+}
+
+TARGET INLINE void OWN(one_window)(Vector product[GROUP], void *tables, int chunks,
+                                   const uint64_t *words) {
+    EACH(s) product[s] = *OWN(row)(tables, 0, chunks, WORD_OF(words[0], s));
+    for (int chunk = 1; chunk < chunks; chunk++)
+        EACH(s) product[s] *= *OWN(row)(tables, chunk, chunks, WORD_OF(words[CHUNK * chunk], s));
+}
+
+/* One word is the first chunk of one window, the second of the window four bases back, and so on:
+ * move each of those that exist, `first` to `last`, one chunk along. */
+TARGET INLINE void OWN(advance)(Vector *sum, Vector *partial, void *tables, int chunks,
+                                size_t word, int first, int last) {
+    UNROLL for (int chunk = last; chunk >= first; chunk--) {
+        Vector product = *OWN(row)(tables, chunk, chunks, word);
+        if (chunk > 0) product *= partial[chunk - 1];
+        if (chunk == chunks - 1) *sum += product;
+        else partial[chunk] = product;
+    }
+}
+
+/* Sums `count` windows, four bases apart, reading each word once. Needs count >= chunks - 1. */
+TARGET INLINE void OWN(pipeline)(Vector sum[GROUP], void *tables, int chunks,
+                                 const uint64_t *words, ptrdiff_t count) {
+    const int together = chunks <= 4 ? GROUP : GROUP / 2;  /* what 16 registers hold */
+#define ADVANCE(at, first, last) UNROLL for (int s = from; s < from + together; s++) \
+    OWN(advance)(&sum[s], partial[s], tables, chunks, WORD_OF(words[CHUNK * (at)], s), first, last)
+    UNROLL for (int from = 0; from < GROUP; from += together) {
+        Vector partial[GROUP][UNROLLED];
+        UNROLL for (int at = 0; at < chunks - 1; at++) ADVANCE(at, 0, at);
+        for (ptrdiff_t at = chunks - 1; at < count; at++) ADVANCE(at, 0, chunks - 1);
+        UNROLL for (int at = 1; at < chunks; at++) ADVANCE(count + at - 1, at, chunks - 1);
+    }
+#undef ADVANCE
+}
+
+TARGET INLINE void OWN(sum_group)(Vector *out, void *tables, Windows windows, int chunks, int any) {
+    Vector sum[GROUP] = {{0}}, product[GROUP];
+    if (any || windows.count < CHUNK * (chunks - 1))
+        for (ptrdiff_t start = 0; start < windows.count; start++) {
+            OWN(one_window)(product, tables, chunks, windows.words + start);
+            EACH(s) sum[s] += product[s];
+        }
+    else
+        _Pragma("GCC unroll 1") for (int phase = 0; phase < CHUNK; phase++) {
+            ptrdiff_t count = (size_t)(windows.count - phase + CHUNK - 1) / CHUNK;
+            OWN(pipeline)(sum, tables, chunks, windows.words + phase, count);
+        }
+    EACH(s) out[s] = sum[s];
+}
+
+/* Out of line, one for each number of chunks (0: any), so that everything stays in registers. */
+#define SUMMER(n) \
+    TARGET static void OWN(sum_##n)(Vector *out, void *tables, Windows windows, int chunks) { \
+        OWN(sum_group)(out, tables, windows, n ? n : chunks, !n); \
+    }
+SUMMER(0) SUMMER(1) SUMMER(2) SUMMER(3) SUMMER(4) SUMMER(5) SUMMER(6) SUMMER(7) SUMMER(8)
+#undef SUMMER
+
+TARGET static void OWN(sum_windows)(const Block *shared, int chunks) {
+    static void (*const summers[])(Vector *, void *, Windows, int) = {
+        OWN(sum_0), OWN(sum_1), OWN(sum_2), OWN(sum_3), OWN(sum_4),
+        OWN(sum_5), OWN(sum_6), OWN(sum_7), OWN(sum_8)};
+    const Block block = *shared;
+    const Half *ends = block.ends;
+    REAL *out = block.out;
+    for (ptrdiff_t group = 0; group < block.groups; group++, out += GROUP) {
+        Windows windows = group_windows(&block, group);
+        const uint32_t *end_rows = ends ? block.end_rows + 2 * GROUP * group : NULL;
+        if (ends && group + AHEAD < block.groups) {
+            __builtin_prefetch(end_rows + 256);
+            __builtin_prefetch(out + group % MOTIFS * GROUP * block.groups + 64, 1);
+            EACH(s) __builtin_prefetch(ends + end_rows[2 * (GROUP * AHEAD + s) + 1]);
+        }
+
+        Vector sum[GROUP];
+        summers[chunks <= UNROLLED ? chunks : 0](sum, block.tables, windows, chunks);
+
+        Half total[GROUP];
+        EACH(s) {
+            union { Vector both; Half strand[2]; } split = {sum[s]};
+            total[s] = split.strand[0] + split.strand[1];
+            if (ends) total[s] += ends[end_rows[2 * s]] + ends[end_rows[2 * s + 1]];
+        }
+        UNROLL for (int motif = 0; motif < MOTIFS; motif++)
+            if (motif < block.motifs) EACH(s) out[motif * GROUP * block.groups + s] = total[s][motif];
+    }
+}
+
+/* A later window must beat the best by more than rounding, so equal windows go to the first. */
+TARGET static void OWN(best_windows)(const Block *block, int chunks) {
+    typedef __typeof__((Half){0} > (Half){0}) Mask;
+    REAL *out = block->out;
+    for (ptrdiff_t group = 0; group < block->groups; group++, out += GROUP) {
+        Windows windows = group_windows(block, group);
+        Half best[GROUP] = {{0}};
+        Mask best_start[GROUP] = {{0}};
+        Vector product[GROUP];
+        for (int start = 0; start < windows.count; start++) {
+            OWN(one_window)(product, block->tables, chunks, windows.words + start);
+            EACH(s) for (int strand = 0; strand < 2; strand++) {
+                union { Vector both; Half strand[2]; } split = {product[s]};
+                Mask better = split.strand[strand] > best[s] * (REAL)(1 + 1e-13);
+                best[s] = (Half)(((Mask)split.strand[strand] & better) | ((Mask)best[s] & ~better));
+                best_start[s] = (start & better) | (best_start[s] & ~better);
+            }
+        }
+        for (int motif = 0; motif < block->motifs; motif++)
+            EACH(s) out[motif * GROUP * block->groups + s] =
+                block->statistic == BEST ? best[s][motif] : best_start[s][motif];
+    }
+}
+
+TARGET static void OWN(score_block)(const Block *block) {
+    int chunks = (block->length + CHUNK - 1) / CHUNK;
+    FLUSH_DENORMALS;
+    OWN(fill_tables)(block, chunks);
+    if (block->statistic == SUM) OWN(sum_windows)(block, chunks);
+    else OWN(best_windows)(block, chunks);
+    KEEP_DENORMALS;
+}
+
+#undef OWN
+#undef Vector
+#undef Half
+#undef MOTIFS
+#endif
