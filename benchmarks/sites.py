@@ -68,18 +68,19 @@ PEERS = {"lightmotif": with_lightmotif, "MOODS": with_moods, "memelite": with_me
 
 
 def race(job, motifs, fasta, repeats, tenth=None):
-    """MOODS takes over a minute on the largest job, so there it is timed on a `tenth`."""
-    ours, peers = time_call(partial(with_ours, motifs, fasta)).cpu, {}
-    for name, peer in PEERS.items():
-        if tenth and name == "MOODS":
-            peers["MOODS, as ten times a tenth,"] = (
-                10 * time_call(partial(peer, motifs, tenth), 1).cpu
-            )
-        else:
-            peers[name] = time_call(partial(peer, motifs, fasta), repeats).cpu
-    figures = "; ".join(f"{name} {peers[name]:.3g}" for name in sorted(peers, key=peers.get))
-    speedup = min(peers.values()) / ours
-    row(job, f"{ours:.3g} CPU s", f"{speedup:.1f}× as fast as the fastest ({figures})")
+    """With a `tenth` of a long job, only the peer that is fastest on it runs the whole."""
+
+    def cost(scanner, file, repeats):
+        return time_call(partial(scanner, motifs, file), repeats).cpu
+
+    heats = {name: cost(peer, tenth or fasta, repeats) for name, peer in PEERS.items()}
+    order = sorted(heats, key=heats.get)
+    fastest = cost(PEERS[order[0]], fasta, repeats) if tenth else heats[order[0]]
+    ours = cost(with_ours, fasta, repeats=3)
+    figures = ", ".join(f"{name} {heats[name]:.3g}" for name in order)
+    if tenth:
+        figures = f"{fastest:.3g}; on a tenth: {figures}"
+    row(job, f"{ours:.3g} CPU s", f"{fastest / ours:.1f}× as fast as {order[0]} ({figures})")
 
 
 def command(job, *arguments, against=""):
