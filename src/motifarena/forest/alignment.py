@@ -10,8 +10,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from motifarena.forest.examples import Examples, Flags, Integers
+from motifarena.forest.examples import Examples, Integers
 from motifarena.forest.helix import Reals
+from motifarena.forest.standings import standings
 from motifarena.kernels._forest import best_placements, expected_counts
 from motifarena.motifs.motif import Matrix
 from motifarena.sequences.encoding import Codes
@@ -71,19 +72,6 @@ def fit_aligner(examples: Examples) -> tuple[Aligner, Aligned, Reals]:
     return aligner, Aligned(windows, pwm_scores), scores
 
 
-def standings(scores: Reals, labels: Flags) -> Reals:
-    """The share of the negatives that each site outscores. Their mean is the AUC."""
-    negatives, sites = np.sort(scores[~labels]), scores[labels]
-    beaten = negatives.searchsorted(sites, "left") + negatives.searchsorted(sites, "right")
-    return beaten / (2 * len(negatives))
-
-
-def gains(ours: Reals, theirs: Reals, errors: float) -> bool:
-    """Whether one model's `standings` exceed another's by so many standard errors."""
-    differences = ours - theirs
-    return bool(differences.mean() > errors * differences.std() / np.sqrt(len(differences)))
-
-
 def _place(examples: Examples, weights: Reals, matrices: Integers) -> tuple[Codes, Reals]:
     """The one search. It is never told which rows are sites."""
     strand, start, scores = best_placements(examples.strands, examples.reaches, weights, matrices)
@@ -104,9 +92,9 @@ def _build_motif(examples: Examples, background: Reals) -> tuple[Matrix, Codes, 
             weights = _without_each(counts, background)
         found.append((counts.sum(axis=0), *_place(examples, weights, examples.groups)))
     ranks = [standings(scores, examples.labels) for _, _, scores in found]
-    best = int(np.argmax(np.mean(ranks, axis=1)))
+    best = int(np.argmax([each.auc for each in ranks]))
     # The given frame is the one that users know: only a clear gain is worth leaving it.
-    return found[best if gains(ranks[best], ranks[0], CLEAR_GAIN) else 0]
+    return found[best if ranks[best].beats(ranks[0], CLEAR_GAIN) else 0]
 
 
 def _seeds(examples: Examples) -> list[Matrix]:

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 
+from motifarena import sources
 from motifarena.errors import InputError
 from motifarena.files import StrPath
 from motifarena.forest.examples import Examples
@@ -38,7 +39,7 @@ def train_forest(
     """
     if kind not in FORESTS:
         raise InputError(f"the kind of model must be one of {', '.join(FORESTS)}")
-    settings = ModelSettings.checked(**options)
+    settings = _settings(options)
     examples = _examples(sites, genome, factor, motif, results, settings, seed)
     trainer = Trainer(examples, structure_tables(settings.tables), seed)
     model = trainer.grow(kind, settings.trees, threads)
@@ -60,9 +61,14 @@ def evaluate_forest(
     **options: Any,
 ) -> ForestEvaluation:
     """Compare a PWM and four forests on held-out sites. The arguments are `train_forest`'s."""
-    settings = ModelSettings.checked(**options)
+    settings = _settings(options)
     examples = _examples(sites, genome, factor, motif, results, settings, seed)
     return evaluate_examples(examples, settings, seed, threads, progress)
+
+
+def _settings(options: dict[str, Any]) -> ModelSettings:
+    tables = [str(path) for path in sources.expand(options.get("tables") or [])]
+    return ModelSettings.checked(**options | {"tables": tables})
 
 
 def _examples(

@@ -6,9 +6,9 @@ import numpy as np
 import polars as pl
 from sklearn.metrics import average_precision_score, roc_curve
 
-from motifarena.forest.alignment import standings
 from motifarena.forest.examples import Examples, Flags
 from motifarena.forest.groups import FOLDS, held_out
+from motifarena.forest.standings import standings
 from motifarena.forest.structure import Table
 from motifarena.forest.training import FORESTS, Trainer
 from motifarena.parallel import Progress, thread_map
@@ -49,7 +49,7 @@ def measure_splits(scores: pl.DataFrame) -> pl.DataFrame:
     rows = []
     for (split, model), part in scores.group_by("split", "model", maintain_order=True):
         labels, values = part["is_site"].to_numpy(), part["score"].to_numpy()
-        auc, precision = standings(values, labels).mean(), average_precision_score(labels, values)
+        auc, precision = standings(values, labels).auc, average_precision_score(labels, values)
         rows.append({"split": split, "model": model, "auc": auc, "average_precision": precision})
     return pl.DataFrame(rows)
 

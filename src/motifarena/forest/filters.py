@@ -43,7 +43,7 @@ def filter_dependencies(describer: Describer, labels: Flags) -> list[list[Featur
     pvalues = _g_test(np.stack([with_word, [labels.sum(), (~labels).sum()] - with_word], axis=-1))
     first, second, first_base, second_base = np.indices(sites.shape)
     # Of the thousands of distant pairs, only those that depend on each other within the sites.
-    distant = (second > first + 1)[..., 0, 0]
+    distant = np.triu(np.ones(sites.shape[:2], bool), 2)
     distant[distant] = _discoveries(_g_test(sites[distant]))
     tested = {
         BASES: (first == second) & (first_base == second_base),
@@ -65,7 +65,7 @@ def _dependency(name: str, first: int, second: int, first_base: int, second_base
 def _pair_counts(bases: Codes) -> Reals:
     """(place, place, base, base): how many windows have the two bases at the two places."""
     has = (bases[:, None] == np.arange(4)[:, None]).reshape(4 * len(bases), -1).astype(np.float32)
-    return (has @ has.T).reshape(len(bases), 4, len(bases), 4).transpose(0, 2, 1, 3).astype(float)
+    return np.asarray((has @ has.T).reshape(len(bases), 4, len(bases), 4).swapaxes(1, 2), float)
 
 
 def _g_test(counts: Reals) -> Reals:

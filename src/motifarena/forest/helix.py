@@ -40,7 +40,9 @@ def torsion(points: Reals) -> Reals:
     normals = np.cross(chords[..., :-1, :], chords[..., 1:, :])
     before, after = normals[..., :-1, :], normals[..., 1:, :]
     sine = _length(chords[..., 1:-1, :]) * np.vecdot(chords[..., :-2, :], after)
-    return np.asarray(np.degrees(np.arctan2(sine, np.vecdot(before, after))))
+    angles = np.degrees(np.arctan2(sine, np.vecdot(before, after)))
+    # Three points in a line make no plane, and the angle would be rounding noise.
+    return np.where(np.minimum(_length(before), _length(after)) < 1e-9, 0, angles)
 
 
 def _length(vectors: Reals) -> Reals:

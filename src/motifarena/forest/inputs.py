@@ -114,8 +114,8 @@ def _of_one_factor(source: Source) -> tuple[Source, pl.DataFrame]:
     factors = factors_in(intervals)
     named = intervals.filter(pl.col("name").str.to_uppercase() == source.factor.upper())
     if source.factor and len(named):
-        return source, named
-    if len(factors) > 1:
+        return source._replace(factor=named["name"][0]), named
+    if len(factors) > (0 if source.factor else 1):
         wish = f"has no site of {source.factor}" if source.factor else "holds several factors"
         listed = ", ".join(factors[:20]) + ", ..." * (len(factors) > 20)
         raise InputError(f"{wish}: set the factor to one of {listed}", source.paths[0])

@@ -9,7 +9,8 @@ FOREST_VERSION = 1
 
 
 def plan_forests(study: Study) -> tuple[Step, Step]:
-    settings = study.config.forest or ForestSettings()
+    settings = study.config.forest
+    assert settings
     tables = [study.fingerprint(table) for table in settings.tables]
     options = settings.model_dump(include=set(ModelSettings.model_fields))
     shared = (options, tables, study.config.seed, FOREST_VERSION)

@@ -1,7 +1,7 @@
 """Choosing features: the filter, backward elimination, then merging of characteristics.
 
 Hundreds of candidate sets are tried, so each gets only a small forest, judged out of bag. All are
-grown on the same bags, and are compared site by site, which cancels much of their noise.
+grown on the same bags, and are compared example by example, which cancels much of their noise.
 """
 
 from collections.abc import Sequence
@@ -11,28 +11,27 @@ import numpy as np
 from sklearn import config_context
 from sklearn.tree import ExtraTreeRegressor
 
-from motifarena.forest.alignment import gains, standings
 from motifarena.forest.examples import Flags, Integers
 from motifarena.forest.features import Describer, Feature
 from motifarena.forest.filters import filter_dependencies, filter_structure
-from motifarena.forest.helix import Reals
+from motifarena.forest.standings import Standings, standings
 
 TRIAL_TREES = 24
 TRIAL_LEAF = 5
 BAG_SITES = 500
 BAG_NEGATIVES = 2
 """For each site in the bag."""
-LOSS_TO_STOP, GAIN_TO_MERGE = 0.5, 0.5
+LOSS_TO_STOP, GAIN_TO_MERGE = 1, 0.5
 """Changes of the AUC, in standard errors."""
 
 
 class Trial(NamedTuple):
     features: list[Feature]
     """The most important first."""
-    standings: Reals
+    standings: Standings
 
     def beats(self, other: "Trial", errors: float) -> bool:
-        return gains(self.standings, other.standings, errors)
+        return self.standings.beats(other.standings, errors)
 
 
 class Selector:
@@ -65,7 +64,7 @@ class Selector:
         """Best incremental ranked subset: from the best model down, add each one that helps."""
         if not models:
             return []
-        merged, *others = sorted(models, key=lambda model: -model.standings.mean())
+        merged, *others = sorted(models, key=lambda model: -model.standings.auc)
         for model in others:
             larger = self.trial(merged.features + model.features)
             if larger.beats(merged, GAIN_TO_MERGE):

@@ -70,7 +70,8 @@ def gather(job: Job) -> list[Path]:
 
 
 def _settings(job: Job) -> ForestSettings:
-    return job.config.forest or ForestSettings()
+    assert job.config.forest
+    return job.config.forest
 
 
 def _experiment(job: Job, name: str) -> Iterator[Dataset]:

@@ -2,18 +2,21 @@
 
 from collections.abc import Mapping
 from functools import cached_property
+from typing import Any
 
 import numpy as np
-from sklearn.ensemble import RandomForestClassifier
+from sklearn import config_context
+from sklearn.tree import DecisionTreeClassifier
 
 from motifarena.forest.alignment import fit_aligner
-from motifarena.forest.examples import Examples
-from motifarena.forest.features import PWM, Describer, Feature
+from motifarena.forest.examples import Examples, Flags
+from motifarena.forest.features import PWM, Describer, Feature, Values
+from motifarena.forest.helix import Reals
 from motifarena.forest.model import ForestModel
 from motifarena.forest.selection import Selector
 from motifarena.forest.structure import Table
-from motifarena.forest.trees import LEAF, as_trees, flatten
-from motifarena.parallel import usable_cores
+from motifarena.forest.trees import LEAF, Trees, as_trees, flatten
+from motifarena.parallel import thread_map
 
 FORESTS = {
     "dependencies": ("dependencies",),
@@ -46,17 +49,9 @@ class Trainer:
     def grow(self, kind: str, size: int, threads: int | None) -> ForestModel:
         features = [feature for part in FORESTS[kind] for feature in self.chosen[part]]
         labels = self.examples.labels
-        if features:
-            forest = RandomForestClassifier(
-                size,
-                criterion="entropy",
-                min_samples_leaf=LEAF_SIZE,
-                random_state=self.seed % 2**32,
-                n_jobs=threads or usable_cores(),
-            ).fit(self.describer.values(features).T, labels)
-            trees, importances = flatten(forest), forest.feature_importances_
-        else:
-            trees, importances = as_trees([0], [LEAF], [0], [[0, 0]], [0]), np.empty(0)
+        trees, importances = _grow(
+            self.describer.values(features), labels, size, self.seed, threads
+        )
         used = {feature.characteristic for feature in features}
         return ForestModel(
             self.examples.factor,
@@ -68,3 +63,30 @@ class Trainer:
             {name: table for name, table in self.tables.items() if name in used},
             trees,
         )
+
+
+def _grow(
+    values: Values, labels: Flags, size: int, seed: int, threads: int | None
+) -> tuple[Trees, Reals]:
+    """Breiman's forest, and each feature's share of its gain in information.
+
+    `RandomForestClassifier` grows the same trees, but several of them cannot be fitted at once.
+    """
+    if not len(values):
+        return as_trees([0], [LEAF], [0], [[0, 0]], [0]), np.empty(0)
+
+    def tree(number: int) -> Any:
+        random = np.random.RandomState(np.random.PCG64([seed, 3, number]))
+        draws = np.bincount(random.randint(len(labels), size=len(labels)), minlength=len(labels))
+        learner = DecisionTreeClassifier(
+            criterion="entropy",
+            max_features="sqrt",
+            min_samples_leaf=LEAF_SIZE,
+            random_state=random,
+        )
+        with config_context(skip_parameter_validation=True, assume_finite=True):
+            return learner.fit(values.T, labels, draws.astype(float), check_input=False).tree_
+
+    trees = thread_map(tree, range(size), threads)
+    importances = np.mean([each.compute_feature_importances() for each in trees], axis=0)
+    return flatten(trees), importances

@@ -1,5 +1,6 @@
 """A forest as plain arrays: grown by scikit-learn, and read by a kernel."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -42,13 +43,12 @@ class Trees(NamedTuple):
 
 
 def as_trees(*arrays: Any) -> Trees:
-    types = (np.int32, np.int32, np.float32, np.int32, np.float32)
+    types: tuple[Any, ...] = (np.int32, np.int32, np.float32, np.int32, np.float32)
     return Trees(*map(np.ascontiguousarray, arrays, types))
 
 
-def flatten(forest: Any) -> Trees:
-    """From a fitted `RandomForestClassifier`."""
-    trees = [estimator.tree_ for estimator in forest.estimators_]
+def flatten(trees: Sequence[Any]) -> Trees:
+    """From the `tree_` of each of scikit-learn's classifiers."""
     sizes = [tree.node_count for tree in trees]
     roots = np.cumsum([0, *sizes[:-1]])
     features, exact, left, right, shares = (

@@ -1,0 +1,35 @@
+import polars as pl
+import pytest
+
+QUICK = ("--genome", "example/genome.fa", "--trees", 10, "--flank", 2, "--top-peaks", 40)
+
+
+@pytest.fixture(autouse=True)
+def _own_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("MOTIFARENA_CACHE", str(tmp_path / "cache"))
+
+
+def test_a_model_of_peaks_predicts_sites_that_can_be_judged(cli, example, tmp_path):
+    model, found, judged = (tmp_path / name for name in ("m.npz", "found.bed", "judged.tsv"))
+    peaks = "example/CTCF.narrowPeak"
+    done = cli("forest", "train", peaks, "--factor", "CTCF", *QUICK, "-o", model, cwd=example)
+    assert "40 peaks and 400 random genomic negatives, aligned by MA" in done.stderr
+    cli("forest", "predict", model, "example/genome.fa", "-o", found, cwd=example)
+    known = "example/CTCF_sites.bed", "example/genome.fa"
+    cli("sites", *known, "--predictions", f"forest={found}", "-o", judged, cwd=example)
+    assert pl.read_csv(judged, separator="\t")["accuracy"].max() > 0.6
+
+
+def test_evaluate_writes_five_models_and_a_page(cli, example, tmp_path):
+    table, page = tmp_path / "models.tsv", tmp_path / "forest.html"
+    outputs = ("-o", table, "--report", page, "--splits", 2)
+    cli("forest", "evaluate", "example/SRF.narrowPeak", *QUICK, *outputs, cwd=example)
+    models = pl.read_csv(table, separator="\t")["model"].to_list()
+    assert models == ["pwm", "dependencies", "structure", "both", "full"]
+    assert page.stat().st_size > 1_000_000
+
+
+def test_an_input_is_never_overwritten(cli, tmp_path):
+    (tmp_path / "sites.tsv").write_text("chr1\t1\t9\n")
+    done = cli("forest", "evaluate", "sites.tsv", "-o", "sites.tsv", fails=True)
+    assert "is one of the inputs" in done.stderr
