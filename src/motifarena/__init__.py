@@ -6,26 +6,34 @@ from typing import Any
 __version__ = "0.1.0"
 
 # Imported on first use, so that a job or `--help` loads only what it needs.
-_HOMES = {
-    "InputError": "errors",
-    "Motif": "motifs.motif",
-    "Sequences": "sequences.encoding",
-    "cluster_motifs": "clustering.cluster",
-    "compare_motifs": "clustering.compare",
-    "convert_motifs": "motifs.write",
-    "discover": "discovery.discover",
-    "draft_sheet": "study.draft",
-    "evaluate": "protocols.evaluate",
-    "look_up": "selection.lookup",
-    "occupancy": "protocols.occupancy",
-    "rank_motifs": "selection.ranks",
-    "query": "selection.query",
-    "read_fasta": "sequences.fasta",
-    "read_motifs": "motifs.read",
-    "write_clustering": "clustering.stage",
-    "write_motifs": "motifs.write",
-    "write_report": "report.build",
+_EXPORTS = {
+    "errors": ["InputError"],
+    "motifs.motif": ["Motif"],
+    "motifs.read": ["read_motifs"],
+    "motifs.write": ["convert_motifs", "write_motifs"],
+    "sequences.encoding": ["Sequences"],
+    "sequences.fasta": ["read_fasta"],
+    "protocols.evaluate": ["evaluate"],
+    "protocols.occupancy": ["occupancy"],
+    "study.check": ["check_study"],
+    "study.draft": ["draft_sheet"],
+    "study.launch": ["run_study"],
+    "study.presets": ["init_study"],
+    "study.work": ["clean_results"],
+    "selection.lookup": ["look_up"],
+    "selection.query": ["query"],
+    "selection.ranks": ["rank_motifs"],
+    "clustering.cluster": ["cluster_motifs"],
+    "clustering.compare": ["compare_motifs"],
+    "clustering.stage": ["write_clustering"],
+    "discovery.discover": ["discover"],
+    "sites.judge": ["evaluate_sites"],
+    "sites.scan": ["scan", "scan_clusters"],
+    "forest.api": ["evaluate_forest", "train_forest"],
+    "forest.predict": ["predict_sites"],
+    "report.build": ["write_report"],
 }
+_HOMES = {name: module for module, names in _EXPORTS.items() for name in names}
 __all__ = sorted(_HOMES)
 
 
