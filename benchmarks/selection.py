@@ -78,7 +78,11 @@ def main(scale=None):
         time_study(simulated(Path(scratch, "small"), 0.01))
         paper = simulated(Path(scratch, "paper"))
         time_study(paper)
-        row("Three t-SNE maps of 4,972 motifs", time_code(EMBED, paper), "scikit-learn's own time")
+        row(
+            "Three t-SNE maps of 4,972 motifs",
+            time_code(EMBED, paper),
+            "all but seconds in scikit-learn",
+        )
 
 
 if __name__ == "__main__":

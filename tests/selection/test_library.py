@@ -72,3 +72,14 @@ def test_the_cover_is_as_small_as_brute_force_finds(sets):
     least = next(size for size in range(8) if any(map(covers, combinations(range(7), size))))
     assert covers(found.tolist())
     assert len(found) == least
+
+
+def test_a_search_cut_short_still_covers_every_gene(monkeypatch):
+    monkeypatch.setattr("motifarena.selection.library.MAX_NODES", 1)
+    # The lines of a 3 × 3 × 3 affine space: a cover that is famously slow to prove smallest.
+    points = np.indices((3, 3, 3)).reshape(3, -1).T
+    triples = map(np.array, combinations(range(27), 3))
+    lines = [triple for triple in triples if not (points[triple].sum(axis=0) % 3).any()]
+    found = _fewest(lines, np.zeros(27))
+    assert all(np.isin(line, found).any() for line in lines)
+    assert 18 <= len(found) < 27

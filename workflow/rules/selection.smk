@@ -28,7 +28,7 @@ rule rank_motifs:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=growing(2000),
+        mem_mb=growing(1000),
         runtime=growing(20),
     params:
         job=ranking.command,
@@ -47,7 +47,7 @@ rule analyse:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=growing(3000),
+        mem_mb=growing(1500),
         runtime=growing(20),
     params:
         job=analyses.command,
@@ -66,7 +66,7 @@ rule embed_motifs:
         ENVIRONMENT
     threads: 3
     resources:
-        mem_mb=growing(3000),
+        mem_mb=growing(1500),
         runtime=growing(20),
     params:
         job=embedding.command,
