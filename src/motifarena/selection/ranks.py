@@ -49,7 +49,8 @@ def rank_motifs(
 
 def rank_tables(values: Values) -> Iterator[pl.DataFrame]:
     """The `ranks` table in one or more pieces: it is as large as all the pairs."""
-    yield _SCHEMA.to_frame()
+    if not values.gene_rows:
+        yield _SCHEMA.to_frame()
     motifs = values.motifs.select(_MOTIF)
     rankings = ((group, standing.rank_score) for group, standing in values.by_group())
     while batch := list(islice(rankings, block_rows(len(motifs)))):
