@@ -62,9 +62,9 @@ def test_the_output_cannot_replace_a_table(told, cli):
 
 
 def test_the_manuals_recipe_for_r(told, tmp_path):
-    has_reader = ["Rscript", "-e", "library(nanoparquet)"]
+    has_reader = ["Rscript", "-e", "library(arrow)"]
     if not shutil.which("Rscript") or subprocess.run(has_reader, capture_output=True).returncode:
-        pytest.skip("needs Rscript with the nanoparquet package")
+        pytest.skip("needs Rscript with the arrow package")
     page = (Path(__file__).parents[2] / "docs" / "results.md").read_text(encoding="utf-8")
     (tmp_path / "recipe.R").write_text(re.search(r"(?s)```r\n(.*?)```", page)[1])
     os.symlink(told.folder, tmp_path / "results")
