@@ -96,9 +96,11 @@ class _Binned:
         self._bits = scores.view(np.int32)
         sides = np.split(self._bits, cutoffs.sizes[:1])
         pilots = [np.sort(side[:: max(1, len(side) // PILOT)]) for side in sides]
+        # Start four of the pilot's standard errors below the widest cut-off.
         below = (0.93 - cutoffs.kept.max(axis=0) / cutoffs.sizes).clip(min=0)
         reach = [int(p[int(share * len(p))]) for p, share in zip(pilots, below, strict=True)]
         lowest = max(_FLOOR_BITS, *reach)
+        # Above either side's best there is nothing to tie with; the pilot misses the very best.
         span = max(0, min(int(pilot[-1]) for pilot in pilots) - lowest) * 3 // 2
         shift = max(6, (span // min(len(scores) // 2, MAX_BINS)).bit_length())
         bins = (span >> shift) + 2
@@ -121,7 +123,8 @@ class _Sorted:
     def members(self, chosen: Integers) -> Integers:
         wanted = self._sorted[self.counts.sum(axis=0).cumsum()[chosen] - 1] >> 1
         cells = self._keys >> 1
-        return self._indices[wanted.take(np.searchsorted(wanted, cells), mode="clip") == cells]
+        nearest = wanted.take(np.searchsorted(wanted, cells), mode="clip")
+        return self._indices.compress(nearest == cells)
 
 
 _Cells = _Binned | _Sorted
