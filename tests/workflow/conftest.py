@@ -63,7 +63,8 @@ class Lab:
     def snakemake(self, *options, fault="", fails=False, snakefile=WORKFLOW_HOME / "Snakefile"):
         """Run Snakemake itself. `.jobs` of the outcome counts the finished jobs by rule."""
         command = [sys.executable, "-m", "snakemake", "--snakefile", snakefile, *options]
-        faults = {"PYTHONPATH": str(Path(__file__).with_name("faults")), "FAULT": fault}
+        paths = [str(Path(__file__).with_name("faults")), os.environ.get("PYTHONPATH")]
+        faults = {"PYTHONPATH": os.pathsep.join(filter(None, paths)), "FAULT": fault}
         done = subprocess.run(
             command,
             env=os.environ | (faults if fault else {}),

@@ -1,0 +1,21 @@
+from pathlib import Path
+
+import pytest
+
+from motifarena.study.home import WORKFLOW_HOME
+from motifarena.study.launch import snakemake_command
+
+
+@pytest.mark.parametrize("options", [["--profile", "slurm"], ["--profile=slurm"]])
+def test_a_profile_is_ours_unless_the_user_has_one(tmp_path, monkeypatch, options):
+    monkeypatch.chdir(tmp_path)
+    command = " ".join(snakemake_command("c.yaml", None, options))
+    assert str(WORKFLOW_HOME / "profiles/slurm") in command
+    assert "--cores" not in command
+    Path("slurm").mkdir()
+    assert options[-1] in snakemake_command("c.yaml", None, options)
+
+
+def test_a_local_run_gets_cores_unasked():
+    assert "--cores" in snakemake_command("c.yaml", None, ["--config", "seed=1"])
+    assert "--cores" not in snakemake_command("c.yaml", None, ["-j4"])
