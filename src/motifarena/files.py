@@ -4,7 +4,7 @@ import io
 import lzma
 import os
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO, TextIO
@@ -48,6 +48,15 @@ def refuse_overwrite(output: StrPath | None, inputs: Iterable[StrPath | None]) -
         return
     if any(path and os.path.exists(path) and os.path.samefile(path, output) for path in inputs):
         raise InputError("is one of the inputs; choose another name for the output", output)
+
+
+def checked_suffix(path: StrPath, allowed: Sequence[str]) -> str:
+    """The extension of an output's name, in lower case."""
+    suffix = Path(path).suffix.lower()
+    if suffix not in allowed:
+        choices = " or ".join(filter(None, [", ".join(allowed[:-1]), allowed[-1]]))
+        raise InputError(f"the name must end in {choices}", path)
+    return suffix
 
 
 @contextmanager

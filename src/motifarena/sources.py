@@ -33,6 +33,14 @@ def expand(source: Source) -> list[Path]:
     return locate(source)
 
 
+def one_file(source: Source) -> Path:
+    """The file of a source that must name exactly one, such as a genome."""
+    files = expand(source)
+    if len(files) != 1:
+        raise InputError(f"must be one file, not {len(files):,}", ", ".join(split(source)))
+    return files[0]
+
+
 def locate(source: Source, listings: Listings | None = None) -> list[Path]:
     """Like `expand`, but a URL only gives the path that it will be downloaded to."""
     listings = {} if listings is None else listings
@@ -50,6 +58,12 @@ def split(source: Source) -> list[str]:
     # A URL may hold commas: there, only another URL or a space after one starts a new item.
     comma = r"(?i),(?=\s|(?:https?|ftp)://)" if is_url(source) else r",(?![^\[]*\])"
     return [part.strip() for part in re.split(comma, source) if part.strip()]
+
+
+def split_name(argument: str) -> tuple[str, str]:
+    """The two parts of `NAME=SOURCE`. The name is empty for a bare source."""
+    match = re.fullmatch(r"([^=/:]+)=(.+)", argument)
+    return (match[1], match[2]) if match and not os.path.exists(argument) else ("", argument)
 
 
 def is_url(text: str) -> bool:

@@ -4,14 +4,12 @@ import json
 from collections.abc import Iterator, Mapping
 from io import BytesIO
 from itertools import chain
-from pathlib import Path
 from typing import IO, Any
 
 import polars as pl
 
 from motifarena import __version__
-from motifarena.errors import InputError
-from motifarena.files import StrPath, atomic
+from motifarena.files import StrPath, atomic, checked_suffix
 
 FORMAT_VERSION = 1
 
@@ -42,9 +40,7 @@ def as_text(table: pl.DataFrame) -> pl.DataFrame:
 
 def write_table(table: Table, path: StrPath, settings: Mapping[str, Any] | None = None) -> int:
     """Write `.parquet` or `.tsv`, atomically, and return the number of rows."""
-    suffix = Path(path).suffix.lower()
-    if suffix not in {".parquet", ".tsv"}:
-        raise InputError("a table's name must end in .tsv or .parquet", path)
+    suffix = checked_suffix(path, [".tsv", ".parquet"])
     with atomic(path) as partial, partial.open("wb") as stream:
         if suffix == ".tsv":
             return stream_tsv(table, stream)

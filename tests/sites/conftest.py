@@ -42,8 +42,3 @@ def saved(tmp_path):
         return tmp_path / name
 
     return save
-
-
-@pytest.fixture(autouse=True)
-def own_cache(tmp_path, monkeypatch):
-    monkeypatch.setenv("MOTIFARENA_CACHE", str(tmp_path / "cache"))

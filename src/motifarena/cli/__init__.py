@@ -3,6 +3,9 @@
 Each module holds a Typer `app`, and imports the work inside its commands to keep `--help` quick.
 """
 
+import atexit
+import gc
+import logging
 import sys
 
 import typer
@@ -48,9 +51,21 @@ def options(
     """Which motif should I use for this transcription factor, and how good is it?"""
 
 
+class Warnings(logging.Handler):
+    """The library's warnings, worded as the workflow's are and shown above any progress bar."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        say(f"warning: {record.getMessage()}")
+
+
 def main() -> None:
+    # Imports make many objects and no garbage: looking for it so often slows every start and exit.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
+    logging.getLogger("motifarena").addHandler(Warnings())
     try:
         app(prog_name="motifarena")
-    except (InputError, OSError) as error:
-        say(f"error: {error}")
-        sys.exit(1)
+    except InputError as error:
+        sys.exit(f"error: {error}")
+    except OSError as error:
+        sys.exit(f"error: {InputError(error.strerror or str(error), error.filename)}")

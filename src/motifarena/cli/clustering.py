@@ -2,12 +2,23 @@
 
 from contextlib import nullcontext
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 from typer import Argument, Option
 
-from motifarena.cli.console import Cores, Motifs, TableOutput, deliver, progress_bar, say
+from motifarena.cli.console import (
+    TABLE,
+    Cores,
+    Motifs,
+    TableOutput,
+    check_output,
+    check_writable,
+    deliver,
+    given,
+    progress_bar,
+    say,
+)
 from motifarena.errors import InputError
 
 app = typer.Typer()
@@ -29,11 +40,6 @@ Discretisation = Annotated[
 Gc = Annotated[float | None, Option(help="Jaccard: the GC content of random words [0.5].")]
 
 
-def given(**options: Any) -> dict[str, Any]:
-    """The options that the user set; the settings hold the defaults of the rest."""
-    return {name: value for name, value in options.items() if value is not None}
-
-
 @app.command()
 def compare(
     motifs: Motifs,
@@ -44,7 +50,7 @@ def compare(
     output: TableOutput = None,
     metric: Annotated[
         list[str] | None,
-        Option("--metric", "-m", help=f"Any of {METRICS}, or all [ncor,cor]."),
+        Option("--metric", "--metrics", "-m", help=f"Any of {METRICS}, or all [ncor,cor]."),
     ] = None,
     top: Annotated[
         int | None, Option(min=1, help="Keep each motif's best matches, by the first metric.")
@@ -61,10 +67,9 @@ def compare(
 ) -> None:
     """Measure how alike motifs are, or find what a new motif resembles."""
     from motifarena.clustering.compare import comparison_batches
-    from motifarena.clustering.inputs import protect_inputs
-    from motifarena.motifs.read import read_motifs
+    from motifarena.motifs.read import motif_files, read_motifs
 
-    protect_inputs([motifs, targets], [output] if output else [])
+    check_output(output, TABLE, motif_files([motifs, targets or ""]))
     settings = given(
         metrics=metric,
         top=top,
@@ -109,10 +114,18 @@ def cluster(
         str | None,
         Option(help="Judge the pairs between a branch's halves, or all within it [between]."),
     ] = None,
-    min_cor: Annotated[float | None, Option(help="[0.6 between, 0.75 within]")] = None,
-    min_ncor: Annotated[float | None, Option(help="[0.4 between, 0.55 within]")] = None,
-    min_overlap: Annotated[float | None, Option(help="In positions [5].")] = None,
-    min_jaccard: Annotated[float | None, Option(help="With --metric jaccard [0.05].")] = None,
+    min_cor: Annotated[
+        float | None, Option(help="A cluster's least correlation [0.6 between, 0.75 within].")
+    ] = None,
+    min_ncor: Annotated[
+        float | None, Option(help="A cluster's least Ncor [0.4 between, 0.55 within].")
+    ] = None,
+    min_overlap: Annotated[
+        float | None, Option(help="A cluster's least overlap, in positions [5].")
+    ] = None,
+    min_jaccard: Annotated[
+        float | None, Option(help="With --metric jaccard, a cluster's least [0.05].")
+    ] = None,
     merge: Annotated[
         str | None,
         Option(help="Branch matrices: frequencies, or the sum or mean of counts [frequencies]."),
@@ -131,12 +144,16 @@ def cluster(
     from motifarena.clustering import inputs
     from motifarena.clustering.cluster import cluster_motifs
     from motifarena.clustering.stage import FILES, check_folder, write_clustering
+    from motifarena.files import refuse_overwrite
+    from motifarena.motifs.read import motif_files
     from motifarena.study.results import Results
 
     collections = inputs.name_collections(motifs or [])
-    sources = [*collections.values(), families, motif_genes]
-    inputs.protect_inputs(sources, [output / name for name in FILES])
+    files = motif_files([*collections.values(), families or "", motif_genes or ""])
+    for name in FILES:
+        refuse_overwrite(output / name, files)
     check_folder(output)
+    check_writable(next(folder for folder in (output, *output.parents) if folder.exists()))
     found = inputs.read_collections(collections)
     if results is not None:
         scored = Results(results).motifs()
@@ -164,7 +181,6 @@ def cluster(
     with progress_bar("Comparing") as progress:
         clustering = cluster_motifs(found, threads=cores, progress=progress, **settings)
     write_clustering(clustering, output, results)
-    say(
-        f"Motifs: {len(found):,}. Clusters: {len(clustering.clusters):,}, the largest of "
-        f"{len(clustering.clusters[0].members):,}.\nWrote {output}: open {output / 'report.html'}"
-    )
+    sizes = [len(each.members) for each in clustering.clusters]
+    say(f"Motifs: {len(found):,}. Clusters: {len(sizes):,}, the largest of {sizes[0]:,}.")
+    say(f"Wrote the clusters to {output}: open {output / 'report.html'}")

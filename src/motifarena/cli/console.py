@@ -1,14 +1,19 @@
-"""What every command shares: its common options, progress, messages and table output."""
+"""What every command shares: common options and checks, progress, messages and table output."""
 
+import os
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from motifarena.errors import InputError
+from motifarena.wording import counted
+
 if TYPE_CHECKING:
+    from motifarena.files import StrPath
     from motifarena.parallel import Progress
     from motifarena.tables import Table
 
@@ -22,16 +27,72 @@ TableOutput = Annotated[
     Path | None,
     typer.Option("--output", "-o", help="A .tsv or .parquet file; else the terminal."),
 ]
+MotifOutput = Annotated[
+    Path | None,
+    typer.Option(
+        "--output", "-o", help="A .meme, .jaspar, .transfac or .homer file; else the terminal."
+    ),
+]
+SiteOutput = Annotated[
+    Path | None,
+    typer.Option("--output", "-o", help="A .tsv, .bed or .parquet file; else the terminal."),
+]
+Report = Annotated[Path | None, typer.Option(help="Also plot into this .html file.")]
+Fasta = Annotated[str, typer.Argument(metavar="FASTA", help="A genome, or any other sequences.")]
+Genome = Annotated[str | None, typer.Option("--genome", "-g", help="The FASTA that peaks lie on.")]
+Control = Annotated[
+    list[str] | None, typer.Option(help="Control sequences, or SELEX's input library. Repeatable.")
+]
+Select = Annotated[
+    str | None, typer.Option(help="The experiment, column or cycles, if a file holds several.")
+]
+ControlSelect = Annotated[str | None, typer.Option(help="The same for the control.")]
 Cores = Annotated[
     int | None, typer.Option("--cores", "-c", min=1, help="Cores to use; all by default.")
 ]
 Seed = Annotated[int, typer.Option(min=0, help="Seed of every random choice.")]
 Results = Annotated[Path, typer.Option("--results", "-r", help="A study's results folder.")]
 
+TABLE = (".tsv", ".parquet")
+SITES = (".tsv", ".bed", ".parquet")
+PAGE = (".html", ".htm")
+
+
+def given(**options: Any) -> dict[str, Any]:
+    """The options that the user set. The function behind the command has the others' defaults."""
+    return {name: value for name, value in options.items() if value is not None}
+
+
+def check_output(
+    path: Path | None, suffixes: Sequence[str], inputs: Iterable["StrPath | None"]
+) -> None:
+    """Refuse an output before the work, so that a slip costs neither the work nor an input."""
+    if path is None:
+        return
+    from motifarena.files import checked_suffix, refuse_overwrite
+
+    refuse_overwrite(path, inputs)
+    if suffixes:
+        checked_suffix(path, suffixes)
+    if path.exists() and not path.is_file():
+        raise InputError("is not an ordinary file; choose another name for the output", path)
+    check_writable(path.parent)
+
+
+def check_writable(folder: Path) -> None:
+    if not folder.is_dir():
+        raise InputError("no such folder for the output: make it first", folder)
+    if not os.access(folder, os.W_OK):
+        raise InputError("the output's folder may not be written to", folder)
+
 
 def say(message: str) -> None:
     """Tell the user something, on standard error so that tables can be piped."""
     print(message, file=sys.stderr)
+
+
+def wrote(number: int, noun: str, path: Path) -> None:
+    say(f"Wrote {counted(number, noun)} to {path}")
 
 
 @contextmanager
@@ -80,5 +141,4 @@ def deliver(table: "Table", output: Path | None, settings: Mapping[str, Any] | N
         return
     from motifarena.tables import write_table
 
-    rows = write_table(table, output, settings)
-    say(f"Wrote {rows:,} rows to {output}")
+    wrote(write_table(table, output, settings), "row", output)

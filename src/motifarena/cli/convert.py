@@ -1,9 +1,10 @@
-from pathlib import Path
+"""`convert`."""
+
 from typing import Annotated
 
 import typer
 
-from motifarena.cli.console import say
+from motifarena.cli.console import MotifOutput, check_output, wrote
 
 app = typer.Typer()
 
@@ -17,22 +18,18 @@ def convert(
             help="Motif files, folders, globs or URLs, or jaspar:2024/CORE/vertebrates.",
         ),
     ],
-    output: Annotated[
-        Path | None,
-        typer.Option(
-            "--output", "-o", help="A .meme, .jaspar, .transfac or .homer file; else the terminal."
-        ),
-    ] = None,
+    output: MotifOutput = None,
     format: Annotated[
         str | None,
         typer.Option("--format", "-f", help="meme, jaspar, transfac or homer; else by extension."),
     ] = None,
 ) -> None:
     """Write motifs of any format as MEME, JASPAR, TRANSFAC or HOMER."""
-    from motifarena.motifs.read import read_motifs
+    from motifarena.motifs.read import motif_files, read_motifs
     from motifarena.motifs.write import convert_motifs, format_motifs
 
+    check_output(output, (), motif_files(motifs))
     if output is None:
         print(format_motifs(read_motifs(motifs), format or "meme"), end="")
     else:
-        say(f"Wrote {len(convert_motifs(motifs, output, format)):,} motifs to {output}")
+        wrote(len(convert_motifs(motifs, output, format)), "motif", output)

@@ -1,12 +1,24 @@
-import sys
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+"""`discover`."""
+
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Option
 
-from motifarena.cli.console import Cores, Seed, progress_bar, say
-from motifarena.discovery import MAX_WIDTH, MOTIFS, PVALUE
+from motifarena.cli.console import (
+    Control,
+    ControlSelect,
+    Cores,
+    Genome,
+    MotifOutput,
+    Seed,
+    Select,
+    check_output,
+    given,
+    progress_bar,
+    say,
+    wrote,
+)
 
 if TYPE_CHECKING:
     from motifarena.discovery.search import Discovery
@@ -20,69 +32,54 @@ def discover(
         list[str],
         typer.Argument(metavar="PATH...", help="FASTA, peaks, SELEX reads or PBM probes, pooled."),
     ],
-    control: Annotated[
-        list[str] | None, Option(help="Control sequences, or SELEX's input library.")
+    control: Control = None,
+    output: MotifOutput = None,
+    motifs: Annotated[
+        int | None, Option("--motifs", "-n", help="The most motifs to find [3].")
     ] = None,
-    output: Annotated[
-        Path | None,
-        Option(
-            "--output", "-o", help="A .meme, .jaspar, .transfac or .homer file; else MEME text."
-        ),
-    ] = None,
-    motifs: Annotated[int, Option("--motifs", "-n", help="The most motifs to find.")] = MOTIFS,
-    max_width: Annotated[int, Option(help="The most columns of a motif.")] = MAX_WIDTH,
-    pvalue: Annotated[float, Option(help="The threshold of significance.")] = PVALUE,
+    max_width: Annotated[int | None, Option(help="The most columns of a motif [30].")] = None,
+    pvalue: Annotated[float | None, Option(help="The threshold of significance [0.01].")] = None,
     assay: Annotated[
-        str, Option("--assay", "-a", help="chipseq, selex or pbm; else told from the file.")
-    ] = "",
-    genome: Annotated[str, Option("--genome", "-g", help="The FASTA that peaks lie on.")] = "",
+        str | None, Option("--assay", "-a", help="chipseq, selex or pbm; else told from the file.")
+    ] = None,
+    genome: Genome = None,
     agree_with: Annotated[
-        str, Option(help="A second peak list: only the peaks that overlap it are used.")
-    ] = "",
-    top_peaks: Annotated[int | None, Option(min=1, help="How many peaks are used [2000].")] = None,
-    select: Annotated[
-        str, Option(help="The experiment, column or cycles, if a file holds several.")
-    ] = "",
-    control_select: Annotated[str, Option(help="The same for the control.")] = "",
+        str | None, Option(help="A second peak list: only the peaks that overlap it are used.")
+    ] = None,
+    top_peaks: Annotated[int | None, Option(min=1, help="ChIP-seq: peaks kept [2000].")] = None,
+    select: Select = None,
+    control_select: ControlSelect = None,
     seed: Seed = 0,
     cores: Cores = None,
 ) -> None:
     """Find new motifs in sequences or an experiment, best first."""
     from motifarena.discovery.discover import discover as find
-    from motifarena.files import refuse_overwrite
     from motifarena.motifs.write import format_motifs, format_of, write_motifs
     from motifarena.sources import locate
+    from motifarena.study.stages.discovery import PVALUE
 
-    if output:
-        refuse_overwrite(output, locate([*paths, *(control or []), genome, agree_with]))
-        format_of(output)
-    experiment: dict[str, Any] = {
-        "assay": assay,
-        "genome": genome,
-        "agree_with": agree_with,
-        "top_peaks": top_peaks,
-        "select": select,
-        "control_select": control_select,
-    }
+    check_output(output, (), locate([*paths, *(control or []), genome or "", agree_with or ""]))
+    format = format_of(output) if output else "meme"
+    options = given(
+        motifs=motifs,
+        max_width=max_width,
+        pvalue=pvalue,
+        assay=assay,
+        genome=genome,
+        agree_with=agree_with,
+        top_peaks=top_peaks,
+        select=select,
+        control_select=control_select,
+    )
     with progress_bar("Finding motifs") as progress:
-        found = find(
-            paths,
-            control or (),
-            motifs=motifs,
-            max_width=max_width,
-            pvalue=pvalue,
-            seed=seed,
-            threads=cores,
-            progress=progress,
-            **{key: value for key, value in experiment.items() if value},
-        )
-    say(describe(found, pvalue))
+        found = find(paths, control or (), seed=seed, threads=cores, progress=progress, **options)
+    say(describe(found, pvalue or PVALUE))
     listed = [each.motif for each in found]
     if output:
-        write_motifs(listed, output)
-        say(f"Wrote {len(listed)} motif{'s' * (len(listed) != 1)} to {output}")
+        write_motifs(listed, output, format)
+        wrote(len(listed), "motif", output)
     else:
-        sys.stdout.write(format_motifs(listed))
+        print(format_motifs(listed, format), end="")
 
 
 def describe(found: list["Discovery"], pvalue: float) -> str:

@@ -1,11 +1,28 @@
+"""`evaluate`."""
+
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Option
 
-from motifarena.cli.console import Cores, Motifs, Seed, TableOutput, deliver, progress_bar, say
-from motifarena.errors import InputError
+from motifarena.cli.console import (
+    PAGE,
+    TABLE,
+    Control,
+    ControlSelect,
+    Cores,
+    Genome,
+    Motifs,
+    Seed,
+    Select,
+    TableOutput,
+    check_output,
+    deliver,
+    given,
+    progress_bar,
+    say,
+)
 
 if TYPE_CHECKING:
     import polars as pl
@@ -27,27 +44,24 @@ def evaluate(
         typer.Argument(metavar="PATH...", help="The peaks, FASTA, reads or probes, pooled."),
     ],
     assay: Annotated[str, Option("--assay", "-a", help="chipseq, selex or pbm.")],
-    genome: Annotated[str, Option("--genome", "-g", help="The FASTA that peaks lie on.")] = "",
-    control: Annotated[
-        list[str] | None, Option(help="Control sequences, or SELEX's input library.")
-    ] = None,
-    select: Annotated[
-        str, Option(help="The experiment, column or cycles, if a file holds several.")
-    ] = "",
-    control_select: Annotated[str, Option(help="The same for the control.")] = "",
+    genome: Genome = None,
+    control: Control = None,
+    select: Select = None,
+    control_select: ControlSelect = None,
     metric: Annotated[
         list[str] | None,
         Option("--metric", "--metrics", "-m", help="Further measures, such as auprc,centrality."),
     ] = None,
-    curves: Annotated[
-        Path | None, Option(help="Draw the best motifs' ROC and precision curves in this .html.")
+    report: Annotated[
+        Path | None,
+        Option("--report", "--curves", help="Also plot ROC curves into this .html file."),
     ] = None,
     output: TableOutput = None,
     top_peaks: Annotated[int | None, Option(help="ChIP-seq: peaks kept [2000].")] = None,
     width: Annotated[int | None, Option(help="ChIP-seq: bases a window [250].")] = None,
     shift: Annotated[
         list[int] | None,
-        Option("--shift", "--shifts", help="ChIP-seq: distance to a control [500]; repeatable."),
+        Option("--shift", "--shifts", help="ChIP-seq: distance to a control [500]. Repeatable."),
     ] = None,
     min_peaks: Annotated[int | None, Option(help="ChIP-seq: refuse a shorter list.")] = None,
     max_dropped: Annotated[
@@ -59,7 +73,7 @@ def evaluate(
     flank: Annotated[int | None, Option(help="SELEX: flank bases scored [20].")] = None,
     top_fraction: Annotated[
         list[float] | None,
-        Option(help="SELEX: share of best reads compared [0.1 and 0.5]; repeatable."),
+        Option(help="SELEX: share of best reads compared [0.1 and 0.5]. Repeatable."),
     ] = None,
     max_reads: Annotated[int | None, Option(help="SELEX: reads sampled [1000000].")] = None,
     probe_length: Annotated[int | None, Option(help="PBM: bases of a probe scored [41].")] = None,
@@ -69,51 +83,41 @@ def evaluate(
     cores: Cores = None,
 ) -> None:
     """Measure motifs on one experiment, best first, with no workflow."""
-    from motifarena.files import refuse_overwrite
     from motifarena.motifs.read import motif_files, read_motifs
     from motifarena.protocols.evaluate import prepare_trial
     from motifarena.sources import locate
 
-    if curves and curves.suffix.lower() != ".html":
-        raise InputError("the page of curves must be named .html", curves)
-    refuse_overwrite(output, [*motif_files(motifs), *locate([*paths, *(control or []), genome])])
-    keys: dict[str, Any] = {
-        "metrics": metric and ",".join(metric).lower().replace(",", " ").split(),
-        "top_peaks": top_peaks,
-        "width": width,
-        "shifts": shift,
-        "min_peaks": min_peaks,
-        "max_dropped": max_dropped,
-        "flank": flank,
-        "top_fractions": top_fraction,
-        "max_reads": max_reads,
-        "probe_length": probe_length,
-        "scale": scale,
-    }
+    inputs = [*motif_files(motifs), *locate([*paths, *(control or []), genome or ""])]
+    check_output(output, TABLE, inputs)
+    check_output(report, PAGE, inputs)
+    experiment = given(genome=genome, control=control, select=select, control_select=control_select)
+    keys = given(
+        metrics=metric and ",".join(metric).lower().replace(",", " ").split(),
+        top_peaks=top_peaks,
+        width=width,
+        shifts=shift,
+        min_peaks=min_peaks,
+        max_dropped=max_dropped,
+        flank=flank,
+        top_fractions=top_fraction,
+        max_reads=max_reads,
+        probe_length=probe_length,
+        scale=scale,
+    )
     listed = read_motifs(motifs)
     with progress_bar("Reading the experiment"):
         trial = prepare_trial(
-            paths,
-            assay,
-            genome=genome,
-            control=control or (),
-            select=select,
-            control_select=control_select,
-            flank5=flank5,
-            flank3=flank3,
-            name=name,
-            seed=seed,
-            **{key: value for key, value in keys.items() if value is not None},
+            paths, assay, flank5=flank5, flank3=flank3, name=name, seed=seed, **experiment, **keys
         )
     with progress_bar("Scoring") as progress:
         table = trial.measure(listed, pseudocount, cores, progress)
-    if curves:
-        draw_curves(trial, listed, table, pseudocount, curves)
+    if report:
+        draw_curves(trial, listed, table, pseudocount, report)
     say(describe(trial, table))
     used = {trial.experiment.assay: trial.settings.model_dump()}
     deliver(table, output, used | {"seed": seed, "pseudocount": pseudocount})
-    if curves:
-        say(f"Drew the curves in {curves}")
+    if report:
+        say(f"Wrote the plots to {report}")
 
 
 def describe(trial: "Trial", table: "pl.DataFrame") -> str:
@@ -131,10 +135,10 @@ def describe(trial: "Trial", table: "pl.DataFrame") -> str:
     if isinstance(data, Contrast) and (data.flank5 or data.flank3):
         text += f"; flanks {data.flank5}...{data.flank3}"
     if summary.n_used < FEW_SEQUENCES:
-        text += "\nWith so few sequences, one of many motifs can score well by chance."
+        text += "\nwarning: with so few sequences, one of many motifs can score well by chance."
     best = table["value"][0]
     if best is None:
-        text += "\nNo value: every motif is longer than the sequences."
+        text += "\nwarning: no value, since every motif is longer than the sequences."
     elif best <= passing:
         text += f"\nNo motif exceeds {passing}: the motifs do not fit, or the experiment failed"
         text += ", or the peaks belong to another assembly." if summary.ranked_by else "."

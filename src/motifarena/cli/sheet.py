@@ -1,9 +1,11 @@
+"""`sheet`."""
+
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from motifarena.cli.console import deliver, progress_bar, say
+from motifarena.cli.console import check_output, deliver, progress_bar, say
 from motifarena.errors import InputError
 
 app = typer.Typer()
@@ -22,14 +24,13 @@ def sheet(
     """Draft a sheet of experiments from files' contents and names."""
     from motifarena.study.draft import draft_sheet
 
-    if output and output.suffix.lower() != ".tsv":
-        raise InputError("a sheet's name must end in .tsv", output)
+    check_output(output, [".tsv"], ())
     if output and output.exists():
         raise InputError("exists, and may hold your edits: remove it or use another name", output)
     with progress_bar("Reading files") as progress:
         table, left_out = draft_sheet(files, progress)
     for reason in left_out:
-        say(f"left out {reason}")
+        say(f"warning: left out {reason}")
     if blank := table["gene"].null_count():
         say(f"Fill in the gene of {blank:,} of the {len(table):,} experiments")
     deliver(table, output)

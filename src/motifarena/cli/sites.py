@@ -1,16 +1,32 @@
-import re
+"""`scan` and `sites`."""
+
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from motifarena.cli.console import Cores, Motifs, Seed, TableOutput, deliver, progress_bar, say
+from motifarena.cli.console import (
+    PAGE,
+    SITES,
+    TABLE,
+    Cores,
+    Fasta,
+    Motifs,
+    Report,
+    Seed,
+    SiteOutput,
+    TableOutput,
+    check_output,
+    deliver,
+    progress_bar,
+    say,
+    wrote,
+)
 from motifarena.errors import InputError
 from motifarena.sites.defaults import CLUSTER_PVALUE, MAX_GAP, PVALUES, SITE_PVALUE
 
 app = typer.Typer()
 
-Fasta = Annotated[Path, typer.Argument(metavar="FASTA", help="A genome, or any other sequences.")]
 Regions = Annotated[
     Path | None, typer.Option(metavar="BED", help="Only these parts of the FASTA: BED or GFF.")
 ]
@@ -28,13 +44,10 @@ def named_files(metavar: str, help: str) -> typer.models.OptionInfo:
 def scan(
     motifs: Motifs,
     fasta: Fasta,
-    output: Annotated[
-        Path | None,
-        typer.Option("--output", "-o", help="A .tsv, .bed or .parquet file; else the terminal."),
-    ] = None,
+    output: SiteOutput = None,
     pvalue: Annotated[
         float | None,
-        typer.Option(help=f"A site's threshold: {SITE_PVALUE}, or {CLUSTER_PVALUE} in clusters."),
+        typer.Option(help=f"A site's threshold [{SITE_PVALUE}, in clusters {CLUSTER_PVALUE}]."),
     ] = None,
     regions: Regions = None,
     background: Background = "fimo",
@@ -42,18 +55,18 @@ def scan(
         bool, typer.Option("--clusters", help="Report clusters of sites, as MCAST does.")
     ] = False,
     max_gap: Annotated[
-        int | None, typer.Option(help=f"The longest gap within a cluster: {MAX_GAP}.")
+        int | None, typer.Option(help=f"The longest gap within a cluster [{MAX_GAP}].")
     ] = None,
     cores: Cores = None,
 ) -> None:
     """Find every site of some motifs in a genome, with p-values and q-values as FIMO has them."""
-    from motifarena.files import refuse_overwrite
     from motifarena.motifs.read import motif_files
     from motifarena.sites.clusters import ClusterSearch
     from motifarena.sites.scan import write_scan
     from motifarena.sites.single import SiteSearch
+    from motifarena.sources import one_file
 
-    refuse_overwrite(output, [fasta, regions, background, *motif_files(motifs)])
+    check_output(output, SITES, [regions, background, *motif_files([motifs, fasta])])
     if max_gap is not None and not clusters:
         raise InputError("--max-gap applies only with --clusters")
     if pvalue is None:
@@ -64,10 +77,11 @@ def scan(
         else SiteSearch(motifs, pvalue, background)
     )
     with progress_bar("Scanning") as progress:
-        rows = write_scan(search, fasta, output, regions=regions, threads=cores, progress=progress)
+        genome = one_file(fasta)
+        rows = write_scan(search, genome, output, regions=regions, threads=cores, progress=progress)
     say(f"Background: {search.settings()['background']}")
     if output:
-        say(f"Wrote {rows:,} {'clusters' if clusters else 'sites'} to {output}")
+        wrote(rows, "cluster" if clusters else "site", output)
 
 
 @app.command()
@@ -89,15 +103,16 @@ def sites(
         bool, typer.Option("--learn", help="Cross-validate motifs learnt from the known sites.")
     ] = False,
     factor: Annotated[
-        str | None, typer.Option(help="Take all the known sites to be of this factor.")
+        str | None,
+        typer.Option("--factor", "--gene", help="Take all the known sites to be of this factor."),
     ] = None,
     pvalue: Annotated[
-        list[float] | None, typer.Option(help="A threshold; else ten, 1e-3 to 1e-6. Repeatable.")
+        list[float] | None, typer.Option(help="A threshold [ten, 1e-3 to 1e-6]. Repeatable.")
     ] = None,
     regions: Regions = None,
     background: Background = "fimo",
     output: TableOutput = None,
-    report: Annotated[Path | None, typer.Option(help="Also plot into this .html file.")] = None,
+    report: Report = None,
     write_shuffled: Annotated[
         Path | None, typer.Option(help="Also write the shuffled FASTA, for other tools to search.")
     ] = None,
@@ -108,26 +123,25 @@ def sites(
 
     With neither, motifs are learnt from the known sites and judged by cross-validation.
     """
-    from motifarena.files import refuse_overwrite
     from motifarena.motifs.read import motif_files
     from motifarena.sites import judge
     from motifarena.sites.accuracy import rank_tools
+    from motifarena.sources import one_file
 
     collections, files, controls = map(by_name, (motifs, predictions, shuffled_predictions))
-    given: list[Path | str] = [
-        *motif_files(list(collections.values())),
-        *files.values(),
-        *controls.values(),
-    ]
-    for path in (output, report, write_shuffled):
-        refuse_overwrite(path, [known, fasta, regions, background, *given])
+    inputs: list[Path | str | None] = [known, regions, background, *files.values()]
+    inputs += [*controls.values(), *motif_files([fasta, *collections.values()])]
+    check_output(output, TABLE, inputs)
+    check_output(report, PAGE, inputs)
+    check_output(write_shuffled, [".fa", ".fasta", ".fna"], inputs)
+    genome = one_file(fasta)
     if write_shuffled:
-        judge.write_shuffled(fasta, write_shuffled, regions=regions, seed=seed)
+        judge.write_shuffled(genome, write_shuffled, regions=regions, seed=seed)
         say(f"Wrote the shuffled sequence to {write_shuffled}")
     with progress_bar("Judging") as progress:
         table = judge.evaluate_sites(
             known,
-            fasta,
+            genome,
             collections,
             files,
             shuffled_predictions=controls,
@@ -154,10 +168,11 @@ def sites(
 
 def by_name(arguments: list[str] | None) -> dict[str, str]:
     """From `NAME=SOURCE`, or from a bare source, which is then its own name."""
+    from motifarena.sources import split_name
+
     named: dict[str, str] = {}
-    for argument in arguments or []:
-        match = re.fullmatch(r"([^=/:]+)=(.+)", argument)
-        name, source = match.groups() if match and not Path(argument).exists() else [argument] * 2
+    for name, source in map(split_name, arguments or []):
+        name = name or source
         if name in named:
             raise InputError(f"two tools are named {name!r}")
         named[name] = source

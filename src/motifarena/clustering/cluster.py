@@ -16,7 +16,8 @@ from motifarena.clustering.tree import Tree
 from motifarena.errors import InputError
 from motifarena.kernels.placement import Floats, Indices
 from motifarena.motifs.motif import Motif
-from motifarena.motifs.properties import position_information
+from motifarena.motifs.properties import trimmed
+from motifarena.motifs.read import MotifSource, as_motifs
 from motifarena.parallel import Progress
 from motifarena.study.stages.clustering import ClusteringSettings
 
@@ -100,7 +101,7 @@ class Clustering:
 
 
 def cluster_motifs(
-    motifs: Sequence[Motif],
+    motifs: MotifSource,
     *,
     threads: int | None = None,
     progress: Progress | None = None,
@@ -108,7 +109,7 @@ def cluster_motifs(
 ) -> Clustering:
     """Cluster motifs of any collections. `settings` are the fields of `ClusteringSettings`."""
     chosen = ClusteringSettings.checked(**settings)
-    ordered = sorted(motifs, key=lambda motif: (motif.id.encode(), motif.collection))
+    ordered = sorted(as_motifs(motifs), key=lambda motif: (motif.id.encode(), motif.collection))
     check_motifs(ordered)
     comparison = Comparison(ordered, None, chosen)
     lengths = comparison.queries.lengths
@@ -138,9 +139,3 @@ def check_motifs(motifs: Sequence[Motif]) -> None:
     if uses > 1:
         place = f"the collection {collection}" if collection else "motifs with no collection"
         raise InputError(f"the ID {name} comes {uses} times in {place}")
-
-
-def trimmed(motif: Motif, bits: float) -> Motif:
-    """Without the ends that hold fewer bits than this. A motif that is all ends stays whole."""
-    kept = np.flatnonzero(position_information(motif) >= bits)
-    return replace(motif, matrix=motif.matrix[kept[0] : kept[-1] + 1]) if len(kept) else motif

@@ -11,6 +11,7 @@ from motifarena.clustering.pairs import METRICS, Comparison, Pairs, dissimilarit
 from motifarena.errors import InputError
 from motifarena.kernels.placement import Indices, Placements
 from motifarena.motifs.motif import Motif
+from motifarena.motifs.read import MotifSource, as_motifs
 from motifarena.parallel import Progress, thread_map, usable_cores
 from motifarena.study.stages.clustering import SimilaritySettings
 
@@ -20,8 +21,8 @@ STRANDS = pl.Series(["+", "-"])
 
 
 def compare_motifs(
-    motifs: Sequence[Motif],
-    targets: Sequence[Motif] | None = None,
+    motifs: MotifSource,
+    targets: MotifSource | None = None,
     **options: Any,
 ) -> pl.DataFrame:
     """A row for each pair of `motifs`, or for each of them against each of `targets`.
@@ -30,7 +31,8 @@ def compare_motifs(
     of them. The other options are `min_overlap`, `threads`, `progress` and the fields of
     `SimilaritySettings`.
     """
-    return pl.concat(comparison_batches(motifs, targets, **options), rechunk=False)
+    sides = [as_motifs(side) for side in (motifs, targets) if side is not None]
+    return pl.concat(comparison_batches(*sides, **options), rechunk=False)
 
 
 def comparison_batches(

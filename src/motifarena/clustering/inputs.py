@@ -1,14 +1,13 @@
-"""The motifs that the commands `compare` and `cluster` are given."""
+"""The motifs that the command `cluster` is given."""
 
-import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from motifarena.errors import InputError
-from motifarena.files import refuse_overwrite
 from motifarena.motifs.motif import Motif
-from motifarena.motifs.read import file_stem, is_release, motif_files, read_motifs
+from motifarena.motifs.read import file_stem, is_release, read_motifs
+from motifarena.sources import split_name
 
 
 def name_collections(arguments: Sequence[str]) -> dict[str, str]:
@@ -22,11 +21,6 @@ def name_collections(arguments: Sequence[str]) -> dict[str, str]:
         if collections.setdefault(name, source) != source:
             raise InputError(f"two collections are named {name}")
     return collections
-
-
-def split_name(argument: str) -> tuple[str, str]:
-    match = re.fullmatch(r"([\w .+-]+)=(.+)", argument)
-    return (match[1], match[2]) if match and not Path(argument).exists() else ("", argument)
 
 
 def default_name(source: str) -> str:
@@ -47,10 +41,3 @@ def with_families(
     annotations = read_annotations(motif_genes, families)
     known = annotations.gene_families(motifs)
     return [replace(motif, family=annotations.family_of(motif, known)) for motif in motifs]
-
-
-def protect_inputs(sources: Iterable[str | None], outputs: Iterable[Path]) -> None:
-    """Refuse to write over a file that is being read."""
-    inputs = motif_files([source for source in sources if source])
-    for output in outputs:
-        refuse_overwrite(output, inputs)

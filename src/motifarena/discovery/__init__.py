@@ -1,8 +1,5 @@
-"""Motif discovery. The defaults are here, where the command and the config get them cheaply."""
+"""Motif discovery.
 
-MOTIFS = 3
-PVALUE = 0.01
-MAX_WIDTH = 30
-
-MIN_WIDTH = 6
-WIDEST = 60
+`evidence` is what any assay gives to learn from. `search` finds `seeds` in it, and takes them
+through `growth` and `refinement`. In a study, `learning` and `stage` judge them on held-out `loci`.
+"""

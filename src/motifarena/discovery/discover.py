@@ -4,7 +4,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from motifarena.discovery import MAX_WIDTH, MOTIFS, PVALUE
 from motifarena.discovery.evidence import Evidence, evidence_of
 from motifarena.discovery.search import Discovery, find_motifs
 from motifarena.errors import InputError
@@ -13,6 +12,7 @@ from motifarena.sequences.encoding import Sequences, concatenate
 from motifarena.sequences.fasta import read_fasta
 from motifarena.sequences.records import record_marker
 from motifarena.sources import Source, expand
+from motifarena.study.stages.discovery import MAX_WIDTH, MOTIFS, PVALUE
 
 _ASSAYS = {"fasta": "chipseq", "peaks": "chipseq", "reads": "selex", "probes": "pbm"}
 

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from motifarena.discovery import MIN_WIDTH
 from motifarena.discovery.pool import Pool
 from motifarena.errors import InputError
 from motifarena.motifs.motif import Matrix
 from motifarena.protocols.prepared import Contrast, Intensities
 from motifarena.sequences.encoding import UNKNOWN, Sequences
+from motifarena.study.stages.discovery import MIN_WIDTH
 
 if TYPE_CHECKING:
     from motifarena.protocols.protocol import ProtocolSettings

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from motifarena.discovery import MIN_WIDTH
 from motifarena.discovery.pool import Floats, Pool, Sites
 from motifarena.motifs.motif import Matrix
 from motifarena.sequences.encoding import UNKNOWN, Codes, Sequences, reverse_complement
+from motifarena.study.stages.discovery import MIN_WIDTH
 
 REACH = 12
 """How far beyond its ends a motif looks for further columns, such as a second half-site."""

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from motifarena.discovery import MIN_WIDTH
 from motifarena.discovery.ascent import maximise
 from motifarena.discovery.objectives import Objective
 from motifarena.discovery.pool import Floats, Pool
 from motifarena.motifs.motif import Matrix, Motif
-from motifarena.motifs.properties import position_information
+from motifarena.motifs.properties import trimmed
+from motifarena.study.stages.discovery import MIN_WIDTH
 
 MARGIN = 2
 """Blank columns added at each end, for the objective to fill."""
@@ -32,7 +32,8 @@ def refine(
         return value - stiffness / 2 * float((change**2).sum()), gradient - stiffness * change
 
     odds = np.exp(start + maximise(penalised, np.zeros_like(start), EVALUATIONS))
-    return _trim(odds / odds.sum(axis=1, keepdims=True))
+    refined = Motif("", odds / odds.sum(axis=1, keepdims=True))
+    return trimmed(refined, LEAST_BITS, MIN_WIDTH).matrix
 
 
 def evaluate(log_odds: Matrix, pool: Pool, objective: Objective) -> tuple[float, Matrix]:
@@ -42,10 +43,3 @@ def evaluate(log_odds: Matrix, pool: Pool, objective: Objective) -> tuple[float,
     means = np.maximum(means, means.min(where=means > 0, initial=1))
     value, slopes = objective(np.log(means))
     return value, pool.tally(slopes / means)
-
-
-def _trim(matrix: Matrix) -> Matrix:
-    informative = np.flatnonzero(position_information(Motif("", matrix)) >= LEAST_BITS)
-    if not len(informative) or np.ptp(informative) + 1 < MIN_WIDTH:
-        return matrix
-    return matrix[informative[0] : informative[-1] + 1]

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from motifarena.discovery import MAX_WIDTH, MIN_WIDTH, MOTIFS, PVALUE, WIDEST
 from motifarena.discovery.evidence import Evidence, erase_sites, split
 from motifarena.discovery.growth import Grower, Model
 from motifarena.discovery.objectives import pearson, smooth_auc
@@ -22,6 +21,7 @@ from motifarena.motifs.properties import consensus
 from motifarena.parallel import Progress
 from motifarena.sequences.encoding import concatenate
 from motifarena.sequences.shuffle import shuffle_dinucleotides
+from motifarena.study.stages.discovery import MAX_WIDTH, MIN_WIDTH, MOTIFS, PVALUE, WIDEST
 
 DRAFTS = 5
 """How many unlike words are grown for each motif."""

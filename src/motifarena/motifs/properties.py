@@ -1,5 +1,7 @@
 """Numbers and words that describe a motif."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from motifarena.motifs.motif import Matrix, Motif
@@ -30,3 +32,11 @@ def consensus(motif: Motif) -> str:
     matrix = motif.matrix
     is_common = 2 * matrix >= matrix.max(axis=1, keepdims=True)
     return bytes(_IUPAC[is_common @ (1, 2, 4, 8)]).decode()
+
+
+def trimmed(motif: Motif, bits: float, shortest: int = 1) -> Motif:
+    """Without the ends that hold fewer bits than this; whole, if under `shortest` would be left."""
+    kept = np.flatnonzero(position_information(motif) >= bits)
+    if not len(kept) or np.ptp(kept) + 1 < shortest:
+        return motif
+    return replace(motif, matrix=motif.matrix[kept[0] : kept[-1] + 1])

@@ -2,9 +2,11 @@
 
 import logging
 import math
+import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 
@@ -16,6 +18,9 @@ from motifarena.motifs.formats.record import Record, header_bases, word
 from motifarena.motifs.logodds import from_log_odds
 from motifarena.motifs.motif import MAX_LENGTH, Motif
 from motifarena.motifs.names import REPEAT_MARK, conventional_name
+from motifarena.wording import first_few
+
+MotifSource = sources.Source | Motif | Sequence[Motif]
 
 _FORMATS = (meme_xml, meme, homer, transfac, cisbp, uniprobe, plain)
 _SEQUENCES = re.compile(r"(?im)\A\s*[>@].*\n[ACGTN]{20,}$")
@@ -35,6 +40,15 @@ def read_motifs(source: sources.Source, collection: str = "") -> list[Motif]:
         raise InputError("holds no motifs", ", ".join(sources.split(source)))
     _number_repeats([record for record, _ in found])
     return [_motif(record, origin, collection) for record, origin in found]
+
+
+def as_motifs(source: MotifSource) -> Sequence[Motif]:
+    """For functions that take motifs which are either read already, or still to be read."""
+    if isinstance(source, Motif):
+        return [source]
+    if isinstance(source, str | os.PathLike) or not all(isinstance(each, Motif) for each in source):
+        return read_motifs(cast(sources.Source, source))
+    return cast(Sequence[Motif], source)
 
 
 def motif_files(source: sources.Source) -> list[Path]:
@@ -102,9 +116,8 @@ def _number_repeats(records: list[Record]) -> None:
             record.id, record.name = renamed, record.name or conventional_name(original)[0]
     repeated = [identifier for identifier, count in counts.items() if count > 1]
     log.warning(
-        "several motifs have the ID %s%s; all are kept, the later ones as ID~2, ID~3 and so on",
-        ", ".join(repeated[:5]),
-        f" and {len(repeated) - 5} more" if len(repeated) > 5 else "",
+        "several motifs have the ID %s; all are kept, the later ones as ID~2, ID~3 and so on",
+        first_few(repeated, 5),
     )
 
 

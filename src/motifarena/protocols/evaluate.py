@@ -3,8 +3,7 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -12,7 +11,7 @@ from numpy.typing import NDArray
 
 from motifarena.errors import InputError
 from motifarena.motifs.motif import PSEUDOCOUNT, Motif
-from motifarena.motifs.read import read_motifs
+from motifarena.motifs.read import MotifSource, as_motifs
 from motifarena.parallel import Progress
 from motifarena.protocols.chipseq import Choice
 from motifarena.protocols.experiment import Experiment, Resources
@@ -20,13 +19,13 @@ from motifarena.protocols.prepared import Contrast, Intensities, Summary
 from motifarena.protocols.protocol import ContrastSettings, Protocol, ProtocolSettings
 from motifarena.protocols.ranking import curves
 from motifarena.protocols.registry import PROTOCOLS, assay_name
-from motifarena.sources import Source, expand
+from motifarena.sources import Source, expand, one_file
 
 log = logging.getLogger(__name__)
 
 
 def evaluate(
-    motifs: Source | Sequence[Motif],
+    motifs: MotifSource,
     paths: Source,
     assay: str,
     *,
@@ -40,8 +39,7 @@ def evaluate(
     `options` are the sheet's `genome`, `control`, `select`, `control_select`, `flank5` and
     `flank3`; the experiment's `name`; `seed`; and the keys of the assay's section of the config.
     """
-    is_read = isinstance(motifs, list | tuple) and motifs and isinstance(motifs[0], Motif)
-    listed = cast(Sequence[Motif], motifs) if is_read else read_motifs(cast(Source, motifs))
+    listed = as_motifs(motifs)
     trial = prepare_trial(paths, assay, **options)
     return trial.measure(listed, pseudocount, threads, progress)
 
@@ -63,6 +61,8 @@ class Trial:
         threads: int | None = None,
         progress: Progress | None = None,
     ) -> pl.DataFrame:
+        if not motifs:
+            raise InputError("there are no motifs to measure")
         if not 0 < pseudocount <= 1:
             raise InputError(f"the pseudocount must be above 0 and at most 1, not {pseudocount}")
         options = {"pseudocount": pseudocount, "threads": threads, "progress": progress}
@@ -123,20 +123,14 @@ def prepare_trial(
         control_select=control_select,
     )
     settings = _settings(protocol, keys)
-    resources, hooks = Resources(seed, _one_genome(genome)), {"choose": choose} if choose else {}
+    resources = Resources(seed, one_file(genome) if genome else None)
+    hooks = {"choose": choose} if choose else {}
     data, summary = protocol.prepare(experiment, settings, resources, **hooks)
     if data is None:
         raise InputError(summary.message, files[0])
     if summary.message:
         log.warning("%s: %s", files[0], summary.message)
     return Trial(experiment, protocol, settings, data, summary)
-
-
-def _one_genome(genome: Source) -> Path | None:
-    files = expand(genome)
-    if len(files) > 1:
-        raise InputError(f"the genome must be one FASTA file, not {len(files)}")
-    return files[0] if files else None
 
 
 def _settings(protocol: Protocol, keys: dict[str, Any]) -> ProtocolSettings:

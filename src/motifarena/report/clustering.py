@@ -7,7 +7,7 @@ import polars as pl
 
 from motifarena.report.blocks import facts, side_by_side, table
 from motifarena.report.cluster_performers import performer_blocks
-from motifarena.report.logo import logo_code
+from motifarena.report.logo import logo_column
 from motifarena.report.page import Block, Section
 from motifarena.report.plots import GREY, PALETTE, bars, heatmap, line, plot, points
 from motifarena.study.results import Results
@@ -64,12 +64,9 @@ def section(folder: Path) -> list[Section]:
 def forest_blocks(
     summary: pl.DataFrame, members: pl.DataFrame, branches: pl.DataFrame
 ) -> list[Block]:
-    cells = branches["matrix"].explode().to_numpy()
-    ends = branches["matrix"].list.len().cum_sum().to_list()
-    logos = [logo_code(cells[start:end]) for start, end in zip([0, *ends], ends, strict=False)]
     nodes = (
         branches.drop("matrix", "distance")
-        .with_columns(logo=pl.Series(logos))
+        .with_columns(logo_column(branches["matrix"]))
         .join(
             members.drop("cluster", "start"),
             on=["collection", "motif"],

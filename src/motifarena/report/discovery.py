@@ -6,7 +6,7 @@ import polars as pl
 
 from motifarena.protocols.registry import PROTOCOLS
 from motifarena.report.blocks import facts, side_by_side, table
-from motifarena.report.logo import logo_code
+from motifarena.report.logo import logo_column
 from motifarena.report.page import Block, Section
 from motifarena.report.plots import guide, plot, points
 from motifarena.study.results import Results
@@ -97,5 +97,4 @@ def _first_motifs(comparison: pl.DataFrame, found: pl.DataFrame, known: pl.DataF
 
 
 def _with_logos(motifs: pl.DataFrame) -> pl.DataFrame:
-    codes = [logo_code(matrix.to_numpy()) for matrix in motifs["matrix"]]
-    return motifs.with_columns(logo=pl.Series(codes, dtype=pl.String))
+    return motifs.with_columns(logo_column(motifs["matrix"]))

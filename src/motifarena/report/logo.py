@@ -1,8 +1,10 @@
 """Sequence logos. `static/logo.js` draws them all, from the short codes made here."""
 
 from base64 import b64encode
+from itertools import pairwise
 
 import numpy as np
+import polars as pl
 from numpy.typing import ArrayLike
 
 from motifarena.report.page import Block
@@ -19,3 +21,10 @@ def logo_code(matrix: ArrayLike) -> str:
 def logo(matrix: ArrayLike, *, title: str = "", note: str = "") -> Block:
     """A large logo with axes, which the reader can flip and save."""
     return {"kind": "logo", "code": logo_code(matrix), "title": title, "note": note}
+
+
+def logo_column(matrices: pl.Series) -> pl.Series:
+    """The codes of a table's `matrix` column."""
+    cells, ends = matrices.explode().to_numpy(), matrices.list.len().cum_sum().to_list()
+    codes = [logo_code(cells[start:end]) for start, end in pairwise([0, *ends])]
+    return pl.Series("logo", codes, pl.String)

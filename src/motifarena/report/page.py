@@ -15,8 +15,7 @@ from isal import igzip
 from pydantic_core import to_json
 
 from motifarena import __version__
-from motifarena.errors import InputError
-from motifarena.files import StrPath, write_text
+from motifarena.files import StrPath, checked_suffix, write_text
 
 Block = dict[str, Any]
 """One piece of a section, drawn by the script registered as `Arena.blocks[block["kind"]]`."""
@@ -45,8 +44,7 @@ def write_page(
     path: StrPath, title: str, sections: Sequence[Section], data: Mapping[str, Any] | None = None
 ) -> None:
     """Write the sections as one file. Scripts get each entry of `data` by `Arena.load(name)`."""
-    if Path(path).suffix.lower() not in {".html", ".htm"}:
-        raise InputError("a page's name must end in .html", path)
+    checked_suffix(path, [".html", ".htm"])
     assets = dict.fromkeys([*SHELL_ASSETS, *(name for s in sections for name in s.assets)])
     menu = [{"id": s.id, "title": s.title, "lead": s.lead, "group": s.group} for s in sections]
     # Each part is unpacked when it is first needed, so that a large page opens at once.

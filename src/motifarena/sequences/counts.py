@@ -9,8 +9,9 @@ import numpy as np
 from motifarena.errors import InputError
 from motifarena.files import StrPath
 from motifarena.sequences.encoding import Sequences
-from motifarena.sequences.fields import Table, find_table, is_number, pick
+from motifarena.sequences.fields import Table, find_table, is_number
 from motifarena.sequences.records import DNA, IUPAC
+from motifarena.sequences.select import pick
 
 
 class CountTable(NamedTuple):

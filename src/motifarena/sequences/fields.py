@@ -1,10 +1,13 @@
-"""Large tables as tools and spreadsheets write them: any separator, with or without a header."""
+"""Large tables as tools and spreadsheets write them: any separator, with or without a header.
+
+Polars splits them in chunks, and their columns are told by their values. The small tables that
+users type, whose columns have names and whose cells may be quoted, are read by `delimited`.
+"""
 
 import csv
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from fnmatch import fnmatchcase
 from itertools import islice
 
 import polars as pl
@@ -175,36 +178,3 @@ def _fields(line: str, separator: str) -> list[str]:
 
 def is_number(text: str) -> bool:
     return bool(re.fullmatch(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?", text))
-
-
-def pick(choices: Sequence[str], select: str, path: StrPath, kind: str) -> list[str]:
-    """The choices that `select` names: by a list of names, globs and ranges such as `1-4`."""
-    if not select and len(choices) > 1:
-        raise InputError(
-            f"holds {len(choices):,} {kind}s, so `select` must say which: {_some(choices)}", path
-        )
-    terms = [select] if select in choices else [term.strip() for term in select.split(",")]
-    picked: set[str] = set()
-    for term in list(filter(None, terms)) or choices:
-        matches = _matches(choices, term)
-        if not matches:
-            raise InputError(f"has no {kind} {term!r}, only {_some(choices)}", path)
-        picked.update(matches)
-    return [choice for choice in choices if choice in picked]
-
-
-def _matches(choices: Sequence[str], term: str) -> list[str]:
-    if term in choices:
-        return [term]
-    if not (span := re.fullmatch(r"(\d{1,2})(?:-(\d{1,2}))?", term)):
-        return [choice for choice in choices if fnmatchcase(choice.lower(), term.lower())]
-    # A number picks the one name that ends in it, such as `R1` or `cycle 1`.
-    by_number = [
-        [choice for choice in choices if re.search(rf"(?<!\d)0*{number}$", choice)]
-        for number in range(int(span[1]), int(span[2] or span[1]) + 1)
-    ]
-    return [found[0] for found in by_number] if {*map(len, by_number)} == {1} else []
-
-
-def _some(choices: Sequence[str]) -> str:
-    return ", ".join(choices[:12]) + (", ..." if len(choices) > 12 else "")

@@ -11,7 +11,7 @@ from pysam.utils import SamtoolsError
 from motifarena.errors import InputError
 from motifarena.files import StrPath, atomic
 from motifarena.sequences.cache import cached
-from motifarena.sequences.encoding import Codes, decode, encode
+from motifarena.sequences.encoding import UNKNOWN, Codes, decode, encode
 from motifarena.sequences.fasta import iter_fasta
 
 Positions = NDArray[np.int64]
@@ -38,6 +38,13 @@ class Genome:
 
     def fetch(self, name: str, start: int, end: int) -> Codes:
         return encode(self._fasta.fetch(self.resolve(name), start, end))
+
+    def padded(self, name: str, start: int, length: int) -> Codes:
+        """A stretch that may pass the contig's ends, beyond which its bases are unknown."""
+        found = self.fetch(name, max(start, 0), start + length)
+        codes = np.full(length, UNKNOWN, np.uint8)
+        codes[max(-start, 0) :][: len(found)] = found
+        return codes
 
     def windows(self, names: Iterable[str], starts: Positions, width: int) -> Codes:
         """(windows, width) codes of windows that the genome `holds`."""

@@ -13,8 +13,8 @@ import polars as pl
 from motifarena.errors import InputError
 from motifarena.files import StrPath, atomic
 from motifarena.sequences.cache import cached
-from motifarena.sequences.fields import pick
 from motifarena.sequences.intervals import Layout, find_layout
+from motifarena.sequences.select import pick
 
 STRENGTHS = ("signal", "qvalue", "pvalue", "score")
 """The first of these that varies ranks the peaks. P and q-values are given as -log10."""

@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 from motifarena.errors import InputError
 from motifarena.files import StrPath
 from motifarena.sequences.encoding import Sequences
-from motifarena.sequences.fields import MISSING, Table, find_table, is_number, pick
+from motifarena.sequences.fields import MISSING, Table, find_table, is_number
 from motifarena.sequences.records import DNA
+from motifarena.sequences.select import pick
 
 _NUMBER = r"(?i)^[-+]?([.,]?\d[-+.,\de]*|inf)$"
 _NOT_INTENSITY = re.compile(

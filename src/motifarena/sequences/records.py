@@ -1,4 +1,8 @@
-"""Streaming the records of FASTA, FASTQ and bare-read files in batches."""
+"""Streaming the records of FASTA, FASTQ and bare-read files in batches.
+
+dnaio would make a Python object of every read, which alone takes longer than parsing, encoding and
+sampling them here (see `benchmarks/experiments.py`).
+"""
 
 import codecs
 import re

@@ -12,18 +12,19 @@ import polars as pl
 from motifarena.errors import InputError
 from motifarena.files import StrPath, atomic
 from motifarena.motifs.motif import Motif
+from motifarena.motifs.read import MotifSource, as_motifs
 from motifarena.parallel import Progress, thread_map
 from motifarena.sequences.encoding import UNKNOWN, decode
+from motifarena.sequences.shuffle import shuffle_bases, shuffle_known
 from motifarena.sites.accuracy import accuracy_table
 from motifarena.sites.background import BackgroundSpec, read_background
 from motifarena.sites.defaults import LOOSEST, PVALUES
+from motifarena.sites.file_tallies import tally_file
 from motifarena.sites.known import assign, read_known
 from motifarena.sites.learning import learn_by_fold
 from motifarena.sites.matching import Spans
-from motifarena.sites.others import tally_file
-from motifarena.sites.own import Contestant, shuffle_known_bases
+from motifarena.sites.motif_tallies import Contestant
 from motifarena.sites.pieces import territory_pieces
-from motifarena.sites.search import MotifSource, as_motifs
 from motifarena.sites.territory import Territory
 
 LEARNT = "cross-validated"
@@ -93,7 +94,7 @@ def write_shuffled(
     rng = np.random.default_rng(seed)
     with atomic(path) as draft, draft.open("w", encoding="utf-8") as stream:
         for piece in territory_pieces(Territory(fasta, regions)):
-            shuffled = shuffle_known_bases(piece.sequences, rng)
+            shuffled = shuffle_known(shuffle_bases, piece.sequences, rng)
             for index, name in enumerate(shuffled.names):
                 stream.write(f">{name}_{piece.origins[index]}_shuffled\n")
                 text = decode(shuffled[index])
@@ -117,7 +118,7 @@ def _run(
             compete = partial(
                 Contestant.compete,
                 real=real,
-                shuffled=shuffle_known_bases(real, rng),
+                shuffled=shuffle_known(shuffle_bases, real, rng),
                 origins=territory.origins(*piece),
                 known=sites,
             )

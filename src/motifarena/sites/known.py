@@ -11,6 +11,7 @@ from motifarena.motifs.names import named_genes
 from motifarena.sequences.intervals import read_intervals
 from motifarena.sites.matching import Spans
 from motifarena.sites.territory import Territory
+from motifarena.wording import first_few
 
 Label = tuple[str, str]
 """A motif's ID and its name."""
@@ -70,5 +71,4 @@ def assign(labels: Sequence[Label], known: Mapping[str, Spans], tool: str) -> di
 
 
 def _some(names: Iterable[str]) -> str:
-    distinct = [name or UNNAMED for name in dict.fromkeys(names)]
-    return ", ".join(distinct[:8]) + (f" and {len(distinct) - 8:,} more" if distinct[8:] else "")
+    return first_few((name or UNNAMED for name in dict.fromkeys(names)), 8)

@@ -2,18 +2,16 @@
 
 from collections.abc import Iterator, Mapping
 from io import BytesIO
-from pathlib import Path
 from typing import Any, BinaryIO
 
 import polars as pl
 
 from motifarena import __version__
-from motifarena.errors import InputError
-from motifarena.files import StrPath
+from motifarena.files import StrPath, checked_suffix
 from motifarena.sites.search import Layout
 from motifarena.tables import stream_parquet
 
-LAYOUTS: dict[str, Layout] = {".parquet": "parquet", ".tsv": "tsv", ".bed": "bed"}
+LAYOUTS: dict[str, Layout] = {".tsv": "tsv", ".bed": "bed", ".parquet": "parquet"}
 
 PARQUET_OPTIONS: dict[str, Any] = {
     "use_dictionary": ["collection", "motif", "name", "sequence", "strand"],
@@ -24,10 +22,7 @@ PARQUET_OPTIONS: dict[str, Any] = {
 
 
 def layout_of(path: StrPath) -> Layout:
-    suffix = Path(path).suffix.lower()
-    if suffix not in LAYOUTS:
-        raise InputError("a scan's name must end in .tsv, .bed or .parquet", path)
-    return LAYOUTS[suffix]
+    return LAYOUTS[checked_suffix(path, list(LAYOUTS))]
 
 
 def write_frames(

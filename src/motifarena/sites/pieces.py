@@ -1,7 +1,7 @@
 """What is scanned, a piece at a time: a FASTA file, regions of it, or sequences in memory."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -12,13 +12,10 @@ from motifarena.errors import InputError
 from motifarena.files import StrPath
 from motifarena.parallel import Progress
 from motifarena.sequences.encoding import Sequences, concatenate
-from motifarena.sequences.records import iter_records
+from motifarena.sequences.fasta import SequenceSource, named_batches
 
 if TYPE_CHECKING:
     from motifarena.sites.territory import Territory
-
-Target = StrPath | Sequences | Mapping[str, str] | Sequence[str]
-"""A FASTA file, or sequences with or without names."""
 
 PIECE_BASES = 1 << 23
 """Short sequences are gathered up to this size, to give every thread work."""
@@ -35,7 +32,7 @@ class Piece(NamedTuple):
 
 
 def read_pieces(
-    target: Target,
+    target: SequenceSource,
     regions: StrPath | None = None,
     cache: StrPath | None = None,
     progress: Progress | None = None,
@@ -44,7 +41,7 @@ def read_pieces(
     if not isinstance(target, str | os.PathLike):
         if regions is not None:
             raise InputError("regions need a FASTA file, not sequences in memory")
-        return iter([_whole(_in_memory(target))])
+        return map(_whole, named_batches(target))
     if regions is not None:
         from motifarena.sites.territory import Territory
 
@@ -52,7 +49,7 @@ def read_pieces(
     # A stream's length is unknown until it ends.
     size = os.path.getsize(target) if os.path.isfile(target) else 0
     guess = int(size * (GZIP_RATIO if str(target).endswith("gz") else 1))
-    records = map(_whole, iter_records(target, ">", named=True))
+    records = map(_whole, named_batches(target))
     return _reported(_gathered(records), guess, progress)
 
 
@@ -68,13 +65,6 @@ def _reported(pieces: Iterable[Piece], total: int, progress: Progress | None) ->
         done += len(piece.sequences.codes)
         if progress:
             progress(done, max(done, total))
-
-
-def _in_memory(target: Sequences | Mapping[str, str] | Sequence[str]) -> Sequences:
-    if isinstance(target, Mapping):
-        return Sequences.from_strings(target.values(), list(target))
-    sequences = target if isinstance(target, Sequences) else Sequences.from_strings(target)
-    return replace(sequences, names=sequences.names or list(map(str, range(len(sequences)))))
 
 
 def _whole(sequences: Sequences) -> Piece:

@@ -7,23 +7,24 @@ from pathlib import Path
 import polars as pl
 
 from motifarena.files import StrPath, atomic
+from motifarena.motifs.read import MotifSource
 from motifarena.parallel import Progress
+from motifarena.sequences.fasta import SequenceSource
 from motifarena.sites.background import BackgroundSpec
 from motifarena.sites.clusters import ClusterSearch
 from motifarena.sites.defaults import CLUSTER_PVALUE, MAX_GAP, SITE_PVALUE
 from motifarena.sites.output import layout_of, write_frames
-from motifarena.sites.pieces import Target, read_pieces
-from motifarena.sites.search import MotifSource, Search
+from motifarena.sites.pieces import read_pieces
+from motifarena.sites.search import Search
 from motifarena.sites.single import SiteSearch
-
-NAMED_IN_WARNING = 5
+from motifarena.wording import first_few
 
 log = logging.getLogger(__name__)
 
 
 def scan(
     motifs: MotifSource,
-    sequences: Target,
+    sequences: SequenceSource,
     *,
     pvalue: float = SITE_PVALUE,
     background: BackgroundSpec = "fimo",
@@ -38,7 +39,7 @@ def scan(
 
 def scan_clusters(
     motifs: MotifSource,
-    sequences: Target,
+    sequences: SequenceSource,
     *,
     pvalue: float = CLUSTER_PVALUE,
     background: BackgroundSpec = "fimo",
@@ -54,7 +55,7 @@ def scan_clusters(
 
 def write_scan(
     search: Search,
-    sequences: Target,
+    sequences: SequenceSource,
     path: StrPath | None,
     *,
     regions: StrPath | None = None,
@@ -76,7 +77,7 @@ def write_scan(
 
 def _collect(
     search: Search,
-    sequences: Target,
+    sequences: SequenceSource,
     regions: StrPath | None,
     threads: int | None,
     progress: Progress | None,
@@ -89,9 +90,7 @@ def _collect(
 def _warn_of_unreachable(search: Search) -> None:
     names = search.settings()["unreachable"]
     if names:
-        more = len(names) - NAMED_IN_WARNING
+        counts = len(names), len(search.motifs), search.pvalue
         log.warning(
-            "%d of %d motifs cannot reach a p-value of %g: %s%s",
-            *(len(names), len(search.motifs), search.pvalue, ", ".join(names[:NAMED_IN_WARNING])),
-            f", and {more} more, which an output file lists" if more > 0 else "",
+            "%d of %d motifs cannot reach a p-value of %g: %s", *counts, first_few(names, 5)
         )

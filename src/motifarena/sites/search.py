@@ -1,6 +1,5 @@
 """What a search for single sites and a search for clusters have in common."""
 
-import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
@@ -9,20 +8,13 @@ from typing import Any, Literal
 import polars as pl
 
 from motifarena.motifs.motif import Motif
-from motifarena.motifs.read import read_motifs
+from motifarena.motifs.read import MotifSource, as_motifs
 from motifarena.sites.background import Background, BackgroundSpec, describe, read_background
 from motifarena.sites.pieces import Piece
 from motifarena.sites.scanner import Scanner
 from motifarena.sites.weights import Weights
 
 Layout = Literal["parquet", "tsv", "bed"]
-MotifSource = str | os.PathLike[str] | Motif | Sequence[Motif]
-
-
-def as_motifs(source: MotifSource) -> Sequence[Motif]:
-    if isinstance(source, str | os.PathLike):
-        return read_motifs(source)
-    return [source] if isinstance(source, Motif) else source
 
 
 class Search(ABC):

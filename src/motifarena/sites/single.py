@@ -11,11 +11,12 @@ from numpy.typing import NDArray
 
 from motifarena.kernels._sites import spell
 from motifarena.kernels._windows import count_windows
+from motifarena.motifs.read import MotifSource
 from motifarena.sites.background import BackgroundSpec
 from motifarena.sites.defaults import SITE_PVALUE
 from motifarena.sites.pieces import Piece
 from motifarena.sites.scanner import Hits, Integers
-from motifarena.sites.search import Layout, MotifSource, Search
+from motifarena.sites.search import Layout, Search
 from motifarena.sites.spool import spooled
 from motifarena.sites.weights import fimo_weights
 from motifarena.tables import as_text

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from motifarena import sources
 from motifarena.errors import InputError
 from motifarena.motifs.motif import Motif
 from motifarena.sequences.intervals import read_intervals
@@ -15,6 +14,7 @@ from motifarena.sites.known import names_in
 from motifarena.sites.scan import write_scan
 from motifarena.sites.search import Search
 from motifarena.sites.single import SiteSearch
+from motifarena.sources import one_file
 from motifarena.study.job import Job
 from motifarena.study.results import Results
 from motifarena.study.stages.sites import SitesSettings
@@ -44,7 +44,7 @@ def scan(job: Job) -> list[Path]:
 def judge(job: Job) -> list[Path]:
     settings = _settings(job)
     assert settings.known
-    known = _file(settings.known)
+    known = one_file(settings.known)
     factors = [settings.factor] if settings.factor else read_intervals(known)["name"].unique()
     collections = _motifs_of(factors, job.results)
     for name in collections.keys() & settings.motifs.keys():
@@ -86,15 +86,8 @@ def _motifs_of(factors: Iterable[str], results: Results) -> dict[str, list[Motif
 
 
 def _regions(settings: SitesSettings) -> Path | None:
-    return _file(settings.regions) if settings.regions else None
+    return one_file(settings.regions) if settings.regions else None
 
 
 def _files(named: Mapping[str, str]) -> dict[str, Path]:
-    return {name: _file(source) for name, source in named.items()}
-
-
-def _file(source: str) -> Path:
-    first, *others = sources.expand([source])
-    if others:
-        raise InputError(f"matches {len(others) + 1} files, and must be one", source)
-    return first
+    return {name: one_file(source) for name, source in named.items()}

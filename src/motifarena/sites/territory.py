@@ -8,7 +8,7 @@ import polars as pl
 
 from motifarena.errors import InputError
 from motifarena.files import StrPath
-from motifarena.sequences.encoding import UNKNOWN, Codes, Sequences
+from motifarena.sequences.encoding import Codes, Sequences
 from motifarena.sequences.genome import Genome
 from motifarena.sequences.intervals import read_intervals
 from motifarena.sites.scanner import Integers
@@ -63,10 +63,7 @@ class Territory:
         """`flank` bases each side of a point of the axis; unknown ones beyond its contig's ends."""
         number = int(self._bounds.searchsorted(centre, "right")) - 1
         start = centre - flank - int(self._bounds[number])
-        found = self.genome.fetch(self._contigs[number], max(start, 0), start + 2 * flank)
-        codes = np.full(2 * flank, UNKNOWN, np.uint8)
-        codes[max(-start, 0) :][: len(found)] = found
-        return codes
+        return self.genome.padded(self._contigs[number], start, 2 * flank)
 
     def _on_axis(self, rows: pl.DataFrame, path: StrPath) -> pl.DataFrame:
         fasta = self.genome.path

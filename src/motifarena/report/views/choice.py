@@ -6,7 +6,8 @@ import polars as pl
 from motifarena.report.blocks import facts, side_by_side, table, tabs, text
 from motifarena.report.page import Block, Section
 from motifarena.report.plots import PALETTE, bars, guide, line, plot, points
-from motifarena.report.views.findings import MOTIF, Findings, by_assay, counted, links
+from motifarena.report.views.findings import MOTIF, Findings, by_assay, links
+from motifarena.wording import counted
 
 EQUALS = {"The winner alone": 1, "2 to 5": 5, "6 to 20": 20, "21 to 100": 100, "Over 100": np.inf}
 SYMBOLS = ("circle", "diamond", "square")

@@ -6,7 +6,7 @@ from functools import cache, cached_property
 import polars as pl
 
 from motifarena.protocols.registry import PROTOCOLS
-from motifarena.report.logo import logo_code
+from motifarena.report.logo import logo_column
 from motifarena.report.privacy import columns_without_paths
 from motifarena.study.results import Results
 
@@ -38,10 +38,6 @@ def by_assay(table: pl.DataFrame) -> Iterator[tuple[str, pl.DataFrame]]:
             yield title, rows
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def links(table: pl.DataFrame, page: str) -> pl.Series:
     """For a plot's points, the addresses of their pages: `gene`, `motif` or `experiment`."""
     names = MOTIF if page == "motif" else [page]
@@ -63,8 +59,7 @@ class Findings:
     def motifs(self) -> pl.DataFrame:
         """With a `logo` in place of the matrix."""
         motifs = self.results.table("motifs")
-        logos = [logo_code(matrix.to_numpy()) for matrix in motifs["matrix"]]
-        return motifs.drop("matrix").with_columns(logo=pl.Series(logos, dtype=pl.String))
+        return motifs.drop("matrix").with_columns(logo_column(motifs["matrix"]))
 
     def with_logos(self, table: pl.DataFrame) -> pl.DataFrame:
         logos = self.motifs.select(*MOTIF, "logo")

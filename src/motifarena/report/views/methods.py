@@ -11,7 +11,8 @@ import polars as pl
 from motifarena.report.blocks import table, text
 from motifarena.report.page import Section
 from motifarena.report.privacy import without_paths
-from motifarena.report.views.findings import Findings, by_assay, counted
+from motifarena.report.views.findings import Findings, by_assay
+from motifarena.wording import counted
 
 REFERENCE = (
     "Ambrosini G, Vorontsov I, Penzar D, et al. (2020) Insights gained from a comprehensive "

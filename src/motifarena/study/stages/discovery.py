@@ -2,8 +2,11 @@
 
 from pydantic import Field
 
-from motifarena.discovery import MAX_WIDTH, MIN_WIDTH, MOTIFS, PVALUE, WIDEST
 from motifarena.settings import Settings
+
+MOTIFS, PVALUE, MAX_WIDTH = 3, 0.01, 30
+"""The defaults of the config, the command and the function alike."""
+MIN_WIDTH, WIDEST = 6, 60
 
 
 class DiscoverySettings(Settings):

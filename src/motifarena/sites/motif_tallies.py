@@ -1,14 +1,11 @@
 """Tallies of our own scanner's predictions, on the real sequence and on its shuffle."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 
 import numpy as np
-from numpy.typing import NDArray
 
 from motifarena.motifs.motif import Motif
-from motifarena.sequences.encoding import UNKNOWN, Sequences
-from motifarena.sequences.shuffle import shuffle_bases
+from motifarena.sequences.encoding import Sequences
 from motifarena.sites.accuracy import Tally
 from motifarena.sites.background import Background
 from motifarena.sites.chains import Chainer
@@ -77,12 +74,3 @@ class Contestant:
                 apart = chainer.spread(sequences.offsets)[hits.sequence] + hits.start
                 chosen, cluster, _ = chainer.chain(apart, apart + widths, pvalues)
             yield Spans(starts[chosen], starts[chosen] + widths[chosen]), cluster
-
-
-def shuffle_known_bases(sequences: Sequences, rng: np.random.Generator) -> Sequences:
-    """Unknown bases stay in place: scattered, they would spoil most of the windows."""
-    known: NDArray[np.bool_] = sequences.codes != UNKNOWN
-    sizes = [np.count_nonzero(part) for part in np.split(known, sequences.offsets[1:-1])]
-    codes = sequences.codes.copy()
-    codes[known] = shuffle_bases(Sequences(codes[known], np.cumsum([0, *sizes])), rng).codes
-    return replace(sequences, codes=codes)
