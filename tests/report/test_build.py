@@ -19,6 +19,7 @@ from motifarena.protocols.chipseq import ChipseqSettings
 from motifarena.report.build import write_report
 from motifarena.study.annotations import Annotations
 from motifarena.study.results import Results
+from motifarena.study.work import Work
 from motifarena.tables import write_table
 
 expect.set_options(timeout=30_000)
@@ -182,3 +183,11 @@ def test_a_study_with_no_motif_to_choose(tmp_path, browse, experiments, unscored
     expect(page.locator("main")).to_contain_text(opening)
     follow(page, "Experiments", "nav")
     follow(page, (experiments or unscored)[0][0])
+
+
+def test_a_report_written_again_keeps_the_study_s_settings(tmp_path, example):
+    results = shutil.copytree(example / "results", tmp_path / "results", symlinks=True)
+    survey, calls = Work(results).read_plan()
+    survey["config"]["report"]["title"] = "Zinc fingers"
+    Work(results).write_plan(survey, calls)
+    assert "<title>Zinc fingers" in write_report(results).read_text(encoding="utf-8")

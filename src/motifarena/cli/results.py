@@ -1,11 +1,21 @@
-"""Questions to a finished study."""
+"""`show`, `query` and `report`: questions to a finished study."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from motifarena.cli.console import Results, TableOutput, deliver, say, show_table
+from motifarena.cli.console import (
+    PAGE,
+    TABLE,
+    Results,
+    TableOutput,
+    check_output,
+    deliver,
+    say,
+    show_table,
+)
 
 app = typer.Typer()
 
@@ -14,7 +24,9 @@ USUAL_FOLDER = Path("results")
 
 @app.command()
 def show(
-    name: Annotated[str, typer.Argument(help="A gene, motif or experiment, in any case.")],
+    name: Annotated[
+        str, typer.Argument(metavar="NAME", help="A gene, motif or experiment, in any case.")
+    ],
     results: Results = USUAL_FOLDER,
     output: TableOutput = None,
 ) -> None:
@@ -23,7 +35,7 @@ def show(
 
     from motifarena.selection.lookup import look_up
 
-    _protect(results, output)
+    check_output(output, TABLE, _tables_in(results))
     answers = look_up(name, results)
     if output:
         deliver(next(iter(answers[0].tables.values())), output)
@@ -39,14 +51,16 @@ def show(
 
 @app.command()
 def query(
-    sql: Annotated[str, typer.Argument(help="A query; `SHOW TABLES` lists the tables.")],
+    sql: Annotated[
+        str, typer.Argument(metavar="SQL", help="A query; `SHOW TABLES` lists the tables.")
+    ],
     results: Results = USUAL_FOLDER,
     output: TableOutput = None,
 ) -> None:
     """Run SQL over the result tables."""
     from motifarena.selection.query import flatten, query
 
-    _protect(results, output)
+    check_output(output, TABLE, _tables_in(results))
     table = query(sql, results)
     as_parquet = output and output.suffix.lower() == ".parquet"
     deliver(table if as_parquet else flatten(table), output, {"query": sql})
@@ -56,20 +70,18 @@ def query(
 def report(
     results: Results = USUAL_FOLDER,
     output: Annotated[
-        Path | None, typer.Option("--output", "-o", help="Else report.html in the results.")
+        Path | None,
+        typer.Option("--output", "-o", help="An .html file; else report.html in the results."),
     ] = None,
 ) -> None:
     """Write the HTML report from the result tables."""
     from motifarena.report.build import write_report
 
-    _protect(results, output)
-    say(f"Wrote {write_report(results, output)}")
+    check_output(output, PAGE, ())
+    say(f"Wrote the report to {write_report(results, output)}")
 
 
-def _protect(results: Path, output: Path | None) -> None:
-    """A command's output must not replace what the study wrote."""
-    if output:
-        from motifarena.files import refuse_overwrite
-
-        patterns = "**/*.parquet", "best_per_*.tsv", "*.meme"
-        refuse_overwrite(output, (path for pattern in patterns for path in results.glob(pattern)))
+def _tables_in(results: Path) -> Iterator[Path]:
+    """What the study wrote, and a command's table must not replace."""
+    for pattern in ("**/*.parquet", "best_per_*.tsv", "*/*.tsv"):
+        yield from results.glob(pattern)

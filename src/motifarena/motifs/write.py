@@ -5,7 +5,7 @@ from pathlib import Path
 
 from motifarena import sources
 from motifarena.errors import InputError
-from motifarena.files import StrPath, refuse_overwrite, write_text
+from motifarena.files import StrPath, checked_suffix, refuse_overwrite, write_text
 from motifarena.motifs.formats import homer, meme, plain, transfac
 from motifarena.motifs.motif import Motif
 from motifarena.motifs.read import motif_files, read_motifs
@@ -43,8 +43,6 @@ def convert_motifs(source: sources.Source, path: StrPath, format: str | None = N
 def format_of(path: StrPath) -> str:
     """The format that a file's extension names."""
     suffix = Path(path).suffix.lower().removeprefix(".")
-    format = _OTHER_SUFFIXES.get(suffix, suffix)
-    if format not in _WRITERS:
-        endings = ", ".join(f".{name}" for name in _WRITERS)
-        raise InputError(f"end the name in one of {endings}, or give the format", path)
-    return format
+    if suffix in _OTHER_SUFFIXES:
+        return _OTHER_SUFFIXES[suffix]
+    return checked_suffix(path, [f".{name}" for name in _WRITERS]).removeprefix(".")

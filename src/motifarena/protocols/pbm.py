@@ -10,6 +10,7 @@ from pydantic import Field
 from motifarena.errors import InputError
 from motifarena.motifs.motif import Motif
 from motifarena.protocols.experiment import Experiment, Resources
+from motifarena.protocols.measured import PASSING_R
 from motifarena.protocols.prepared import Intensities, Prepared, Summary
 from motifarena.protocols.protocol import Measures, Protocol, ProtocolSettings
 
@@ -17,7 +18,7 @@ MIN_PROBES = 3
 
 
 class PbmSettings(ProtocolSettings):
-    passing = 0.35
+    passing = PASSING_R
 
     probe_length: int = Field(41, ge=1, le=1000)
     """How many of each probe's first bases are scored."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from motifarena.motifs.motif import Motif
-from motifarena.protocols.measured import Measured
+from motifarena.protocols.measured import PASSING_AUC, Measured
 from motifarena.protocols.prepared import Contrast, Prepared
 from motifarena.protocols.ranking import measure_contrast
 from motifarena.settings import Settings
@@ -16,7 +16,6 @@ Measures = dict[str, Measured]
 
 class ProtocolSettings(Settings):
     passing: ClassVar[float]
-    """An experiment passes when some motif exceeds this in the ranking metric."""
 
     @property
     @abstractmethod
@@ -38,7 +37,7 @@ class Protocol:
 class ContrastSettings(ProtocolSettings):
     """Of the assays that tell bound sequences from controls."""
 
-    passing = 0.75
+    passing = PASSING_AUC
 
     @property
     def fractions(self) -> tuple[float, ...]:

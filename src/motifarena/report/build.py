@@ -13,6 +13,7 @@ from motifarena.report.views.findings import Findings
 from motifarena.report.views.methods import methods
 from motifarena.study.results import Results
 from motifarena.study.stages.report import ReportSettings
+from motifarena.study.work import Work
 
 if TYPE_CHECKING:
     from motifarena.study.job import Job
@@ -42,11 +43,22 @@ def run(job: "Job") -> list[Path]:
 def write_report(
     results: StrPath, output: StrPath | None = None, settings: ReportSettings | None = None
 ) -> Path:
-    """Write the report of a results folder, by default into it, and return its path."""
+    """Write the report of a results folder, by default into it, and return its path.
+
+    Without `settings`, it keeps those of the study's last run.
+    """
     folder = Path(results)
     stages = [stage for stage in STAGES if any((folder / stage).glob("*.parquet"))]
     path = Path(output or folder / "report.html")
-    return _write(Results(folder), path, settings or ReportSettings(), stages)
+    return _write(Results(folder), path, settings or _settings_of_last_run(folder), stages)
+
+
+def _settings_of_last_run(folder: Path) -> ReportSettings:
+    work = Work(folder)
+    if not work.plan.exists():
+        return ReportSettings()
+    survey, _ = work.read_plan()
+    return ReportSettings.checked(**survey["config"]["report"])
 
 
 def _write(results: Results, path: Path, settings: ReportSettings, stages: list[str]) -> Path:

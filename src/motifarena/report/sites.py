@@ -8,6 +8,7 @@ from motifarena.report.blocks import facts, side_by_side, table, tabs, text
 from motifarena.report.page import Block, Section
 from motifarena.report.plots import PALETTE, Trace, line, plot
 from motifarena.sites.accuracy import MEAN, rank_tools
+from motifarena.study.results import Results
 
 KINDS = {"single": "Single sites", "cluster": "Clusters"}
 MOST_FACTORS = 100
@@ -15,11 +16,11 @@ LABELS = {"ppv": "PPV", "fpr": "FPR", "cutoff": "Threshold on"}
 
 
 def section(folder: Path) -> list[Section]:
-    sections = []
-    if (folder / "accuracy.parquet").exists():
-        sections.append(accuracy_section(pl.read_parquet(folder / "accuracy.parquet")))
-    if (folder / "hits.parquet").exists():
-        sections.append(_scan_section(pl.scan_parquet(folder / "hits.parquet")))
+    tables, sections = Results(folder), []
+    if tables.has("accuracy"):
+        sections.append(accuracy_section(tables.table("accuracy")))
+    if tables.has("hits"):
+        sections.append(_scan_section(tables.scan("hits")))
     return sections
 
 

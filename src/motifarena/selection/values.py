@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from motifarena.protocols.measured import PASSING_AUC, PASSING_R
 from motifarena.selection.grid import Floats, Grid, Indices, Mask
 from motifarena.selection.logranks import LogRanks, geometric_mean, log_ranks
 
@@ -33,7 +34,7 @@ class Scale(NamedTuple):
 
 def scale_of(metric: str) -> Scale:
     is_correlation = metric.startswith(("pearson", "spearman"))
-    return Scale(0.0, 0.3, 0.35) if is_correlation else Scale(0.5, 0.75, 0.75)
+    return Scale(0.0, 0.3, PASSING_R) if is_correlation else Scale(0.5, 0.75, PASSING_AUC)
 
 
 class Group(NamedTuple):

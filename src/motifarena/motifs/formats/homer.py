@@ -24,7 +24,7 @@ def recognises(text: str) -> bool:
 def read(text: str) -> Iterator[Record]:
     for entry in plain.entries(text):
         fields = entry.heading.split("\t" if "\t" in entry.heading else None)
-        record = plain.named(fields[1] if len(fields) > 1 else entry.heading, entry.line)
+        record = plain.named(f">{fields[1]}" if len(fields) > 1 else entry.heading, entry.line)
         if entry.tables:
             record.matrix = by_position(joined(entry.tables))
         yield record

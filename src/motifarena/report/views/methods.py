@@ -8,6 +8,7 @@ from typing import Any
 
 import polars as pl
 
+from motifarena.protocols.measured import PASSING_AUC, PASSING_R
 from motifarena.report.blocks import table, text
 from motifarena.report.page import Section
 from motifarena.report.privacy import without_paths
@@ -85,7 +86,8 @@ def _sentences(found: Findings, version: str, settings: Mapping[str, Any]) -> It
             yield sentence.format_map(_in_words(settings[assay]))
             yield _other_controls(scored.filter(assay=assay)) if assay == "chipseq" else ""
     yield (
-        "An experiment passed if any motif exceeded an AUC of 0.75 or an r of 0.35; "
+        f"An experiment passed if any motif exceeded an AUC of {PASSING_AUC} or an r of "
+        f"{PASSING_R}; "
         f"{scored['passing'].sum():,} did. Motifs were ranked within each experiment, and each "
         "gene was given the motif with the lowest geometric mean rank over its passing experiments."
     )
