@@ -5,8 +5,8 @@ from itertools import product
 import numpy as np
 import polars as pl
 
+from motifarena.arrays import Integers
 from motifarena.clustering.cluster import Clustering
-from motifarena.kernels.placement import Indices
 
 THRESHOLDS = [step / 20 for step in range(20)]
 JACCARD_THRESHOLDS = [0.01, 0.02, 0.03, 0.04, *THRESHOLDS[1:]]
@@ -63,7 +63,7 @@ def sweep_thresholds(clustering: Clustering) -> pl.DataFrame:
     return table.sort("accuracy", "in_use", descending=True, maintain_order=True)
 
 
-def agreement(clusters: Indices, families: Indices) -> tuple[float, float, float, float]:
+def agreement(clusters: Integers, families: Integers) -> tuple[float, float, float, float]:
     """The measures named in `AGREEMENT`, of two labellings of the same motifs."""
     cells, counts = np.unique(clusters * len(families) + families, return_counts=True)
     sensitivity = largest_per_group(cells % len(families), counts) / len(families)
@@ -78,7 +78,7 @@ def agreement(clusters: Indices, families: Indices) -> tuple[float, float, float
     return sensitivity, ppv, (sensitivity * ppv) ** 0.5, adjusted_rand
 
 
-def largest_per_group(groups: Indices, counts: Indices) -> int:
+def largest_per_group(groups: Integers, counts: Integers) -> int:
     """The sum, over groups, of each one's largest count."""
     largest = np.zeros(groups.max() + 1, np.int64)
     np.maximum.at(largest, groups, counts)

@@ -5,16 +5,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from motifarena.arrays import Floats, Integers
 from motifarena.clustering.distances import Distances
 from motifarena.clustering.tree import Tree
-from motifarena.kernels.placement import Floats, Indices
 from motifarena.motifs.motif import Motif, reverse_complement
 
 
 class Alignment:
     """Where each motif starts in its cluster's alignment, and whether it is reversed."""
 
-    def __init__(self, tree: Tree, distances: Distances, lengths: Indices) -> None:
+    def __init__(self, tree: Tree, distances: Distances, lengths: Integers) -> None:
         self.lengths = lengths
         self.starts = np.zeros_like(lengths)
         self.is_reversed = np.zeros(len(lengths), bool)
@@ -46,7 +46,7 @@ class Alignment:
         shift = self.starts[first] + offset - self.starts[second]
         self.starts[moved if shift > 0 else fixed] += abs(shift)
 
-    def mirror(self, members: Indices) -> None:
+    def mirror(self, members: Integers) -> None:
         ends = self.starts[members] + self.lengths[members]
         self.starts[members] = ends.max() - ends
         self.is_reversed[members] ^= True

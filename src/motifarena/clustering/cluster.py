@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from motifarena.arrays import Floats, Integers
 from motifarena.clustering.alignment import Alignment, Branch, branch_matrices
 from motifarena.clustering.distances import measure_distances
 from motifarena.clustering.pairs import Comparison
 from motifarena.clustering.tree import Tree
 from motifarena.errors import InputError
-from motifarena.kernels.placement import Floats, Indices
 from motifarena.motifs.motif import Motif
 from motifarena.motifs.properties import trimmed
 from motifarena.motifs.read import MotifSource, as_motifs
@@ -32,7 +32,7 @@ class Cluster:
     number: int
     root: int
     """Its top node in the tree."""
-    members: Indices
+    members: Integers
     medoid: int
     branches: dict[int, Branch]
     """By node, leaves included, children before their parents."""
@@ -51,7 +51,7 @@ class Clustering:
     """Mean distances between equal runs of `tree.order`."""
 
     @cached_property
-    def numbers(self) -> Indices:
+    def numbers(self) -> Integers:
         """Each motif's cluster."""
         numbers = np.zeros(len(self.motifs), np.int64)
         for cluster in self.clusters:

@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from motifarena.arrays import Integers
 from motifarena.clustering.jaccard import site_counts
 from motifarena.clustering.pairs import METRICS, Comparison, Pairs, dissimilarity
 from motifarena.errors import InputError
-from motifarena.kernels.placement import Indices, Placements
+from motifarena.kernels.placement import Placements
 from motifarena.motifs.motif import Motif
 from motifarena.motifs.read import MotifSource, as_motifs
 from motifarena.parallel import Progress, thread_map, usable_cores
@@ -95,7 +96,7 @@ def check_size(motifs: Sequence[Motif], targets: Sequence[Motif] | None) -> None
         raise InputError(f"that is {size:,} pairs of motifs, and the limit is {MAX_PAIRS:,}")
 
 
-def closest_rows(pairs: Pairs, metric: str, queries: int, top: int) -> Indices:
+def closest_rows(pairs: Pairs, metric: str, queries: int, top: int) -> Integers:
     """Each query's `top` rows, best first. Ties go to the earlier target."""
     distances = dissimilarity(pairs, metric).reshape(queries, -1)
     width = distances.shape[1]
@@ -105,7 +106,7 @@ def closest_rows(pairs: Pairs, metric: str, queries: int, top: int) -> Indices:
     rows, columns = np.nonzero(distances <= np.partition(distances, kept - 1)[:, [kept - 1]])
     order = np.lexsort((distances[rows, columns], rows))
     firsts = np.searchsorted(rows, np.arange(queries))
-    chosen: Indices = (rows * width + columns)[order][firsts[:, None] + np.arange(kept)]
+    chosen: Integers = (rows * width + columns)[order][firsts[:, None] + np.arange(kept)]
     return chosen.ravel()
 
 

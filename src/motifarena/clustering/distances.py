@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from motifarena.arrays import Floats, Integers
 from motifarena.clustering.pairs import Comparison, dissimilarity
-from motifarena.kernels.placement import Floats, Indices, Placements
+from motifarena.kernels.placement import Placements
 from motifarena.parallel import Progress, thread_map
 
 
@@ -17,13 +18,13 @@ class Distances(NamedTuple):
     """1 − Ncor: the same array, when that is the metric."""
     placements: Placements
 
-    def locate(self, first: Indices, second: Indices) -> Indices:
+    def locate(self, first: Integers, second: Integers) -> Integers:
         """Where the pairs of two different motifs are, in either order."""
         low, high = np.minimum(first, second), np.maximum(first, second)
-        places: Indices = low * (2 * self.motif_count - low - 3) // 2 + high - 1
+        places: Integers = low * (2 * self.motif_count - low - 3) // 2 + high - 1
         return places
 
-    def medoid(self, members: Indices) -> int:
+    def medoid(self, members: Integers) -> int:
         """The member nearest on average to the others; of equals, the first."""
         members = np.sort(members)
         totals = np.zeros(len(members))
@@ -33,7 +34,7 @@ class Distances(NamedTuple):
             totals[row + 1 :] += distances
         return int(members[np.argmax(totals <= totals.min() + 1e-9)])
 
-    def binned(self, bins: Indices) -> Floats:
+    def binned(self, bins: Integers) -> Floats:
         """(bins, bins) mean distances, given each motif's bin. NaN where there is no pair."""
         sizes = np.bincount(bins)
         sums, start = np.zeros((len(sizes), len(sizes))), 0

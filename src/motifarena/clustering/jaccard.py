@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from motifarena.arrays import Floats
 from motifarena.errors import InputError
 from motifarena.kernels._jaccard import WordSets
-from motifarena.kernels.placement import Floats
 from motifarena.motifs.motif import Motif
 from motifarena.study.stages.clustering import SimilaritySettings
 

@@ -7,11 +7,12 @@ from itertools import pairwise
 
 import numpy as np
 
+from motifarena.arrays import Floats, Integers
 from motifarena.clustering.jaccard import word_sets
 from motifarena.kernels._jaccard import WordSets, jaccard_pairs
 from motifarena.kernels._placement import sum_overlaps
 from motifarena.kernels.backends import active_backend
-from motifarena.kernels.placement import Floats, Indices, Placements, Placer, Stack
+from motifarena.kernels.placement import Placements, Placer, Stack
 from motifarena.motifs.motif import Motif
 from motifarena.study.stages.clustering import SimilaritySettings
 
@@ -96,25 +97,25 @@ class Pairs:
     """Pairs of a comparison, at the placements that maximise Ncor."""
 
     comparison: Comparison
-    queries: Indices
-    targets: Indices
+    queries: Integers
+    targets: Integers
     ncor: Floats
     placements: Placements
 
-    def take(self, rows: Indices) -> "Pairs":
+    def take(self, rows: Integers) -> "Pairs":
         queries, targets = self.queries[rows], self.targets[rows]
         return Pairs(self.comparison, queries, targets, self.ncor[rows], self.placements[rows])
 
     @cached_property
-    def lengths(self) -> tuple[Indices, Indices]:
+    def lengths(self) -> tuple[Integers, Integers]:
         ours, theirs = self.comparison.queries, self.comparison.targets
         return ours.lengths[self.queries], theirs.lengths[self.targets]
 
     @cached_property
-    def overlap(self) -> Indices:
+    def overlap(self) -> Integers:
         offsets = self.placements >> 1
-        ends: Indices = np.minimum(self.lengths[0], self.lengths[1] + offsets)
-        starts: Indices = np.maximum(offsets, 0, dtype=np.int64)
+        ends: Integers = np.minimum(self.lengths[0], self.lengths[1] + offsets)
+        starts: Integers = np.maximum(offsets, 0, dtype=np.int64)
         return ends - starts
 
     @cached_property

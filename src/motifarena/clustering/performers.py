@@ -6,10 +6,10 @@ from collections.abc import Iterable
 import numpy as np
 import polars as pl
 
+from motifarena.arrays import Integers
 from motifarena.clustering.cluster import Clustering
 from motifarena.clustering.tables import PERFORMANCE_SCHEMA, Performers
 from motifarena.errors import InputError
-from motifarena.kernels.placement import Indices
 from motifarena.motifs.motif import Motif
 from motifarena.selection.kinship import Kinship
 from motifarena.selection.stage import load_values
@@ -69,7 +69,7 @@ def best_of_families(values: Values, kinship: Kinship) -> list[tuple[str | None,
     return found
 
 
-def benchmark_columns(motifs: list[Motif], results: Results, values: Values) -> Indices:
+def benchmark_columns(motifs: list[Motif], results: Results, values: Values) -> Integers:
     """Each motif's column of `values`, or -1. It is known by its ID and its matrix, since the
     study may call its collection otherwise."""
 

@@ -5,11 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
+from motifarena.arrays import Floats, Integers, Mask
 from motifarena.clustering.distances import Distances
 from motifarena.kernels._tree import summarise_nodes
-from motifarena.kernels.placement import Floats, Indices
 
 SUMMARISED = ("cor", "ncor", "overlap")
 ROUNDING = 1e-9
@@ -22,7 +21,7 @@ class Tree:
     `summaries` holds, by metric, what each node is judged on.
     """
 
-    def __init__(self, distances: Distances, lengths: Indices, linkage: str, rule: str) -> None:
+    def __init__(self, distances: Distances, lengths: Integers, linkage: str, rule: str) -> None:
         self.count = count = len(lengths)
         merges = agglomerate(distances.chosen, linkage)
         self.children: list[list[int]] = [[]] * count + merges[:, :2].astype(int).tolist()
@@ -48,7 +47,7 @@ class Tree:
             left, right = self.children[node]
             yield node, left, right
 
-    def members(self, node: int) -> Indices:
+    def members(self, node: int) -> Integers:
         return self.order[self.begins[node] : self.ends[node]]
 
     def accumulate(self, values: Floats, combine: np.ufunc) -> Floats:
@@ -82,12 +81,12 @@ class Tree:
         return dict(zip(self.summaries, self.accumulate(values, np.minimum).T, strict=True))
 
     @cached_property
-    def seams(self) -> Indices:
+    def seams(self) -> Integers:
         """The node at which each two neighbours of `order` meet."""
         right_begins = [self.begins[right] for _, _, right in self.joins()]
         return self.count + np.argsort(right_begins)
 
-    def passing(self, minima: Mapping[str, float]) -> NDArray[np.bool_]:
+    def passing(self, minima: Mapping[str, float]) -> Mask:
         """Which nodes reach every minimum, along with all the nodes below them."""
         passes = np.ones(len(self.sizes), bool)
         for metric, minimum in minima.items():
@@ -96,7 +95,7 @@ class Tree:
             passes &= self.floors[metric] >= minimum + margin
         return passes
 
-    def labels(self, minima: Mapping[str, float]) -> Indices:
+    def labels(self, minima: Mapping[str, float]) -> Integers:
         """Each motif's cluster, numbered from 0 as the tree is drawn."""
         runs = np.concatenate([[0], np.cumsum(~self.passing(minima)[self.seams])])
         return runs[self.begins[: self.count]]

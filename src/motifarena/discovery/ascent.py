@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from motifarena.discovery.pool import Floats
+from motifarena.arrays import Floats
 
 Function = Callable[[Floats], tuple[float, Floats]]
 

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from motifarena.discovery.pool import Floats, Pool, Sites
+from motifarena.arrays import Floats
+from motifarena.discovery.pool import Pool, Sites
 from motifarena.motifs.motif import Matrix
 from motifarena.sequences.encoding import UNKNOWN, Codes, Sequences, reverse_complement
 from motifarena.study.stages.discovery import MIN_WIDTH

@@ -6,9 +6,8 @@ An objective returns its value, and its gradient with respect to each sequence's
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
-from motifarena.discovery.pool import Floats
+from motifarena.arrays import Floats, Indices
 from motifarena.kernels.auc import share_size
 
 Objective = Callable[[Floats], tuple[float, Floats]]
@@ -66,7 +65,7 @@ def _of_best(objective: Objective, sizes: Sequence[int], shares: Sequence[int]) 
     return of_all
 
 
-def _highest(scores: Floats, count: int) -> NDArray[np.intp]:
+def _highest(scores: Floats, count: int) -> Indices:
     """Their indices, by rank, so that the pairs stay alike from one matrix to the next."""
     best = np.argpartition(scores, -count)[-count:]
     return best[np.argsort(scores[best])]

@@ -3,20 +3,18 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from motifarena.arrays import Floats, Indices, Integers, Mask
 from motifarena.kernels import _discovery
 from motifarena.motifs.motif import Matrix
 from motifarena.sequences.encoding import Sequences
 
-Floats = NDArray[np.float64]
-
 
 class Sites(NamedTuple):
-    sequence: NDArray[np.intp]
-    start: NDArray[np.intp]
+    sequence: Indices
+    start: Indices
     """In the codes of the whole pool."""
-    reverse: NDArray[np.bool_]
+    reverse: Mask
     weight: Floats
 
 
@@ -57,14 +55,12 @@ class Pool:
         weight = shares[sequence] * self._windows[start, reverse.view(np.uint8)]
         return Sites(sequence, start, reverse, weight)
 
-    def windows_over(
-        self, thresholds: Floats
-    ) -> tuple[NDArray[np.intp], NDArray[np.intp], NDArray[np.bool_]]:
+    def windows_over(self, thresholds: Floats) -> tuple[Indices, Indices, Mask]:
         """The sequence, start and strand of each window whose product passes its threshold."""
         chosen = np.flatnonzero(self._windows.ravel() > np.repeat(thresholds, 2 * self._lengths))
         start, strand = np.divmod(chosen, 2)
         return np.searchsorted(self.sequences.offsets, start, "right") - 1, start, strand == 1
 
     def _per_window(self, values: Floats) -> Floats:
-        windows: NDArray[np.int64] = 2 * np.maximum(self._lengths - self._width + 1, 1)
+        windows: Integers = 2 * np.maximum(self._lengths - self._width + 1, 1)
         return values / windows

@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from motifarena.discovery.pool import Floats, Pool
+from motifarena.arrays import Floats
+from motifarena.discovery.pool import Pool
 from motifarena.kernels import _discovery
 from motifarena.motifs.motif import Matrix, reverse_complement
 from motifarena.parallel import thread_map

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from motifarena.discovery.pool import Floats
+from motifarena.arrays import Floats
 from motifarena.kernels.auc import Cutoffs, exact_aucs
 
 

@@ -6,11 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from motifarena.arrays import Floats, Integers
 from motifarena.kernels import _placement
 from motifarena.kernels.backends import active_backend, aligned_empty
 
-Floats = NDArray[np.float64]
-Indices = NDArray[np.int64]
 Placements = NDArray[np.int16]
 """Twice the offset, plus 1 if the second motif is reversed."""
 
@@ -23,7 +22,7 @@ class Stack(NamedTuple):
     """Matrices end to end: the i-th is `cells[starts[i]:starts[i + 1]]`."""
 
     cells: Floats
-    starts: Indices
+    starts: Integers
 
     @classmethod
     def of(cls, matrices: Sequence[Floats]) -> "Stack":
@@ -31,7 +30,7 @@ class Stack(NamedTuple):
         return cls(np.ascontiguousarray(np.concatenate(matrices), np.float64), starts)
 
     @property
-    def lengths(self) -> Indices:
+    def lengths(self) -> Integers:
         return np.diff(self.starts)
 
 
@@ -46,7 +45,7 @@ class Placer:
         self.queries = query_profiles(queries, channels)
         self.blocks, self.members = target_blocks(targets, channels)
 
-    def place(self, first_query: int, first_targets: Indices) -> tuple[Floats, Placements]:
+    def place(self, first_query: int, first_targets: Integers) -> tuple[Floats, Placements]:
         """Ncor and placement for consecutive queries, each against the targets from its first."""
         size = int((self.target_count - first_targets).sum())
         ncor, placements = np.empty(size), np.empty(size, np.int16)
@@ -74,7 +73,7 @@ def profile(frequencies: Floats, channels: int) -> tuple[Floats, Floats]:
     return coordinates[..., :channels], sums
 
 
-def by_length(stack: Stack) -> list[tuple[Indices, Indices]]:
+def by_length(stack: Stack) -> list[tuple[Integers, Integers]]:
     """For each length: the motifs that have it, and their (motifs, length) rows of the stack."""
     lengths = stack.lengths
     groups = [(np.flatnonzero(lengths == length), length) for length in np.unique(lengths)]
@@ -90,7 +89,7 @@ def query_profiles(stack: Stack, channels: int) -> _placement.Profiles:
     return _placement.Profiles(coordinates, sums, stack.starts)
 
 
-def target_blocks(stack: Stack, channels: int) -> tuple[_placement.Profiles, Indices]:
+def target_blocks(stack: Stack, channels: int) -> tuple[_placement.Profiles, Integers]:
     """Blocks of motifs of one length, and (blocks, lanes) their members. Spare lanes repeat one."""
     members, lengths, coordinates, sums = [], [], [], []
     for motifs, rows in by_length(stack):

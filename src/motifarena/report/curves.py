@@ -4,14 +4,13 @@ from collections.abc import Mapping
 from itertools import cycle
 
 import numpy as np
-from numpy.typing import NDArray
 
+from motifarena.arrays import Floats
 from motifarena.files import StrPath
 from motifarena.report.blocks import side_by_side
 from motifarena.report.page import Block, Section, write_page
 from motifarena.report.plots import PALETTE, Trace, guide, line, plot
 
-Floats = NDArray[np.float64]
 Curves = Mapping[str, Mapping[str, Floats]]
 """By the name in the legend: `fpr`, `tpr` and `precision`, of one length and by rising `tpr`."""
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 import polars as pl
 
+from motifarena.arrays import Floats, Indices
 from motifarena.selection.frames import Part, tabulate
-from motifarena.selection.grid import Floats, Indices
 from motifarena.selection.kinship import Kinship, Relations, is_kin
 from motifarena.selection.values import Standing, Values
 

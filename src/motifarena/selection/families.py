@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from motifarena.arrays import Floats
 from motifarena.selection.frames import Part, tabulate
-from motifarena.selection.grid import Floats
 from motifarena.selection.kinship import Kinship
 from motifarena.selection.logranks import log_ranks
 from motifarena.selection.values import ALL, PASSING, Standing, Values, lowest

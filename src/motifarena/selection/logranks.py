@@ -9,11 +9,10 @@ from functools import cache
 from math import log2
 
 import numpy as np
-from numpy.typing import NDArray
 
-from motifarena.selection.grid import Floats
+from motifarena.arrays import Floats, Integers
 
-LogRanks = NDArray[np.int64]
+LogRanks = Integers
 
 UNIT = 1 << 44
 """The logarithm of 2. A sum has room for 30,000 experiments of one gene."""

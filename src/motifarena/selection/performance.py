@@ -6,8 +6,8 @@ from itertools import combinations
 import numpy as np
 import polars as pl
 
+from motifarena.arrays import Floats
 from motifarena.selection.frames import Part, tabulate
-from motifarena.selection.grid import Floats
 from motifarena.selection.kinship import Kinship, Relation, is_kin
 from motifarena.selection.logranks import geometric_mean
 from motifarena.selection.values import PASSING, Standing, Values

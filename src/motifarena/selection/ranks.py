@@ -6,8 +6,8 @@ from itertools import islice
 import numpy as np
 import polars as pl
 
+from motifarena.arrays import Floats
 from motifarena.errors import InputError
-from motifarena.selection.grid import Floats
 from motifarena.selection.values import Group, Values, block_rows, scale_of
 
 USUAL_METRICS = {"chipseq": "auc", "selex": "auc_top10", "pbm": "pearson"}

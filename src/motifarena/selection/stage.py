@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
+from motifarena.arrays import Floats, Indices
 from motifarena.errors import InputError
 from motifarena.selection import best, families, library, performance
 from motifarena.selection.embedding import embedding
-from motifarena.selection.grid import Floats, Indices
 from motifarena.selection.kinship import Kinship
 from motifarena.selection.leftout import left_out
 from motifarena.selection.quality import experiment_quality

@@ -5,16 +5,14 @@ from pathlib import Path
 
 import numpy as np
 import pysam
-from numpy.typing import NDArray
 from pysam.utils import SamtoolsError
 
+from motifarena.arrays import Integers, Mask
 from motifarena.errors import InputError
 from motifarena.files import StrPath, atomic
 from motifarena.sequences.cache import cached
 from motifarena.sequences.encoding import UNKNOWN, Codes, decode, encode
 from motifarena.sequences.fasta import iter_fasta
-
-Positions = NDArray[np.int64]
 
 
 class Genome:
@@ -30,7 +28,7 @@ class Genome:
         """The genome's own name for a contig, if it has that contig."""
         return name if name in self.lengths else self._by_bare_name.get(bare_name(name))
 
-    def holds(self, names: Iterable[str], starts: Positions, ends: Positions) -> NDArray[np.bool_]:
+    def holds(self, names: Iterable[str], starts: Integers, ends: Integers) -> Mask:
         """Whether each interval lies wholly on a contig of the genome."""
         listed = list(names)
         lengths = {name: self.lengths.get(self.resolve(name) or "", -1) for name in set(listed)}
@@ -46,7 +44,7 @@ class Genome:
         codes[max(-start, 0) :][: len(found)] = found
         return codes
 
-    def windows(self, names: Iterable[str], starts: Positions, width: int) -> Codes:
+    def windows(self, names: Iterable[str], starts: Integers, width: int) -> Codes:
         """(windows, width) codes of windows that the genome `holds`."""
         texts = [
             self._fasta.fetch(self.resolve(name), start, start + width)

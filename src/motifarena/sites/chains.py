@@ -4,12 +4,13 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from motifarena.arrays import Floats, Integers
 from motifarena.errors import InputError
 from motifarena.kernels._sites import best_chains
 from motifarena.sites.defaults import LONGEST_GAP, MAX_GAP
-from motifarena.sites.scanner import Hits, Integers, join
+from motifarena.sites.scanner import Hits, join
 
 EXPECTED_GAIN = 1.442
 """Of a random hit, in bits."""
@@ -22,7 +23,7 @@ class Chains(NamedTuple):
     """The hits that belong to a cluster, in order."""
     cluster: Integers
     """Of each member, from 0."""
-    scores: NDArray[np.float64]
+    scores: Floats
     """Of each cluster."""
 
 
@@ -40,7 +41,7 @@ class Chainer:
         self.gap_cost = float(_on_grid(EXPECTED_GAIN / max(gaps @ chances, 1e-6)))
         self.least_score = self.gap_cost * max_gap
 
-    def chain(self, starts: Integers, ends: Integers, pvalues: NDArray[np.float64]) -> Chains:
+    def chain(self, starts: Integers, ends: Integers, pvalues: Floats) -> Chains:
         """Of hits sorted by start. Those that are not below the p-value are ignored."""
         usable = np.flatnonzero(pvalues < self.pvalue)
         starts, ends = starts[usable], ends[usable]
@@ -60,7 +61,7 @@ class Chainer:
         return offsets[:-1] + np.arange(len(offsets) - 1) * (self.max_gap + 1)
 
 
-def _on_grid(bits: ArrayLike) -> NDArray[np.float64]:
+def _on_grid(bits: ArrayLike) -> Floats:
     """Such numbers add up exactly, so ties are settled alike wherever in a file they arise."""
     return np.asarray(np.rint(np.multiply(bits, 2**26)) / 2**26, np.float64)
 

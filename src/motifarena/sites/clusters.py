@@ -8,13 +8,14 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from motifarena.arrays import Integers
 from motifarena.kernels._sites import gc_fractions
 from motifarena.motifs.read import MotifSource
 from motifarena.sites.background import BackgroundSpec
 from motifarena.sites.chains import Chainer, recut
 from motifarena.sites.defaults import CLUSTER_PVALUE, MAX_GAP
 from motifarena.sites.pieces import Piece
-from motifarena.sites.scanner import Hits, Integers
+from motifarena.sites.scanner import Hits
 from motifarena.sites.search import Layout, Search
 from motifarena.sites.significance import FEWEST_CLUSTERS, Null, fit_null
 from motifarena.sites.spool import spooled

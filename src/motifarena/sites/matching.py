@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from motifarena.sites.scanner import Integers
+from motifarena.arrays import Integers
 
 OVERLAP_PERCENT = 70
 """Of the shorter of a prediction and a site."""

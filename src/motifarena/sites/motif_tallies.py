@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
+from motifarena.arrays import Integers
 from motifarena.motifs.motif import Motif
 from motifarena.sequences.encoding import Sequences
 from motifarena.sites.accuracy import Tally
@@ -11,7 +12,7 @@ from motifarena.sites.background import Background
 from motifarena.sites.chains import Chainer
 from motifarena.sites.learning import fold_of
 from motifarena.sites.matching import Spans, count_matches
-from motifarena.sites.scanner import Integers, Scanner, join
+from motifarena.sites.scanner import Scanner, join
 from motifarena.sites.weights import fimo_weights, mcast_weights
 
 KINDS = {"single": fimo_weights, "cluster": mcast_weights}

@@ -6,13 +6,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from motifarena.arrays import Floats, Integers, Mask
 from motifarena.errors import InputError
 from motifarena.kernels.windows import MAX_MATRICES, WindowFinder
 from motifarena.sequences.encoding import Sequences
 from motifarena.sites.background import Background
 from motifarena.sites.weights import Weights
-
-Integers = NDArray[np.int64]
 
 
 class Hits(NamedTuple):
@@ -24,7 +23,7 @@ class Hits(NamedTuple):
     reverse: NDArray[np.uint8]
     level: Integers
 
-    def take(self, rows: slice | NDArray[np.integer] | NDArray[np.bool_]) -> "Hits":
+    def take(self, rows: slice | NDArray[np.integer] | Mask) -> "Hits":
         return Hits._make(column[rows] for column in self)
 
 
@@ -68,8 +67,8 @@ class Scanner:
     def motifs_of(self, levels: Integers) -> Integers:
         return np.searchsorted(self.bounds, levels, "right") - 1
 
-    def scores_of(self, levels: Integers) -> NDArray[np.float64]:
+    def scores_of(self, levels: Integers) -> Floats:
         """Log-odds in bits."""
         motifs = self.motifs_of(levels)
-        bits: NDArray[np.float64] = (self._level_of_zero[motifs] - levels) / self._scales[motifs]
+        bits: Floats = (self._level_of_zero[motifs] - levels) / self._scales[motifs]
         return bits

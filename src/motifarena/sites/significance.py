@@ -3,9 +3,8 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from motifarena.arrays import Floats
 
 FEWEST_CLUSTERS = 200
 ROUNDS = 40

@@ -9,13 +9,14 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from motifarena.arrays import Integers
 from motifarena.kernels._sites import spell
 from motifarena.kernels._windows import count_windows
 from motifarena.motifs.read import MotifSource
 from motifarena.sites.background import BackgroundSpec
 from motifarena.sites.defaults import SITE_PVALUE
 from motifarena.sites.pieces import Piece
-from motifarena.sites.scanner import Hits, Integers
+from motifarena.sites.scanner import Hits
 from motifarena.sites.search import Layout, Search
 from motifarena.sites.spool import spooled
 from motifarena.sites.weights import fimo_weights

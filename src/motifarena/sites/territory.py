@@ -6,12 +6,12 @@ from collections.abc import Iterator
 import numpy as np
 import polars as pl
 
+from motifarena.arrays import Integers
 from motifarena.errors import InputError
 from motifarena.files import StrPath
 from motifarena.sequences.encoding import Codes, Sequences
 from motifarena.sequences.genome import Genome
 from motifarena.sequences.intervals import read_intervals
-from motifarena.sites.scanner import Integers
 
 log = logging.getLogger(__name__)
 
