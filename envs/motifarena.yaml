@@ -20,6 +20,7 @@ dependencies:
   - scikit-learn >=1.6
   - scipy >=1.13
   - setuptools >=77
+  - threadpoolctl >=3.1
   - typer >=0.20
   - xopen >=2.0
   # Those that conda-forge lacks, or may have only in an earlier major version.
