@@ -1,4 +1,4 @@
-"""The tables of docs/forest.md, in about ten CPU-minutes. Give `ecoli` or `chipseq` to get one."""
+"""The tables of docs/forest.md, in about five CPU-minutes. Give `ecoli` or `chipseq` to get one."""
 
 import sys
 

@@ -1,12 +1,6 @@
 import polars as pl
-import pytest
 
 QUICK = ("--genome", "example/genome.fa", "--trees", 10, "--flank", 2, "--top-peaks", 40)
-
-
-@pytest.fixture(autouse=True)
-def _own_cache(tmp_path, monkeypatch):
-    monkeypatch.setenv("MOTIFARENA_CACHE", str(tmp_path / "cache"))
 
 
 def test_a_model_of_peaks_predicts_sites_that_can_be_judged(cli, example, tmp_path):

@@ -28,13 +28,6 @@ class World:
         self.bed.write_text("".join(f"chr1\t{start}\t{end}\tTF\n" for start, end, _ in self.sites))
 
 
-@pytest.fixture(scope="package", autouse=True)
-def own_cache(tmp_path_factory):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("MOTIFARENA_CACHE", str(tmp_path_factory.mktemp("cache")))
-        yield
-
-
 @pytest.fixture
 def plant(tmp_path):
     """Makes a world from its sites, in which N is any base."""

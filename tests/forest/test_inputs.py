@@ -75,6 +75,9 @@ def test_the_best_peaks_are_searched_about_their_summits(read, world):
 
 def test_a_factor_is_picked_by_name_but_ids_are_no_factors(read):
     assert read([*bed(10, "CRP"), *bed(15, "Fis")], "fis").labels.sum() == 15
+    wide = [*bed(20, "CRP", length=80), *bed(25, "Fis", length=80)]
+    assert read(wide, "Fis", slack=0).labels.sum() == 25
+    assert read(bed(10, "site"), "CRP").factor == "CRP"
     assert read([(*row[:3], f"site{row[1]}") for row in bed(12)]).labels.sum() == 12
 
 
@@ -86,7 +89,6 @@ def test_a_factor_is_picked_by_name_but_ids_are_no_factors(read):
         (bed(12, spacing=5), {}, "make only 1 separate loci"),
         (bed(10, "CRP") + bed(10, "Fis"), {}, "holds several factors: .* one of CRP, Fis"),
         (bed(10, "CRP") + bed(10, "Fis"), {"factor": "FNR"}, "has no site of FNR"),
-        (bed(12, "CRP"), {"factor": "FNR"}, "has no site of FNR"),
         (bed(12, spacing=10_000), {}, "5 of 12 rows lie outside .* another assembly"),
         (bed(12), {"genome": None}, "needs a genome"),
         ([(">a\nACGTAC",)] * 12, {"width": 10}, "shorter than the motif's 10 bases"),

@@ -1,10 +1,23 @@
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from motifarena.cli.console import Cores, Seed, TableOutput, deliver, progress_bar, say, show_table
-from motifarena.errors import InputError
+from motifarena.cli.console import (
+    PAGE,
+    SITES,
+    TABLE,
+    Cores,
+    Seed,
+    TableOutput,
+    check_output,
+    deliver,
+    given,
+    progress_bar,
+    say,
+    show_table,
+    wrote,
+)
 
 if TYPE_CHECKING:
     from motifarena.forest.model import ForestModel
@@ -76,9 +89,9 @@ def train(
     cores: Cores = None,
 ) -> None:
     """Train a model on all of a factor's sites."""
+    check_output(output, [".npz"], [sites, genome, motif, *(tables or [])])
     from motifarena.forest.api import train_forest
 
-    check_output(output, [".npz"], [sites, genome, motif, *(tables or [])])
     options = given(width=width, flank=flank, slack=slack, top_peaks=top_peaks, trees=trees)
     options |= given(factor=factor, motif=motif, results=results, tables=tables, seed=seed)
     with progress_bar("Training"):
@@ -112,10 +125,10 @@ def evaluate(
     cores: Cores = None,
 ) -> None:
     """Compare a PWM with four forests on held-out sites."""
+    for path, suffixes in ((output, TABLE), (report, PAGE)):
+        check_output(path, suffixes, [sites, genome, motif, *(tables or [])])
     from motifarena.forest.api import evaluate_forest
 
-    for path, suffixes in ((output, [".tsv", ".parquet"]), (report, [".html"])):
-        check_output(path, suffixes, [sites, genome, motif, *(tables or [])])
     options = given(width=width, flank=flank, slack=slack, top_peaks=top_peaks, trees=trees)
     options |= given(factor=factor, splits=splits, fpr=fpr, seed=seed)
     inputs = given(motif=motif, results=results, tables=tables)
@@ -150,7 +163,7 @@ def predict(
     """Find a model's sites in a genome."""
     from motifarena.forest.predict import predict_sites, write_sites
 
-    check_output(output, [".bed", ".tsv", ".parquet"], [model, fasta])
+    check_output(output, SITES, [model, fasta])
     options = {"min_score": min_score, "prefilter": prefilter}
     with progress_bar("Scanning") as progress:
         sites = predict_sites(model, fasta, threads=cores, progress=progress, **options)
@@ -158,20 +171,7 @@ def predict(
         show_table(sites)
         return
     write_sites(sites, output, options)
-    say(f"Wrote {len(sites):,} sites to {output}")
-
-
-def check_output(path: Path | None, suffixes: list[str], inputs: list[Path | str | None]) -> None:
-    """Before the work, so that a slip does not cost it."""
-    from motifarena.files import refuse_overwrite
-
-    refuse_overwrite(path, inputs)
-    if path and path.suffix.lower() not in suffixes:
-        raise InputError(f"the name must end in {' or '.join(suffixes)}", path)
-
-
-def given(**options: Any) -> dict[str, Any]:
-    return {name: value for name, value in options.items() if value is not None}
+    wrote(len(sites), "site", output)
 
 
 def describe(model: "ForestModel") -> None:

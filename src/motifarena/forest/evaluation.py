@@ -84,7 +84,9 @@ def summarise(splits: pl.DataFrame, curves: pl.DataFrame, fpr: float) -> pl.Data
         .group_by("model", maintain_order=True)
         .agg(pl.mean("auc", "average_precision", "gain"), gain_se=error)
     )
-    sensitivity = curves.filter(pl.col("fpr") <= fpr, model="full")["tpr"][-1]
+    # Where even the highest threshold passes more negatives, that threshold stands in.
+    full = curves.filter(pl.col("tpr") > 0, model="full")
+    sensitivity = full["tpr"][max(int((full["fpr"] <= fpr).sum()) - 1, 0)]
     reached = curves.filter(pl.col("tpr") >= sensitivity).group_by("model").agg(pl.min("fpr"))
     matched = means.with_columns(sensitivity=sensitivity)
     return matched.join(reached, "model", maintain_order="left")

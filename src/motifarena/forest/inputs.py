@@ -19,7 +19,7 @@ from motifarena.sequences.encoding import UNKNOWN, Codes, concatenate, reverse_c
 from motifarena.sequences.fasta import read_fasta
 from motifarena.sequences.genome import Genome
 from motifarena.sequences.intervals import read_intervals
-from motifarena.sequences.peaks import read_peaks
+from motifarena.sequences.peaks import experiments_in, read_peaks
 from motifarena.sequences.records import record_marker
 from motifarena.study.stages.forest import MAX_REACH, MAX_SITES, ModelSettings
 
@@ -47,7 +47,7 @@ class Source(NamedTuple):
     factor: str = ""
     motif: Motif | None = None
     select: str = ""
-    """Picks an experiment out of a catalogue of peaks."""
+    """Picks an experiment out of a catalogue of peaks; else the factor does."""
     cache: StrPath | None = None
 
 
@@ -115,10 +115,12 @@ def _of_one_factor(source: Source) -> tuple[Source, pl.DataFrame]:
     named = intervals.filter(pl.col("name").str.to_uppercase() == source.factor.upper())
     if source.factor and len(named):
         return source._replace(factor=named["name"][0]), named
-    if len(factors) > (0 if source.factor else 1):
+    if len(factors) > 1:
         wish = f"has no site of {source.factor}" if source.factor else "holds several factors"
         listed = ", ".join(factors[:20]) + ", ..." * (len(factors) > 20)
         raise InputError(f"{wish}: set the factor to one of {listed}", source.paths[0])
+    if source.factor and factors:
+        log.warning("the sites are all named %s, and are taken for %s", *factors, source.factor)
     return source._replace(factor=source.factor or "".join(factors)), intervals
 
 
@@ -135,7 +137,9 @@ def _known(source: Source, intervals: pl.DataFrame, settings: ModelSettings) -> 
 
 
 def _peaks(source: Source, settings: ModelSettings, seed: int) -> _Sites:
-    peaks = _on_genome(read_peaks(source.paths, source.select, source.cache, seed).table, source)
+    is_catalogue = experiments_in(source.paths[0], source.cache)
+    select = source.select or (source.factor if is_catalogue else "")
+    peaks = _on_genome(read_peaks(source.paths, select, source.cache, seed).table, source)
     best = peaks.unique(["sequence", "centre"], keep="first", maintain_order=True)
     best = best.head(settings.top_peaks)
     _check_count(len(best), "peaks", source)

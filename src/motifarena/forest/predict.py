@@ -1,7 +1,6 @@
 """Scanning with a model: its motif proposes windows, and its forest scores them."""
 
-import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from functools import partial
 from pathlib import Path
 
@@ -17,11 +16,8 @@ from motifarena.kernels.windows import WindowFinder
 from motifarena.motifs.motif import reverse_complement as other_strand
 from motifarena.parallel import Progress, thread_map
 from motifarena.sequences.encoding import Sequences, reverse_complement
-from motifarena.sequences.records import iter_records
+from motifarena.sequences.fasta import SequenceSource, named_batches
 from motifarena.tables import write_table
-
-Target = StrPath | Sequences | Mapping[str, str] | Sequence[str]
-"""A FASTA file, or sequences with or without names."""
 
 NEIGHBOURHOOD = 3
 """As in training, a window counts only if the motif fits no better so near, on either strand."""
@@ -36,7 +32,7 @@ COLUMNS = pl.Schema(
 
 def predict_sites(
     model: ForestModel | StrPath,
-    target: Target,
+    target: SequenceSource,
     *,
     min_score: float = 0.5,
     prefilter: float = 0.95,
@@ -53,7 +49,7 @@ def predict_sites(
     forest = model if isinstance(model, ForestModel) else load_forest(model)
     scanner = _Scanner(forest, min_score, prefilter)
     frames = [pl.DataFrame(schema=COLUMNS)]
-    for batch in _batches(target):
+    for batch in named_batches(target):
         scan = partial(scanner.scan, batch, pl.Series(batch.names, dtype=pl.String))
         frames += thread_map(scan, range(0, len(batch.codes), STRETCH), threads, progress)
     return pl.concat(frames)
@@ -113,15 +109,6 @@ class _Scanner:
 
 def _slices(count: int) -> Iterator[slice]:
     return (slice(first, first + WINDOWS_AT_ONCE) for first in range(0, count, WINDOWS_AT_ONCE))
-
-
-def _batches(target: Target) -> Iterable[Sequences]:
-    if isinstance(target, str | os.PathLike):
-        return iter_records(target, ">", named=True)
-    if isinstance(target, Mapping):
-        return [Sequences.from_strings(target.values(), list(target))]
-    given = target if isinstance(target, Sequences) else Sequences.from_strings(target)
-    return [Sequences(given.codes, given.offsets, given.names or [*map(str, range(len(given)))])]
 
 
 def write_sites(sites: pl.DataFrame, path: StrPath, settings: Mapping[str, object]) -> None:

@@ -30,13 +30,16 @@ def grow(job: Job) -> list[Path]:
     from motifarena.forest.findings import evaluate_examples
 
     settings, seed, paths = _settings(job), job.config.seed, []
-    tables = tuple(str(path) for table in settings.tables for path in sources.expand([table]))
+    tables = tuple(map(str, sources.expand(settings.tables)))
     settings = settings.model_copy(update={"tables": tables})
     datasets = _experiment(job, job.argument) if job.argument else _known(job, settings)
     for number, (name, source, kind) in enumerate(datasets):
         try:
             examples = read_examples(source, kind, settings, seed)
-        except TooFewSitesError as error:
+        except InputError as error:
+            # As in scoring, one unusable experiment does not stop a study.
+            if not (job.argument or isinstance(error, TooFewSitesError)):
+                raise
             log.warning("no forest for %s: %s", name, error.cause)
             continue
         found = evaluate_examples(examples, settings, seed, job.threads)
@@ -92,9 +95,7 @@ def _experiment(job: Job, name: str) -> Iterator[Dataset]:
 
 def _known(job: Job, settings: ForestSettings) -> Iterator[Dataset]:
     assert settings.sites
-    path, *others = sources.expand([settings.sites])
-    if others:
-        raise InputError(f"matches {len(others) + 1} files, and must be one", settings.sites)
+    path = sources.one_file([settings.sites])
     genome, kind = job.genome(settings.genome) if job.config.genomes else None, kind_of(path)
     named = factors_in(read_intervals(path)) if kind != "sequences" else []
     for factor in dict.fromkeys(settings.factors) or named or [file_stem(path)]:

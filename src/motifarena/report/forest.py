@@ -32,8 +32,10 @@ MOST_DETAILED = 60
 POSITION = "Position (the motif starts at 1)"
 
 
-def section(folder: Path) -> Section:
-    return forest_section({name: pl.read_parquet(folder / f"{name}.parquet") for name in TABLES})
+def section(folder: Path) -> list[Section]:
+    if not (folder / "summary.parquet").exists():
+        return []
+    return [forest_section({name: pl.read_parquet(folder / f"{name}.parquet") for name in TABLES})]
 
 
 def forest_section(tables: Tables) -> Section:
@@ -96,7 +98,7 @@ def _details(tables: Tables) -> list[Block]:
 
 
 def _top_features(features: pl.DataFrame) -> Block:
-    note = "Each one's share of the full model's decisions, when trained on all the sites."
+    note = "Shares of the full model's gain in information."
     return _importances(features.head(TOP_FEATURES), "feature", "Top features", note)
 
 
