@@ -7,10 +7,9 @@ dependencies:
   - python >=3.11,<3.14
   - c-compiler
   - cython >=3.1
-  - jinja2 >=3.1
   - numpy >=2.0
   - pip
-  - plotly >=6
+  - plotly >=7
   - pooch >=1.8
   - pyarrow >=17
   - pydantic >=2.10
@@ -21,13 +20,13 @@ dependencies:
   - scipy >=1.13
   - setuptools >=77
   - threadpoolctl >=3.1
+  - threadpoolctl >=3.1
   - typer >=0.20
   - xopen >=2.0
   # Those that conda-forge lacks, or may have only in an earlier major version.
   - pip:
-      - dnaio>=1.2
       - polars>=2.0
-      - pyjaspar>=4
+      - pyjaspar>=4,<5
       - pysam>=0.22
       - snakemake>=9.20,<10
       - snakemake-executor-plugin-cluster-generic>=1.0.9

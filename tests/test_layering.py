@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import motifarena
-from motifarena.study.config import FURTHER_STAGES
+from motifarena.study.stages import FURTHER_STAGES
 
 SOURCE = Path(motifarena.__file__).parent
 # The motif type and the sequence encoding lie below the rest of their packages: kernels take them.

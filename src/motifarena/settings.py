@@ -1,10 +1,12 @@
 """The base of every section of the config."""
 
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from motifarena.errors import InputError
+
+Text = Annotated[str, Field(min_length=1)]
 
 
 class Settings(BaseModel):

@@ -70,6 +70,11 @@ def is_url(text: str) -> bool:
     return bool(_URL.match(text))
 
 
+def is_release(text: str) -> bool:
+    """Whether `text` names a release of JASPAR, and not a file."""
+    return text.lower().startswith("jaspar:")
+
+
 def urls(source: Source) -> list[str]:
     return [part for part in split(source) if is_url(part)]
 

@@ -1,6 +1,7 @@
 """The command line: arguments, progress and messages only.
 
 Each module holds a Typer `app`, and imports the work inside its commands to keep `--help` quick.
+`console` is what they share, and `closing` prints the summary at the end of a run.
 """
 
 import atexit

@@ -7,6 +7,7 @@ import polars as pl
 from motifarena.errors import InputError
 from motifarena.selection.summary import describe_winners
 from motifarena.study.job import Job
+from motifarena.wording import first_few
 
 LISTED = 10
 
@@ -37,8 +38,7 @@ def _remarks(experiments: pl.DataFrame) -> list[str]:
         lines.append(f"experiments.parquet has {len(remarked) - LISTED:,} more such messages.")
     weak = experiments.filter(status="ok", passing=False)
     if len(weak):
-        more = f" and {len(weak) - LISTED:,} more" if len(weak) > LISTED else ""
-        lines.append(f"No motif passes on {', '.join(weak['experiment'][:LISTED])}{more}.")
+        lines.append(f"No motif passes on {first_few(weak['experiment'], LISTED)}.")
     if weak["genome"].is_not_null().any():
         lines.append("Peaks on another assembly than their genome's look the same: check that.")
     return lines

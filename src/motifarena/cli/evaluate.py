@@ -109,6 +109,8 @@ def evaluate(
         trial = prepare_trial(
             paths, assay, flank5=flank5, flank3=flank3, name=name, seed=seed, **experiment, **keys
         )
+    if report:
+        trial.contrast()  # Refuses an assay that has no curves, before the scoring.
     with progress_bar("Scoring") as progress:
         table = trial.measure(listed, pseudocount, cores, progress)
     if report:

@@ -1,4 +1,4 @@
-"""Starting, checking, running and cleaning a study."""
+"""`init`, `check`, `run` and `clean`."""
 
 import shlex
 import signal
@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from motifarena.cli.console import Cores, Results, progress_bar, say
+from motifarena.wording import counted
 
 if TYPE_CHECKING:
     from motifarena.parallel import Progress
@@ -53,7 +54,7 @@ def check(
     if findings.unmatched:
         print("Such experiments are scored all the same; `gene_aliases` joins other symbols.")
     if count := len(findings.problems):
-        print(f"Found {count:,} problem{'s' if count > 1 else ''} in {config}")
+        print(f"Found {counted(count, 'problem')} in {config}")
         raise typer.Exit(1)
     print(f"No problems in {findings.motifs:,} motifs and {findings.experiments:,} experiments")
 
@@ -103,4 +104,5 @@ def clean(
     for path in sizes if dry_run else ():
         print(path)
     verb = "Would remove" if dry_run else "Removed"
-    say(f"{verb} {len(sizes):,} files ({sum(sizes.values()) / 1e6:,.1f} MB) from {results}")
+    megabytes = sum(sizes.values()) / 1e6
+    say(f"{verb} {counted(len(sizes), 'file')} ({megabytes:,.1f} MB) from {results}")

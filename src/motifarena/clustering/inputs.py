@@ -6,8 +6,8 @@ from pathlib import Path
 
 from motifarena.errors import InputError
 from motifarena.motifs.motif import Motif
-from motifarena.motifs.read import file_stem, is_release, read_motifs
-from motifarena.sources import split_name
+from motifarena.motifs.read import file_stem, read_motifs
+from motifarena.sources import is_release, split_name
 
 
 def name_collections(arguments: Sequence[str]) -> dict[str, str]:

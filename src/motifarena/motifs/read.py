@@ -53,18 +53,13 @@ def as_motifs(source: MotifSource) -> Sequence[Motif]:
 
 def motif_files(source: sources.Source) -> list[Path]:
     """The files that `read_motifs` would read, without reading or downloading any."""
-    return sources.locate([part for part in sources.split(source) if not is_release(part)])
-
-
-def is_release(source: str) -> bool:
-    """Whether `source` names a release of JASPAR, and not a file."""
-    return source.lower().startswith("jaspar:")
+    return sources.locate([part for part in sources.split(source) if not sources.is_release(part)])
 
 
 def _records(source: sources.Source) -> Iterator[tuple[Record, str | Path]]:
     seen = set()
     for part in sources.split(source):
-        if is_release(part):
+        if sources.is_release(part):
             from motifarena.motifs.jaspar import read_release
 
             yield from ((record, part) for record in read_release(part))

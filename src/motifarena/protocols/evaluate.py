@@ -87,10 +87,14 @@ class Trial:
         self, motif: Motif, pseudocount: float = PSEUDOCOUNT
     ) -> dict[str, NDArray[np.float64]]:
         """The ROC and precision-recall curves behind the ranking metric."""
+        contrast, fraction = self.contrast()
+        return curves(motif, contrast, top_fraction=fraction, pseudocount=pseudocount)
+
+    def contrast(self) -> tuple[Contrast, float]:
+        """What curves are drawn from, and the best share of it that the ranking metric compares."""
         if not isinstance(self.data, Contrast) or not isinstance(self.settings, ContrastSettings):
             raise InputError(f"{self.protocol.title} has no controls, and so no ROC curves")
-        fraction = (*self.settings.fractions, 1.0)[0]
-        return curves(motif, self.data, top_fraction=fraction, pseudocount=pseudocount)
+        return self.data, (*self.settings.fractions, 1.0)[0]
 
 
 def prepare_trial(

@@ -12,14 +12,12 @@ from motifarena.report.views.details import detail_data
 from motifarena.report.views.findings import Findings
 from motifarena.report.views.methods import methods
 from motifarena.study.results import Results
+from motifarena.study.stages import FURTHER_STAGES
 from motifarena.study.stages.report import ReportSettings
 from motifarena.study.work import Work
 
 if TYPE_CHECKING:
     from motifarena.study.job import Job
-
-STAGES = ("clustering", "sites", "discovery", "forest")
-"""Each keeps its tables in a folder of this name, and has a module here that shows them."""
 
 VIEWS = {
     "Browse": (browse.genes, browse.motifs, browse.experiments),
@@ -36,7 +34,7 @@ VIEWS = {
 
 def run(job: "Job") -> list[Path]:
     # A stage that has left the config may still have its tables in the folder.
-    stages = [stage for stage in STAGES if getattr(job.config, stage)]
+    stages = [stage for stage in FURTHER_STAGES if getattr(job.config, stage)]
     return [_write(job.results, job.folder / "report.html", job.config.report, stages)]
 
 
@@ -48,7 +46,7 @@ def write_report(
     Without `settings`, it keeps those of the study's last run.
     """
     folder = Path(results)
-    stages = [stage for stage in STAGES if any((folder / stage).glob("*.parquet"))]
+    stages = [stage for stage in FURTHER_STAGES if any((folder / stage).glob("*.parquet"))]
     path = Path(output or folder / "report.html")
     return _write(Results(folder), path, settings or _settings_of_last_run(folder), stages)
 

@@ -16,9 +16,9 @@ from motifarena.protocols.prepared import Summary
 from motifarena.protocols.registry import PROTOCOLS
 from motifarena.sequences.genome import index_genome
 from motifarena.study.annotations import read_annotations
-from motifarena.study.config import FURTHER_STAGES
 from motifarena.study.config_file import ConfigFile
 from motifarena.study.launch import run_study
+from motifarena.study.stages import FURTHER_STAGES
 from motifarena.study.survey import ANNOTATION_KEYS, Survey, take_survey
 from motifarena.study.work import Work
 

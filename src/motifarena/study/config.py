@@ -11,15 +11,14 @@ from motifarena.protocols.chipseq import ChipseqSettings
 from motifarena.protocols.pbm import PbmSettings
 from motifarena.protocols.protocol import ProtocolSettings
 from motifarena.protocols.selex import SelexSettings
-from motifarena.settings import Settings
+from motifarena.settings import Settings, Text
+from motifarena.study.stages import FURTHER_STAGES
 from motifarena.study.stages.clustering import ClusteringSettings
 from motifarena.study.stages.discovery import DiscoverySettings
 from motifarena.study.stages.forest import ForestSettings
 from motifarena.study.stages.report import ReportSettings
 from motifarena.study.stages.selection import SelectionSettings
 from motifarena.study.stages.sites import SitesSettings
-
-FURTHER_STAGES = ("clustering", "sites", "discovery", "forest")
 
 
 def _listed(source: Any) -> Any:
@@ -32,7 +31,6 @@ def _results_folder(text: str) -> str:
     return str(Path(text).expanduser())
 
 
-Text = Annotated[str, Field(min_length=1)]
 Sources = Annotated[
     list[Text],
     Field(min_length=1),

@@ -105,9 +105,6 @@ class Study:
     def fingerprint(self, source: sources.Source) -> str:
         return self.survey.fingerprint(source)
 
-    def experiment_digest(self, name: str) -> str:
-        return self.survey.digests[name]
-
     def prepare_job(self, experiment: str) -> str:
         return self.steps["prepare"].digests[self._batch_numbers[experiment]]
 

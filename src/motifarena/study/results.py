@@ -50,7 +50,12 @@ class Results:
     @property
     def settings(self) -> dict[str, Any]:
         """The config's keys that made the tables of motifs, experiments and pairs."""
-        return dict(json.loads(_metadata(self._path("experiments"))["motifarena.settings"]))
+        return self.provenance("experiments")[1]
+
+    def provenance(self, name: str) -> tuple[str, dict[str, Any]]:
+        """The release and the settings that made a table."""
+        metadata = _metadata(self._path(name))
+        return metadata["motifarena.version"], json.loads(metadata["motifarena.settings"])
 
     def _path(self, name: str) -> Path:
         return self.folder / f"{name}.parquet"

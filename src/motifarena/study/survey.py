@@ -139,7 +139,7 @@ def _is_fasta(path: Path) -> bool:
 
 
 def _state_of(source: str) -> Any:
-    if source.lower().startswith("jaspar:"):
+    if sources.is_release(source):
         return source, version("pyjaspar")
     if sources.is_url(source):
         return source

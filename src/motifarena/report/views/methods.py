@@ -1,9 +1,7 @@
 """The last view: a paragraph of methods to cite, and the settings."""
 
-import json
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from pathlib import Path
 from typing import Any
 
 import polars as pl
@@ -40,11 +38,11 @@ LIBRARY_SENTENCES = {
 
 def methods(found: Findings, stages: Sequence[str]) -> Section:
     folder = found.results.folder
-    version, settings = _provenance(folder / "library.parquet")
+    version, settings = found.results.provenance("library")
     paragraph = " ".join(filter(None, _sentences(found, version, settings)))
     for stage in stages:
         for path in sorted((folder / stage).glob("*.parquet"))[:1]:
-            own = _provenance(path)[1]
+            own = found.results.provenance(f"{stage}/{path.stem}")[1]
             settings[stage] = own.get(stage, own)
     rows = pl.DataFrame(
         _flatten(without_paths(settings)), {"setting": pl.String, "value": pl.String}, orient="row"
@@ -57,13 +55,6 @@ def methods(found: Findings, stages: Sequence[str]) -> Section:
     ]
     lead = "A paragraph for your paper, written from the settings that made these results."
     return Section("methods", "Methods and settings", lead, blocks)
-
-
-def _provenance(path: Path) -> tuple[str, dict[str, Any]]:
-    """The version and the settings that made a table."""
-    with path.open("rb") as stream:
-        metadata = pl.read_parquet_metadata(stream)
-    return metadata["motifarena.version"], json.loads(metadata["motifarena.settings"])
 
 
 def _sentences(found: Findings, version: str, settings: Mapping[str, Any]) -> Iterator[str]:

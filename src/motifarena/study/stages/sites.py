@@ -1,13 +1,11 @@
 """The `sites` section of the config."""
 
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from motifarena.settings import Settings
-
-Text = Annotated[str, Field(min_length=1)]
+from motifarena.settings import Settings, Text
 
 
 class SitesSettings(Settings):
