@@ -19,6 +19,7 @@ _EXPORTS = {
     "study.draft": ["draft_sheet"],
     "study.launch": ["run_study"],
     "study.presets": ["init_study"],
+    "study.results": ["Results"],
     "study.work": ["clean_results"],
     "selection.lookup": ["look_up"],
     "selection.query": ["query"],
@@ -30,6 +31,7 @@ _EXPORTS = {
     "sites.judge": ["evaluate_sites"],
     "sites.scan": ["scan", "scan_clusters"],
     "forest.api": ["evaluate_forest", "train_forest"],
+    "forest.model": ["load_forest"],
     "forest.predict": ["predict_sites"],
     "report.build": ["write_report"],
 }

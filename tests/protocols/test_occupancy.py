@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from motifarena import InputError, occupancy
+from motifarena import InputError, occupancy, write_motifs
 from motifarena.motifs.motif import MAX_LENGTH
 from motifarena.sequences.encoding import encode
 from tests.reference import consensus_motif, random_motifs, sum_occupancy
@@ -22,6 +22,17 @@ def test_occupancy_matches_the_reference_on_either_strand(texts):
 
 def test_one_motif_and_one_sequence_need_no_list():
     assert occupancy(consensus_motif("GATA"), "cGATAcTATC", pseudocount=0).tolist() == [[2]]
+
+
+def test_files_and_mappings_are_read_and_not_scored_as_text(tmp_path):
+    fasta, meme = tmp_path / "two.fa", tmp_path / "motifs.meme"
+    fasta.write_text(">a\nACGTTGCAAC\n>b\nGGGATACCCAT\n")
+    write_motifs(MOTIFS, meme)
+    expected = occupancy(MOTIFS, ["ACGTTGCAAC", "GGGATACCCAT"])
+    for sequences in (fasta, str(fasta), {"a": "ACGTTGCAAC", "b": "GGGATACCCAT"}):
+        np.testing.assert_allclose(occupancy(meme, sequences), expected)
+    with pytest.raises(InputError, match=r"missing\.fa"):
+        occupancy(MOTIFS, "missing.fa")
 
 
 def test_a_motif_longer_than_every_sequence_has_no_value():

@@ -1,17 +1,21 @@
 """Sum occupancy, and the sharing out of motifs among threads that every protocol uses."""
 
+import os
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from motifarena.errors import InputError
+from motifarena.files import StrPath
 from motifarena.kernels.occupancy import SCALE, Precision, Scorer, motifs_per_block
 from motifarena.motifs.motif import MAX_LENGTH, PSEUDOCOUNT, Matrix, Motif
+from motifarena.motifs.read import MotifSource, as_motifs
 from motifarena.parallel import Progress, thread_map
 from motifarena.sequences.encoding import Sequences
+from motifarena.sequences.fasta import read_fasta
 
 Indices = NDArray[np.intp]
 
@@ -63,22 +67,19 @@ class Contest:
 
 
 def occupancy(
-    motifs: Motif | Sequence[Motif],
-    sequences: Sequences | str | Iterable[str],
+    motifs: MotifSource,
+    sequences: Sequences | StrPath | Iterable[str],
     *,
     pseudocount: float = PSEUDOCOUNT,
     threads: int | None = None,
 ) -> NDArray[np.float64]:
     """(motifs, sequences) sums, over all windows on both strands, of the window's probability.
 
-    A window with a letter other than ACGT adds nothing. A motif that is longer than every
-    sequence gets NaN.
+    `sequences` are strings, a mapping of names to strings, or a FASTA file. A window with a letter
+    other than ACGT adds nothing. A motif that is longer than every sequence gets NaN.
     """
-    listed = [motifs] if isinstance(motifs, Motif) else motifs
-    if not isinstance(sequences, Sequences):
-        sequences = Sequences.from_strings([sequences] if isinstance(sequences, str) else sequences)
-    scorer = Scorer(sequences)
-    sums = np.full((len(listed), len(sequences)), np.nan)
+    listed, scorer = as_motifs(motifs), Scorer(_as_sequences(sequences))
+    sums = np.full((len(listed), scorer.count), np.nan)
 
     def work(indices: Indices, weights: Matrix) -> None:
         best_window = 1 / weights.sum(axis=2).prod(axis=1, keepdims=True)
@@ -86,3 +87,13 @@ def occupancy(
 
     Contest(listed, pseudocount, threads).in_tasks(work, scorer, np.float64)
     return sums
+
+
+def _as_sequences(given: Sequences | StrPath | Iterable[str]) -> Sequences:
+    if isinstance(given, Sequences):
+        return given
+    if isinstance(given, str) and given.replace("-", "").isalpha() and not os.path.isfile(given):
+        return Sequences.from_strings([given])
+    if isinstance(given, str | os.PathLike):
+        return read_fasta(given)
+    return Sequences.from_strings(given.values() if isinstance(given, Mapping) else given)
