@@ -37,7 +37,7 @@ rule score:
     threads: 4 if len(scoring.digests) < 50 else 1
     resources:
         mem_mb=growing(1000),
-        runtime=growing(30),
+        runtime=growing(60),
     params:
         job=scoring.command,
     shell:
