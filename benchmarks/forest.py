@@ -35,8 +35,8 @@ def time_commands(folder):
     motif = ("--motif", SHARED / "motifs" / "jaspar.meme.gz", "--factor", "CTCF")
     arguments = (PEAKS, "-g", HUMAN, *motif, "--top-peaks", 2000, "-o", model)
     command("`forest train`, 2,000 CTCF peaks", "train", *arguments)
-    job = "`forest predict`, 133 Mb of the human genome, CTCF, `--prefilter 0.8`"
-    command(job, "predict", model, HUMAN, "--prefilter", 0.8, "-o", found)
+    job = "`forest predict`, 133 Mb of the human genome, CTCF"
+    command(job, "predict", model, HUMAN, "-o", found)
 
 
 def time_functions():

@@ -62,7 +62,7 @@ def test_the_shape_of_the_axis_is_the_same_on_both_strands():
     [
         "kmer\twidth\nA\t1.5\nC\t-2\nG\t3\nT\t4\n",
         "\ufeffMy table\r\n\r\nK-mer;width\r\nt;4\r\na;1,5\r\n\r\nc;−2\r\ng;3\r\n",
-        "width,Sequence\n1.5,A\n-2,C\n3e0,G\n4,U",
+        "width,Sequence,Remark\n1.5,A,checked\n-2,C\n3e0,G\n4,U",
     ],
 )
 def test_a_table_reads_alike_however_it_was_saved(tmp_path, text):
@@ -84,6 +84,7 @@ def test_missing_words_come_from_the_other_strand(tmp_path):
         ("kmer,x\nA,1\na,2\n", ":3: a is also on line 2"),
         ("kmer,x\nA,1\nC,NaN\n", ":3: x: 'NaN' is not a usable number"),
         ("kmer,x\nA,1\nC,\n", ":3: x: '' is not a usable number"),
+        ("kmer,x\nA,1\nC\n", ":3: x: '' is not a usable number"),
         ("kmer,x\nA,1\n", "lists neither C nor its reverse complement"),
         ("kmer,x\nAAAAAAAAA,1\n", ":2: k-mers must have 1 to 8 bases"),
         ("kmer,x\n", "needs a row for each k-mer"),

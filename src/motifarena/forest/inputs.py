@@ -14,7 +14,6 @@ from motifarena.forest.examples import Examples, Integers, cut
 from motifarena.forest.groups import FOLDS, group_sites
 from motifarena.forest.negatives import genomic_negatives, shuffled_negatives
 from motifarena.motifs.motif import Motif
-from motifarena.motifs.read import file_stem
 from motifarena.sequences.encoding import UNKNOWN, Codes, concatenate, reverse_complement
 from motifarena.sequences.fasta import read_fasta
 from motifarena.sequences.genome import Genome
@@ -97,7 +96,7 @@ def read_examples(source: Source, kind: str, settings: ModelSettings, seed: int)
     rows = np.concatenate([sites.rows, negatives])
     by = source.motif.id if source.motif else "a motif built from them"
     return Examples(
-        source.factor or file_stem(Path(source.paths[0])),
+        source.factor or Path(source.paths[0]).name.split(".")[0],
         f"{len(groups):,} {sites.kind} and {len(negatives):,} {others}, aligned by {by}",
         rows,
         np.resize(sites.reaches, len(rows)),

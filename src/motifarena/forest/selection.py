@@ -94,7 +94,7 @@ class Selector:
         with config_context(skip_parameter_validation=True):
             for bag, rest in self.bags:
                 tree = learner.fit(values[bag], targets[bag], check_input=False).tree_
-                votes[rest] += tree.predict(values[rest])[:, 0]
+                votes[rest] += tree.predict(values)[rest, 0]
                 importances += tree.compute_feature_importances(normalize=False)
         ranked = [features[index] for index in np.argsort(-importances, kind="stable")]
         return Trial(ranked, standings(votes, self.labels))

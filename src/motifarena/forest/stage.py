@@ -13,7 +13,6 @@ from motifarena.errors import InputError
 from motifarena.files import atomic
 from motifarena.forest.inputs import Source, TooFewSitesError, factors_in, kind_of, read_examples
 from motifarena.forest.motifs import best_motif, motif_named
-from motifarena.motifs.read import file_stem
 from motifarena.sequences.intervals import read_intervals
 from motifarena.sequences.records import record_marker
 from motifarena.study.job import Job
@@ -98,7 +97,7 @@ def _known(job: Job, settings: ForestSettings) -> Iterator[Dataset]:
     path = sources.one_file([settings.sites])
     genome, kind = job.genome(settings.genome) if job.config.genomes else None, kind_of(path)
     named = factors_in(read_intervals(path)) if kind != "sequences" else []
-    for factor in dict.fromkeys(settings.factors) or named or [file_stem(path)]:
+    for factor in dict.fromkeys(settings.factors) or named or [path.name.split(".")[0]]:
         name = f"{factor} sites"
         yield name, Source([path], genome, factor, cache=job.work.cache), kind
 

@@ -5,6 +5,7 @@
 
 import csv
 import math
+import re
 from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
@@ -75,16 +76,21 @@ def structure_tables(paths: Iterable[StrPath] = ()) -> dict[str, Table]:
 
 
 def read_tables(path: StrPath) -> dict[str, Table]:
-    """A characteristic for each column beside `kmer`."""
+    """A characteristic for each column of numbers beside `kmer`."""
     rows = read_delimited(path, ["kmer"], synonyms=dict.fromkeys(_KMER_HEADERS.split(), "kmer"))
-    if not rows or len(rows[0].cells) < 2:
+    names = [name for name in rows[0].cells if _has_numbers(rows, name)] if rows else []
+    if not names:
         raise InputError("needs a row for each k-mer, and a column of values beside `kmer`", path)
     words = _words(rows, path)
     tables = {}
-    for name in [name for name in rows[0].cells if name != "kmer"]:
+    for name in names:
         tables[name] = np.full((4,) * len(words), np.nan)
         tables[name][words] = _numbers(rows, name, path)
     return {name: _with_other_strand(name, tables, path) for name in tables}
+
+
+def _has_numbers(rows: list[Row], column: str) -> bool:
+    return any(re.match(r"[-−+.,]*\d", row.cells.get(column, "")) for row in rows)
 
 
 def _words(rows: list[Row], path: StrPath) -> tuple[NDArray[np.int64], ...]:
@@ -102,15 +108,16 @@ def _words(rows: list[Row], path: StrPath) -> tuple[NDArray[np.int64], ...]:
 
 
 def _numbers(rows: list[Row], column: str, path: StrPath) -> list[float]:
-    point = "." if any("." in row.cells[column] for row in rows) else ","
+    point = "." if any("." in row.cells.get(column, "") for row in rows) else ","
     numbers = []
     for line, cells in rows:
+        cell = cells.get(column, "")
         try:
-            numbers.append(float(cells[column].replace(point, ".").replace("−", "-")))
+            numbers.append(float(cell.replace(point, ".").replace("−", "-")))
         except ValueError:
             numbers.append(math.nan)
         if not abs(numbers[-1]) < MAX_VALUE:
-            raise InputError(f"{column}: {cells[column]!r} is not a usable number", path, line)
+            raise InputError(f"{column}: {cell!r} is not a usable number", path, line)
     return numbers
 
 

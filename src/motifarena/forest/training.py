@@ -8,7 +8,7 @@ import numpy as np
 from sklearn import config_context
 from sklearn.tree import DecisionTreeClassifier
 
-from motifarena.forest.alignment import fit_aligner
+from motifarena.forest.alignment import Aligned, fit_aligner
 from motifarena.forest.examples import Examples, Flags
 from motifarena.forest.features import PWM, Describer, Feature, Values
 from motifarena.forest.helix import Reals
@@ -27,6 +27,8 @@ FORESTS = {
 """The sets of features that each kind of model merges."""
 
 LEAF_SIZE = 3
+SELECTION_SITES = 1000
+"""Of more, the selection sees a sample: its cost would grow faster than their number."""
 
 
 class Trainer:
@@ -34,12 +36,18 @@ class Trainer:
 
     def __init__(self, examples: Examples, tables: Mapping[str, Table], seed: int) -> None:
         self.examples, self.tables, self.seed = examples, tables, seed
-        self.aligner, aligned, self.motif_scores = fit_aligner(examples)
-        self.describer = Describer(aligned, tables)
+        self.aligner, self.aligned, self.motif_scores = fit_aligner(examples)
+        self.describer = Describer(self.aligned, tables)
 
     @cached_property
     def chosen(self) -> dict[str, list[Feature]]:
-        selector = Selector(self.describer, self.examples.labels, self.examples.groups, self.seed)
+        labels, groups = self.examples.labels, self.examples.groups
+        seen = (
+            np.random.default_rng([self.seed, 4]).random(len(labels))
+            < SELECTION_SITES / labels.sum()
+        )
+        describer = Describer(Aligned(*(part[seen] for part in self.aligned)), self.tables)
+        selector = Selector(describer, labels[seen], groups[seen], self.seed)
         return {
             "dependencies": selector.dependencies(),
             "structure": selector.structure(),
