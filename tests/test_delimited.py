@@ -73,3 +73,15 @@ def test_faults(read, text, line, cause):
     with pytest.raises(InputError, match=cause) as refusal:
         read(text)
     assert refusal.value.line == line
+
+
+def test_a_misspelt_column_is_refused_but_a_longer_name_is_not(read):
+    with pytest.raises(InputError, match=r"table:1: .*'colection': did you mean 'collection'"):
+        read("motif\tgene\tcolection\nm\tSRF\tmine\n")
+    assert read("motif\tgene\tcollection_id\nm\tSRF\t7\n")[0].cells["collection_id"] == "7"
+
+
+def test_a_character_that_is_not_utf8_is_placed(tmp_path):
+    (tmp_path / "table").write_bytes("motif,gene\r\na,B\r\nµ,C\r\n".encode("cp1252"))
+    with pytest.raises(InputError, match="table:3: has text not saved as UTF-8"):
+        read_delimited(tmp_path / "table", ("motif", "gene"))

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from difflib import get_close_matches
 from typing import NamedTuple
 
 from motifarena.errors import InputError
@@ -37,6 +38,7 @@ def read_delimited(
     lines = io.StringIO(read_text(path)).readlines()
     known = {_key(name): name for name in (*required, *optional)}
     start, separator, columns = _header(lines, required, known, synonyms or {}, path)
+    _refuse_misspelt(columns, list(known.values()), path, start)
     blank = dict.fromkeys(known.values(), "")
     rows = []
     for line, cells in _records(lines, start, separator, path):
@@ -88,6 +90,18 @@ def _header(
     number, missing = closest
     cause = f"the header lacks {', '.join(missing)}; it needs the columns {', '.join(required)}"
     raise InputError(cause, path, number)
+
+
+def _refuse_misspelt(columns: list[str], known: list[str], path: StrPath, line: int) -> None:
+    """Further columns are welcome, but one that nearly spells an absent one was meant for it."""
+    absent = {_key(name): name for name in known if name not in columns}
+    for column in (column for column in columns if column not in known):
+        key = _key(column)
+        # `control_id` and `selected` add to a name, and are no slips.
+        others = [name for name in absent if not key.startswith(name) or len(key) == len(name) + 1]
+        if close := get_close_matches(key, others, n=1, cutoff=0.82):
+            hint = f"did you mean {absent[close[0]]!r}? If not, name it less alike"
+            raise InputError(f"unknown column {column!r}: {hint}", path, line)
 
 
 def _records(

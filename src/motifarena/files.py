@@ -42,6 +42,13 @@ def open_text(path: StrPath) -> Iterator[TextIO]:
             raise InputError("is binary, or text not saved as UTF-8", path) from None
 
 
+def refuse_pipe(path: StrPath) -> None:
+    """Call this before a first look at a file, which in a pipe would use up what it sees."""
+    if Path(path).is_fifo() or Path(path).is_socket():
+        cause = "is a pipe, and this input is read more than once: give a file, compressed or not"
+        raise InputError(cause, path)
+
+
 def refuse_overwrite(output: StrPath | None, inputs: Iterable[StrPath | None]) -> None:
     """Stop before a command's output replaces one of its inputs."""
     if output is None or not os.path.exists(output):

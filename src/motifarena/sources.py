@@ -3,6 +3,7 @@
 import fnmatch
 import glob
 import hashlib
+import io
 import os
 import re
 from bisect import bisect_left
@@ -12,7 +13,7 @@ from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 from motifarena.errors import InputError
-from motifarena.files import StrPath, open_text
+from motifarena.files import StrPath, open_bytes
 
 Source = StrPath | Sequence[StrPath]
 Listings = dict[str, list[str]]
@@ -45,6 +46,11 @@ def locate(source: Source, listings: Listings | None = None) -> list[Path]:
     """Like `expand`, but a URL only gives the path that it will be downloaded to."""
     listings = {} if listings is None else listings
     return list(dict.fromkeys(path for part in split(source) for path in _files(part, listings)))
+
+
+def files_of(source: Source) -> list[Path]:
+    """Like `locate`, for a source that may also name releases of JASPAR, which are no files."""
+    return locate([part for part in split(source) if not is_release(part)])
 
 
 def split(source: Source) -> list[str]:
@@ -112,15 +118,20 @@ def fetch(url: str) -> Path:
 
 def read_text(path: StrPath) -> str:
     """All of a motif file or table. No-break spaces, as web pages have, become plain ones."""
-    with open_text(path) as stream:
-        chunks = iter(lambda: stream.read(100_000), "")
-        text = "".join(islice(chunks, 10 * MAX_MEGABYTES))
-        if next(chunks, ""):
-            raise InputError(
-                f"is over the limit of {MAX_MEGABYTES} MB: is it the right file?", path
-            )
-    if "\0" in text:
+    with open_bytes(path) as stream:
+        chunks = iter(lambda: stream.read(100_000), b"")
+        content = b"".join(islice(chunks, 10 * MAX_MEGABYTES))
+        if next(chunks, b""):
+            cause = f"is over the limit of {MAX_MEGABYTES} MB: is it the right file?"
+            raise InputError(cause, path)
+    if b"\0" in content:
         raise InputError("is binary, or text not saved as UTF-8", path)
+    try:
+        text = io.TextIOWrapper(io.BytesIO(content), "utf-8-sig").read()
+    except UnicodeDecodeError as error:
+        line = len(error.object[: error.start + 1].splitlines())
+        cause = "has text not saved as UTF-8: in a spreadsheet, save it as CSV UTF-8"
+        raise InputError(cause, path, line) from None
     if not text or text.isspace():
         raise InputError("is empty", path)
     return text.replace("\N{NO-BREAK SPACE}", " ")

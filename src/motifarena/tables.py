@@ -30,7 +30,7 @@ def parquet_metadata(settings: Mapping[str, Any] | None = None) -> dict[str, str
 
 def as_text(table: pl.DataFrame) -> pl.DataFrame:
     """Flatten lists, and put `'` before any text that a spreadsheet would run as a formula."""
-    lists = pl.selectors.list().cast(pl.List(pl.String)).list.join(",")
+    lists = pl.selectors.list().cast(pl.List(pl.String)).list.join(",").replace("", None)
     labels = (pl.selectors.categorical() | pl.selectors.enum()).cast(pl.String)
     flat = table.with_columns(lists, labels)
     # Looking costs a sixth of replacing, and seldom finds anything.

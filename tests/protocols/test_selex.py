@@ -69,3 +69,11 @@ def test_no_read_of_the_inserts_length_fails_with_the_cause(tmp_path):
     data, summary = run([tmp_path / "reads"], "ELK3_TCGGGG20NGGT_AG")
     assert (data, summary.status, summary.n_dropped) == (None, "failed", 1)
     assert "20 bases" in summary.message
+
+
+@pytest.mark.parametrize(("name", "is_noted"), [("x_0.txt", True), ("x_10.txt", False)])
+def test_an_input_library_among_the_selected_reads_is_noted(tmp_path, name, is_noted):
+    (tmp_path / name).write_text(f"{A}\n{B}\n{C}\n")
+    experiment = Experiment("x", "selex", (tmp_path / name,))
+    summary = prepare(experiment, SelexSettings(top_fractions=(1,)), Resources()).summary
+    assert ("looks like the input library" in summary.message) == is_noted

@@ -168,3 +168,9 @@ def test_real_sites_are_found_by_motifs_of_other_sites(shared):
 def test_bad_options_are_refused(known, fasta, options, message):
     with pytest.raises(InputError, match=message):
         evaluate_sites(known, fasta, **options)
+
+
+def test_a_factor_that_the_file_names_is_picked(saved, known, fasta):
+    found = saved("found.bed", [("chr2", 500, 520, "B")])
+    table = evaluate_sites(known, fasta, None, found, factor="B")
+    assert table.filter(gene="B").select("sites", "accuracy").rows() == [(1, 1.0)]

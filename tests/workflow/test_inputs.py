@@ -24,6 +24,9 @@ MISTAKES = [
     ("experiments.tsv", "\tselex", "\tsellex", "experiments.tsv:6: unknown assay 'sellex'"),
     ("experiments.tsv", "SRF_chipseq", "MAX_chipseq", "experiments.tsv:5: duplicate .* line 4"),
     ("experiments.tsv", "SRF.narrow", "no.narrow", "experiments.tsv:5: .*no.narrowPeak: no such"),
+    ("config.yaml", "results: results", "results: own.meme", "own.meme: is a file, and `results`"),
+    ("config.yaml", "results:", "chipseq: {shifts: 500}\nresults:", r"6: .* such as \[500\]"),
+    ("experiments.tsv", "\tcontrol", "\tcontorl", "experiments.tsv:1: .* did you mean 'control'"),
     ("own.meme", "\n0.", "\nx.", r"own.meme:\d+: "),
 ]
 
@@ -90,6 +93,37 @@ def test_users_text_stays_text(new_lab, cli, tmp_path, monkeypatch):
     assert tables["pairs"].select("experiment", "collection").row(0) == (f"../{ODD}", f"/{ODD}")
     assert tables["experiments"].select("status", "sheet_status").row(0) == ("ok", "007")
     assert not list(tmp_path.rglob("hit"))
+
+
+@pytest.mark.parametrize(
+    ("name", "motifs", "cause"),
+    [
+        ("library.meme", "library.meme", "library.meme: this run would overwrite it"),
+        ("library.meme", "*.meme", "library.meme: this run would overwrite it"),
+        ("report.html", "own.meme", "report.html: is not a study's"),
+    ],
+)
+def test_a_first_run_replaces_no_file_of_the_users(new_lab, name, motifs, cause):
+    Path(name).write_text(Path("own.meme").read_text())
+    new_lab.configure(motifs={"mine": motifs}, results=".")
+    with pytest.raises(InputError, match=cause):
+        new_lab.build()
+    [problem] = check_study("config.yaml", quick=True).problems
+    assert str(problem).startswith(cause)
+
+
+def test_check_notes_blank_genes_and_unknown_motifs(new_lab):
+    new_lab.edit("experiments.tsv", "\tCTCF\t", "\t\t")
+    Path("genes.tsv").write_text("motif\tgene\nnowhere\tSRF\n")
+    new_lab.configure(motif_genes="genes.tsv")
+    unknown, blank = check_study("config.yaml", quick=True).notes
+    assert unknown == "motif_genes: no collection has nowhere"
+    assert blank.startswith("No gene is given for CTCF_chipseq,")
+
+
+def test_an_unknown_option_is_one_message(new_lab, cli):
+    done = cli("run", "config.yaml", "--bogus", fails=True)
+    assert done.stderr == "error: Snakemake: unrecognized arguments: --bogus\n"
 
 
 def test_results_are_refused_as_their_own_input(example_lab):

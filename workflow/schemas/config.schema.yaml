@@ -576,8 +576,8 @@ $defs:
           type: string
         - type: 'null'
         default: null
-        description: Take all the known sites to be of this factor, whatever their
-          names.
+        description: Judge only this factor's known sites. If none has its name, all
+          are taken to be its.
         title: Factor
       motifs:
         additionalProperties:

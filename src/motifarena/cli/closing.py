@@ -7,7 +7,8 @@ import polars as pl
 from motifarena.errors import InputError
 from motifarena.selection.summary import describe_winners
 from motifarena.study.job import Job
-from motifarena.wording import first_few
+from motifarena.study.sheet import without_genes
+from motifarena.wording import counted, first_few
 
 LISTED = 10
 
@@ -17,8 +18,9 @@ def run(job: Job) -> list[Path]:
     experiments = results.table("experiments")
     scored = experiments.filter(status="ok")
     motifs = results.scan("motifs").select(pl.len()).collect().item()
+    total = counted(len(experiments), "experiment")
     lines = [
-        f"Scored {motifs:,} motifs on {len(scored):,} of {len(experiments):,} experiments.",
+        f"Scored {counted(motifs, 'motif')} on {len(scored):,} of {total}.",
         *_remarks(experiments),
         describe_winners(results),
         f"The tables are in {job.folder}/, and the report is {job.folder / 'report.html'}",
@@ -36,6 +38,8 @@ def _remarks(experiments: pl.DataFrame) -> list[str]:
         lines.append(f"{name}{' was skipped' if status == 'skipped' else ''}: {message}")
     if len(remarked) > LISTED:
         lines.append(f"experiments.parquet has {len(remarked) - LISTED:,} more such messages.")
+    if len(blank := experiments.filter(pl.col("genes").list.len() == 0)):
+        lines.append(without_genes(blank["experiment"]))
     weak = experiments.filter(status="ok", passing=False)
     if len(weak):
         lines.append(f"No motif passes on {first_few(weak['experiment'], LISTED)}.")

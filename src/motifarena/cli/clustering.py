@@ -67,9 +67,10 @@ def compare(
 ) -> None:
     """Measure how alike motifs are, or find what a new motif resembles."""
     from motifarena.clustering.compare import comparison_batches
-    from motifarena.motifs.read import motif_files, read_motifs
+    from motifarena.motifs.read import read_motifs
+    from motifarena.sources import files_of
 
-    check_output(output, TABLE, motif_files([motifs, targets or ""]))
+    check_output(output, TABLE, files_of([motifs, targets or ""]))
     settings = given(
         metrics=metric,
         top=top,
@@ -145,11 +146,11 @@ def cluster(
     from motifarena.clustering.cluster import cluster_motifs
     from motifarena.clustering.stage import FILES, check_folder, write_clustering
     from motifarena.files import refuse_overwrite
-    from motifarena.motifs.read import motif_files
+    from motifarena.sources import files_of
     from motifarena.study.results import Results
 
     collections = inputs.name_collections(motifs or [])
-    files = motif_files([*collections.values(), families or "", motif_genes or ""])
+    files = files_of([*collections.values(), families or "", motif_genes or ""])
     for name in FILES:
         refuse_overwrite(output / name, files)
     check_folder(output)

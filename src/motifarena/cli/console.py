@@ -63,6 +63,11 @@ def given(**options: Any) -> dict[str, Any]:
     return {name: value for name, value in options.items() if value is not None}
 
 
+def items(values: list[str] | None) -> list[str] | None:
+    """Those of an option that may be repeated, or hold several between commas."""
+    return values and ",".join(values).lower().replace(",", " ").split()
+
+
 def check_output(
     path: Path | None, suffixes: Sequence[str], inputs: Iterable["StrPath | None"]
 ) -> None:

@@ -25,10 +25,11 @@ def convert(
     ] = None,
 ) -> None:
     """Write motifs of any format as MEME, JASPAR, TRANSFAC or HOMER."""
-    from motifarena.motifs.read import motif_files, read_motifs
+    from motifarena.motifs.read import read_motifs
     from motifarena.motifs.write import convert_motifs, format_motifs
+    from motifarena.sources import files_of
 
-    check_output(output, (), motif_files(motifs))
+    check_output(output, (), files_of(motifs))
     if output is None:
         print(format_motifs(read_motifs(motifs), format or "meme"), end="")
     else:

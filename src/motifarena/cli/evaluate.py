@@ -20,9 +20,11 @@ from motifarena.cli.console import (
     check_output,
     deliver,
     given,
+    items,
     progress_bar,
     say,
 )
+from motifarena.errors import InputError
 
 if TYPE_CHECKING:
     import polars as pl
@@ -34,6 +36,8 @@ app = typer.Typer()
 
 CURVES_DRAWN = 8
 FEW_SEQUENCES = 100
+MOTIF_SUFFIXES = {".meme", ".jaspar", ".transfac", ".homer", ".motif", ".pfm", ".pcm", ".pwm"}
+FOR_PEAKS = {"top_peaks", "width", "shifts", "max_dropped"}
 
 
 @app.command()
@@ -60,8 +64,10 @@ def evaluate(
     top_peaks: Annotated[int | None, Option(help="ChIP-seq: peaks kept [2000].")] = None,
     width: Annotated[int | None, Option(help="ChIP-seq: bases a window [250].")] = None,
     shift: Annotated[
-        list[int] | None,
-        Option("--shift", "--shifts", help="ChIP-seq: distance to a control [500]. Repeatable."),
+        list[str] | None,
+        Option(
+            "--shift", "--shifts", help="ChIP-seq: distances to controls, such as 500,-500 [500]."
+        ),
     ] = None,
     min_peaks: Annotated[int | None, Option(help="ChIP-seq: refuse a shorter list.")] = None,
     max_dropped: Annotated[
@@ -72,8 +78,12 @@ def evaluate(
     flank3: Annotated[str, Option(help="SELEX: the constant bases after it.")] = "",
     flank: Annotated[int | None, Option(help="SELEX: flank bases scored [20].")] = None,
     top_fraction: Annotated[
-        list[float] | None,
-        Option(help="SELEX: share of best reads compared [0.1 and 0.5]. Repeatable."),
+        list[str] | None,
+        Option(
+            "--top-fraction",
+            "--top-fractions",
+            help="SELEX: shares of best reads compared [0.1,0.5].",
+        ),
     ] = None,
     max_reads: Annotated[int | None, Option(help="SELEX: reads sampled [1000000].")] = None,
     probe_length: Annotated[int | None, Option(help="PBM: bases of a probe scored [41].")] = None,
@@ -83,23 +93,26 @@ def evaluate(
     cores: Cores = None,
 ) -> None:
     """Measure motifs on one experiment, best first, with no workflow."""
-    from motifarena.motifs.read import motif_files, read_motifs
+    from motifarena.motifs.read import read_motifs
     from motifarena.protocols.evaluate import prepare_trial
-    from motifarena.sources import locate
+    from motifarena.sources import files_of
 
-    inputs = [*motif_files(motifs), *locate([*paths, *(control or []), genome or ""])]
+    for path in paths:
+        if Path(path).suffix.lower() in MOTIF_SUFFIXES:
+            raise InputError("is a motif file: put a glob in quotes, or join files by commas", path)
+    inputs = files_of([motifs, *paths, *(control or []), genome or ""])
     check_output(output, TABLE, inputs)
     check_output(report, PAGE, inputs)
     experiment = given(genome=genome, control=control, select=select, control_select=control_select)
     keys = given(
-        metrics=metric and ",".join(metric).lower().replace(",", " ").split(),
+        metrics=items(metric),
         top_peaks=top_peaks,
         width=width,
-        shifts=shift,
+        shifts=items(shift),
         min_peaks=min_peaks,
         max_dropped=max_dropped,
         flank=flank,
-        top_fractions=top_fraction,
+        top_fractions=items(top_fraction),
         max_reads=max_reads,
         probe_length=probe_length,
         scale=scale,
@@ -109,6 +122,9 @@ def evaluate(
         trial = prepare_trial(
             paths, assay, flank5=flank5, flank3=flank3, name=name, seed=seed, **experiment, **keys
         )
+    has_peaks = trial.summary.ranked_by or (genome and control)
+    if not has_peaks and (idle := sorted(FOR_PEAKS & keys.keys())):
+        say(f"warning: FASTA sequences are all used, whole, so {', '.join(idle)} changed nothing")
     if report:
         trial.contrast()  # Refuses an assay that has no curves, before the scoring.
     with progress_bar("Scoring") as progress:

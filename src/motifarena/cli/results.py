@@ -45,7 +45,7 @@ def show(
         for title, table in answer.tables.items():
             if len(table):
                 print(f"\n{title}")
-                genes = pl.selectors.list().list.join(",")
+                genes = pl.selectors.list().list.join(",").replace("", None)
                 show_table(table.with_columns(genes, pl.col(pl.Float64).round(4)))
 
 

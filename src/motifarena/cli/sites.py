@@ -60,13 +60,12 @@ def scan(
     cores: Cores = None,
 ) -> None:
     """Find every site of some motifs in a genome, with p-values and q-values as FIMO has them."""
-    from motifarena.motifs.read import motif_files
     from motifarena.sites.clusters import ClusterSearch
     from motifarena.sites.scan import write_scan
     from motifarena.sites.single import SiteSearch
-    from motifarena.sources import one_file
+    from motifarena.sources import files_of, one_file
 
-    check_output(output, SITES, [regions, background, *motif_files([motifs, fasta])])
+    check_output(output, SITES, [regions, background, *files_of([motifs, fasta])])
     if max_gap is not None and not clusters:
         raise InputError("--max-gap applies only with --clusters")
     if pvalue is None:
@@ -104,7 +103,9 @@ def sites(
     ] = False,
     factor: Annotated[
         str | None,
-        typer.Option("--factor", "--gene", help="Take all the known sites to be of this factor."),
+        typer.Option(
+            "--factor", "--gene", help="Judge only this factor's sites; all, if none has its name."
+        ),
     ] = None,
     pvalue: Annotated[
         list[float] | None, typer.Option(help="A threshold [ten, 1e-3 to 1e-6]. Repeatable.")
@@ -123,14 +124,13 @@ def sites(
 
     With neither, motifs are learnt from the known sites and judged by cross-validation.
     """
-    from motifarena.motifs.read import motif_files
     from motifarena.sites import judge
     from motifarena.sites.accuracy import rank_tools
-    from motifarena.sources import one_file
+    from motifarena.sources import files_of, one_file
 
     collections, files, controls = map(by_name, (motifs, predictions, shuffled_predictions))
     inputs: list[Path | str | None] = [known, regions, background, *files.values()]
-    inputs += [*controls.values(), *motif_files([fasta, *collections.values()])]
+    inputs += [*controls.values(), *files_of([fasta, *collections.values()])]
     check_output(output, TABLE, inputs)
     check_output(report, PAGE, inputs)
     check_output(write_shuffled, [".fa", ".fasta", ".fna"], inputs)

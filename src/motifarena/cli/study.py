@@ -56,7 +56,8 @@ def check(
     if count := len(findings.problems):
         print(f"Found {counted(count, 'problem')} in {config}")
         raise typer.Exit(1)
-    print(f"No problems in {findings.motifs:,} motifs and {findings.experiments:,} experiments")
+    motifs = counted(findings.motifs, "motif")
+    print(f"No problems in {motifs} and {counted(findings.experiments, 'experiment')}")
 
 
 @app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
@@ -73,8 +74,13 @@ def run(
         raise typer.BadParameter("it must come before Snakemake's options", param_hint="CONFIG")
     # Being terminated must not leave Snakemake running.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with progress_bar("Jobs") as bar:
-        outcome = run_study(config, cores, context.args, progress=bar or _log_progress(), tell=say)
+    try:
+        with progress_bar("Jobs") as bar:
+            progress = bar or _log_progress()
+            outcome = run_study(config, cores, context.args, progress=progress, tell=say)
+    except KeyboardInterrupt:
+        say("Stopped. Run it again to go on from here.")
+        raise
     sys.stdout.write(outcome.output)
     if not outcome.succeeded:
         raise typer.Exit(1)

@@ -51,11 +51,6 @@ def as_motifs(source: MotifSource) -> Sequence[Motif]:
     return cast(Sequence[Motif], source)
 
 
-def motif_files(source: sources.Source) -> list[Path]:
-    """The files that `read_motifs` would read, without reading or downloading any."""
-    return sources.locate([part for part in sources.split(source) if not sources.is_release(part)])
-
-
 def _records(source: sources.Source) -> Iterator[tuple[Record, str | Path]]:
     seen = set()
     for part in sources.split(source):
@@ -84,6 +79,9 @@ def _read_file(path: Path) -> list[Record]:
         records: list[Record] = list(reader.read(text))
     except InputError as error:
         raise InputError(error.cause, path, error.line) from None
+    if not records and reader is meme:
+        cause = "holds no motif; a study's library has none when no experiment passes"
+        raise InputError(cause, path)
     if not records:
         raise InputError("holds no motif in a format that can be read", path)
     unnamed = [record for record in records if not record.id]

@@ -8,7 +8,7 @@ from motifarena.errors import InputError
 from motifarena.files import StrPath, checked_suffix, refuse_overwrite, write_text
 from motifarena.motifs.formats import homer, meme, plain, transfac
 from motifarena.motifs.motif import Motif
-from motifarena.motifs.read import motif_files, read_motifs
+from motifarena.motifs.read import read_motifs
 
 _WRITERS = {
     "meme": meme.write,
@@ -34,7 +34,7 @@ def write_motifs(motifs: Sequence[Motif], path: StrPath, format: str | None = No
 def convert_motifs(source: sources.Source, path: StrPath, format: str | None = None) -> list[Motif]:
     """Write the motifs of `source` to one file, and return them."""
     format = format or format_of(path)
-    refuse_overwrite(path, motif_files(source))
+    refuse_overwrite(path, sources.files_of(source))
     motifs = read_motifs(source)
     write_motifs(motifs, path, format)
     return motifs

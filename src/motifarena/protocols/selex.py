@@ -14,6 +14,7 @@ from motifarena.protocols.ranking import auc_name
 
 LIGAND = re.compile(r"(?<![A-Za-z0-9])([ACGT]+)([1-9]\d{1,2})N([ACGT]*)(?![A-Za-z0-9])")
 """In a Jolma-style name: the barcode, the number of random bases, and the bases after them."""
+_CYCLE_ZERO = re.compile(r"(?i)(cycle|round|[_-][rc]?)0+(\.[a-z]\w*)+$")
 PRIMER5 = "TCCATCACGAATGATACGGCGACCACCGAACACTCTTTCCCTACACGACGCTCTTCCGATC"
 PRIMER3 = "ATCGTATGCCGTCTTCTGCTTGCCGACTCCG"
 
@@ -85,7 +86,13 @@ def prepare(experiment: Experiment, settings: SelexSettings, resources: Resource
         kind, controls = "shuffled", shuffle_bases(positives, np.random.default_rng([seed, 1]))
 
     summary = Summary(
-        "ok", "", n_read, len(positives), n_read - len(positives), len(controls), kind
+        "ok",
+        _pooled_library(experiment),
+        n_read,
+        len(positives),
+        n_read - len(positives),
+        len(controls),
+        kind,
     )
     for role, reads in (("selected", positives), ("control", controls)):
         if round(min(settings.top_fractions) * len(reads)) < 1:
@@ -99,6 +106,14 @@ def prepare(experiment: Experiment, settings: SelexSettings, resources: Resource
         rng = np.random.default_rng([seed, 2])
         further["auc_dinucleotide"] = shuffle_dinucleotides(positives, rng)
     return Prepared(Contrast(positives, controls, flank5, flank3, further), summary)
+
+
+def _pooled_library(experiment: Experiment) -> str:
+    """A glob over all the cycles takes in the input library, which dilutes the selected reads."""
+    for path in experiment.positive_paths:
+        if _CYCLE_ZERO.search(path.name):
+            return f"{path.name} looks like the input library, but is not given as the control"
+    return ""
 
 
 PROTOCOL = Protocol("HT-SELEX", SelexSettings, prepare, measure_contrasts)

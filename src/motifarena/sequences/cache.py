@@ -7,7 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from motifarena.errors import InputError
-from motifarena.files import StrPath
+from motifarena.files import StrPath, refuse_pipe
 from motifarena.sources import cache_home
 
 FORMAT_VERSION = 1
@@ -17,6 +17,7 @@ def cached(
     source: StrPath, folder: StrPath | None, suffix: str, build: Callable[[Path], None]
 ) -> Path:
     """The index of `source` as it is now. `build` writes it, atomically, if it is not there."""
+    refuse_pipe(source)
     try:
         status = os.stat(source)
     except OSError as error:

@@ -13,7 +13,7 @@ from itertools import islice
 import polars as pl
 
 from motifarena.errors import InputError
-from motifarena.files import StrPath, open_text
+from motifarena.files import StrPath, open_text, refuse_pipe
 
 MISSING = ["", ".", "-", "na", "n/a", "#n/a", "nan", "null", "none"]
 
@@ -118,6 +118,7 @@ class Table:
 
 def find_table(path: StrPath, is_row: Callable[[list[str]], bool]) -> Table | None:
     """Find the first line that `is_row`, below any remarks, titles and header."""
+    refuse_pipe(path)
     above: list[tuple[int, str]] = []
     titles = 0
     with open_text(path) as stream:

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from motifarena.errors import InputError
-from motifarena.files import StrPath, open_bytes
+from motifarena.files import StrPath, open_bytes, refuse_pipe
 from motifarena.kernels._records import Parser
 from motifarena.sequences.encoding import Codes, Sequences, encode
 
@@ -78,6 +78,7 @@ def _name(block: bytes, at: int) -> str:
 
 def record_marker(path: StrPath) -> str | None:
     """What starts a record, going by the first line; None for a file of any other kind."""
+    refuse_pipe(path)
     with open_bytes(path) as stream:
         while text := stream.readline(1 << 16):
             for line in map(bytes.strip, text.removeprefix(codecs.BOM_UTF8).splitlines()):

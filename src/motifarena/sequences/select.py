@@ -11,6 +11,8 @@ from motifarena.wording import first_few
 
 def pick(choices: Sequence[str], select: str, path: StrPath, kind: str) -> list[str]:
     """The choices that `select` names: by a list of names, globs and ranges such as `1-4`."""
+    if select and not choices:
+        raise InputError(f"names no {kind}s, so has no {select!r} to select", path)
     if not select and len(choices) > 1:
         cause = f"holds {len(choices):,} {kind}s, so `select` must say which"
         raise InputError(f"{cause}: {first_few(choices, 12)}", path)

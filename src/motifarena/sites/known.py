@@ -23,8 +23,13 @@ log = logging.getLogger(__name__)
 
 
 def read_known(path: StrPath, territory: Territory, factor: str | None = None) -> dict[str, Spans]:
-    """Each factor's distinct sites, sorted on the axis. Names match whatever their case."""
+    """Each factor's distinct sites, sorted on the axis. Names match whatever their case.
+
+    `factor` picks the sites of that name. If there are none, all the sites are taken to be its.
+    """
     rows = read_intervals(path)
+    if factor and len(own := rows.filter(pl.col("name").str.to_uppercase() == factor.upper())):
+        rows = own
     for line in rows.filter(pl.col("start") == pl.col("end"))["line"].head(1):
         raise InputError(
             "the site has no length: BED's end lies one past its last base", path, line

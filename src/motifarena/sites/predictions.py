@@ -2,12 +2,13 @@
 
 import re
 from itertools import islice
+from pathlib import Path
 from typing import Any
 
 import polars as pl
 
 from motifarena.errors import InputError
-from motifarena.files import StrPath, open_text
+from motifarena.files import StrPath, open_text, refuse_pipe
 from motifarena.sequences.fields import Table
 from motifarena.sequences.intervals import Layout, find_layout
 
@@ -40,6 +41,9 @@ _SIZES, _OFFSETS = 10, 11
 
 def read_predictions(path: StrPath) -> pl.DataFrame:
     """One row a predicted site, 0-based. The sites of a cluster share their `line`."""
+    refuse_pipe(path)
+    if Path(path).suffix.lower() == ".parquet":
+        raise InputError("is Parquet: write the predictions as .tsv or .bed to judge them", path)
     if _predicts_nothing(path):
         return pl.DataFrame(schema=SCHEMA)
     layout = find_layout(path)

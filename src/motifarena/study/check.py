@@ -18,9 +18,11 @@ from motifarena.sequences.genome import index_genome
 from motifarena.study.annotations import read_annotations
 from motifarena.study.config_file import ConfigFile
 from motifarena.study.launch import run_study
+from motifarena.study.sheet import without_genes
 from motifarena.study.stages import FURTHER_STAGES
 from motifarena.study.survey import ANNOTATION_KEYS, Survey, take_survey
 from motifarena.study.work import Work
+from motifarena.wording import first_few
 
 
 @dataclass
@@ -83,6 +85,11 @@ def _match_genes(survey: Survey, findings: Findings) -> None:
     found = [table if survey.has(table) else () for table in tables]
     annotations = read_annotations(*found, problems=findings.problems)
     known = {gene for motif in motifs for gene in annotations.genes_of(motif)}
+    ids = {motif.id for motif in motifs}
+    if motifs and (strays := sorted({motif for _, motif in annotations.motif_genes} - ids)):
+        findings.notes.append(f"motif_genes: no collection has {first_few(strays, 5)}")
+    if blank := [name for name, experiment in survey.experiments.items() if not experiment.genes]:
+        findings.notes.append(without_genes(blank))
     for name, experiment in survey.experiments.items():
         genes = [gene for gene in annotations.resolve(experiment.genes) if gene not in known]
         if motifs and genes:

@@ -99,6 +99,8 @@ def _cause(error: ErrorDetails) -> str:
         return f"unknown key {key!r}: {hint}"
     if error["type"] == "value_error":
         return f"{key}: {error['ctx']['error']}"
+    if error["type"] == "tuple_type":
+        return f"{key} must be a list in square brackets, such as [{error['input']}]"
     if error["type"] in {"dict_type", "model_type"}:
         return f"{key} must hold `name: value` lines, not {error['input']!r}"
     return f"{key}: {error['msg'][0].lower()}{error['msg'][1:]} (it is {error['input']!r})"

@@ -8,7 +8,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from motifarena import sources
 from motifarena.errors import InputError
 from motifarena.study.config_file import ConfigFile
 from motifarena.study.core_steps import plan_core_steps
@@ -53,7 +52,6 @@ def store_plan(study: Study, workflow: Any) -> None:
     if not workflow.is_main_process:
         return
     work = study.work
-    _refuse_results_as_motifs(study)
     if not workflow.output_settings.dryrun:
         atexit.register(work.lock().close)
         work.write_plan(study.survey.as_dict(), study.calls)
@@ -75,13 +73,3 @@ def _config_file(values: Mapping[str, Any], workflow: Any) -> ConfigFile:
         values = {"experiments": str(WORKFLOW_HOME / file.values["experiments"]), **values}
     file.values = {**file.values, **values}
     return file
-
-
-def _refuse_results_as_motifs(study: Study) -> None:
-    work = study.work
-    receipts = work.folder.glob("published/*.receipt")
-    results = {path.resolve() for receipt in receipts for path in work.files(receipt)}
-    for source in study.config.motifs.values():
-        for part in sources.split(source):
-            if Path(part).resolve() in results:
-                raise InputError("this run would overwrite it: copy it out of the results", part)

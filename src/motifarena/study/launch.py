@@ -15,6 +15,8 @@ from motifarena.parallel import Progress, usable_cores
 from motifarena.study.home import WORKFLOW_HOME
 
 _MESSAGE = re.compile(r"(error|warning|note): ")
+_MISUSE = re.compile(r"(?:snakemake|__main__\.py|python\S* -m snakemake): error: (.*)")
+"""The line that follows Snakemake's pages of usage."""
 _STEPS = re.compile(r"(\d+) of (\d+) steps \(")
 _ELSEWHERE = re.compile(r"--(profile|workflow-profile|executor|cores|jobs)(=|$)|-[ecj](\d*|all)$")
 
@@ -103,6 +105,9 @@ def _relay(
         if steps := _STEPS.match(line):
             if progress:
                 progress(int(steps[1]), int(steps[2]))
+        elif misuse := _MISUSE.match(line):
+            others.clear()
+            others.append(f"error: Snakemake: {misuse[1]}")
         elif not _MESSAGE.match(line):
             others.append(line)
         elif line not in told:

@@ -1,7 +1,7 @@
 """Reading the sheet of experiments."""
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -14,6 +14,7 @@ from motifarena.files import StrPath
 from motifarena.motifs.names import split_genes
 from motifarena.protocols.experiment import Experiment
 from motifarena.protocols.registry import assay_name
+from motifarena.wording import first_few
 
 REQUIRED = ("experiment", "assay", "gene", "path")
 OPTIONAL = ("genome", "control", "flank5", "flank3", "select", "control_select")
@@ -67,6 +68,11 @@ def inspect_sheet(path: StrPath, genomes: Collection[str] | None = None) -> Shee
         sheet.problems.append(InputError("lists no experiments", path))
     sheet.problems.sort(key=lambda problem: problem.line or 0)
     return sheet
+
+
+def without_genes(experiments: Iterable[str]) -> str:
+    """What `check` and the end of a run say of the rows whose gene is blank."""
+    return f"No gene is given for {first_few(experiments)}, so no gene's motif is chosen there."
 
 
 def _experiment(

@@ -14,6 +14,7 @@ from motifarena.protocols.experiment import Experiment
 from motifarena.study.config import Config
 from motifarena.study.config_file import ConfigFile
 from motifarena.study.digests import digest
+from motifarena.study.overwrites import overwrites
 from motifarena.study.sheet import Sheet, inspect_sheet
 
 ANNOTATION_KEYS = ("motif_genes", "families", "gene_aliases")
@@ -96,6 +97,8 @@ def take_survey(config: Config, file: ConfigFile) -> tuple[Survey, Sheet, list[I
         except InputError as error:
             problems.append(file.error(f"{'.'.join(key)}: {error}", *key))
             survey.fingerprints[digest(source)] = ""
+    found = [source for _, source in _named_sources(config) if survey.has(source)]
+    problems += overwrites(config, (path for each in found for path in sources.files_of(each)))
     if not survey.has(config.experiments):
         return survey, Sheet(), problems
     sheet = inspect_sheet(sources.expand(config.experiments)[0], config.genomes)

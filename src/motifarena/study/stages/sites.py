@@ -26,7 +26,7 @@ class SitesSettings(Settings):
     known: Text | None = None
     """A BED or GFF file of known sites, named by factor. With it, each collection is judged."""
     factor: Text | None = None
-    """Take all the known sites to be of this factor, whatever their names."""
+    """Judge only this factor's known sites. If none has its name, all are taken to be its."""
     motifs: dict[Text, Text] = Field(default_factory=dict)
     """Further collections to judge, such as a discovery tool's output, by name."""
     predictions: dict[Text, Text] = Field(default_factory=dict)
