@@ -17,6 +17,10 @@ COMMANDS = [
     ("sites in.tsv in.tsv --report", ".html"),
     ("sites in.tsv in.tsv --write-shuffled", ".fa"),
     ("discover in.tsv -o", ".meme"),
+    ("forest train in.tsv -o", ".npz"),
+    ("forest evaluate in.tsv -o", ".tsv"),
+    ("forest evaluate in.tsv --report", ".html"),
+    ("forest predict in.tsv in.tsv -o", ".bed"),
 ]
 WITHOUT_INPUT = [
     ("sheet in.tsv -o", ".tsv"),

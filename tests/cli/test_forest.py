@@ -21,9 +21,3 @@ def test_evaluate_writes_five_models_and_a_page(cli, example, tmp_path):
     models = pl.read_csv(table, separator="\t")["model"].to_list()
     assert models == ["pwm", "dependencies", "structure", "both", "full"]
     assert page.stat().st_size > 1_000_000
-
-
-def test_an_input_is_never_overwritten(cli, tmp_path):
-    (tmp_path / "sites.tsv").write_text("chr1\t1\t9\n")
-    done = cli("forest", "evaluate", "sites.tsv", "-o", "sites.tsv", fails=True)
-    assert "is one of the inputs" in done.stderr

@@ -1,3 +1,5 @@
+"""`forest train`, `forest evaluate` and `forest predict`."""
+
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -8,7 +10,10 @@ from motifarena.cli.console import (
     SITES,
     TABLE,
     Cores,
+    Fasta,
+    Report,
     Seed,
+    SiteOutput,
     TableOutput,
     check_output,
     deliver,
@@ -32,7 +37,7 @@ Sites = Annotated[
     Path, typer.Argument(metavar="SITES", help="Known sites (BED, GFF), peaks, or FASTA.")
 ]
 Genome = Annotated[
-    Path | None,
+    str | None,
     typer.Option("--genome", "-g", help="Gives flanks and negatives; optional for FASTA sites."),
 ]
 Factor = Annotated[
@@ -53,16 +58,16 @@ Study = Annotated[
 Width = Annotated[
     int | None, typer.Option(help="Of a motif built from the sites; else their median length.")
 ]
-Flank = Annotated[int | None, typer.Option(help="Bases seen on each side of the motif: 20.")]
+Flank = Annotated[int | None, typer.Option(help="Bases seen on each side of the motif [20].")]
 Slack = Annotated[
-    int | None, typer.Option(help="How far to search for the motif: 3 bases, or 50 in a peak.")
+    int | None, typer.Option(help="How far to search for the motif [3 bases, 50 in a peak].")
 ]
-TopPeaks = Annotated[int | None, typer.Option(help="How many of the best peaks to take: 500.")]
+TopPeaks = Annotated[int | None, typer.Option(help="How many of the best peaks to take [500].")]
 Tables = Annotated[
     list[str] | None,
     typer.Option("--table", metavar="FILE", help="A further k-mer table, as DNAshape. Repeatable."),
 ]
-Trees = Annotated[int | None, typer.Option(help="The size of a forest: 200.")]
+Trees = Annotated[int | None, typer.Option(help="The size of a forest [200].")]
 
 TOP_FEATURES = 5
 
@@ -89,7 +94,9 @@ def train(
     cores: Cores = None,
 ) -> None:
     """Train a model on all of a factor's sites."""
-    check_output(output, [".npz"], [sites, genome, motif, *(tables or [])])
+    from motifarena.sources import files_of
+
+    check_output(output, [".npz"], files_of([sites, genome or "", motif or "", *(tables or [])]))
     from motifarena.forest.api import train_forest
 
     options = given(width=width, flank=flank, slack=slack, top_peaks=top_peaks, trees=trees)
@@ -106,14 +113,14 @@ def evaluate(
     sites: Sites,
     genome: Genome = None,
     output: TableOutput = None,
-    report: Annotated[Path | None, typer.Option(help="Also plot into this .html file.")] = None,
+    report: Report = None,
     factor: Factor = "",
     motif: AligningMotif = None,
     results: Study = None,
-    splits: Annotated[int | None, typer.Option(help="How many 80/20 splits to make: 10.")] = None,
+    splits: Annotated[int | None, typer.Option(help="How many 80/20 splits to make [10].")] = None,
     fpr: Annotated[
         float | None,
-        typer.Option(help="Match the sensitivity that the full model has at this rate: 0.01."),
+        typer.Option(help="Match the sensitivity that the full model has at this rate [0.01]."),
     ] = None,
     width: Width = None,
     flank: Flank = None,
@@ -125,8 +132,11 @@ def evaluate(
     cores: Cores = None,
 ) -> None:
     """Compare a PWM with four forests on held-out sites."""
-    for path, suffixes in ((output, TABLE), (report, PAGE)):
-        check_output(path, suffixes, [sites, genome, motif, *(tables or [])])
+    from motifarena.sources import files_of
+
+    files = files_of([sites, genome or "", motif or "", *(tables or [])])
+    check_output(output, TABLE, files)
+    check_output(report, PAGE, files)
     from motifarena.forest.api import evaluate_forest
 
     options = given(width=width, flank=flank, slack=slack, top_peaks=top_peaks, trees=trees)
@@ -149,11 +159,8 @@ def evaluate(
 @forest.command()
 def predict(
     model: Annotated[Path, typer.Argument(metavar="MODEL", help="From `forest train`.")],
-    fasta: Annotated[Path, typer.Argument(metavar="FASTA", help="A genome, or other sequences.")],
-    output: Annotated[
-        Path | None,
-        typer.Option("--output", "-o", help="A .bed, .tsv or .parquet file; else the terminal."),
-    ] = None,
+    fasta: Fasta,
+    output: SiteOutput = None,
     min_score: Annotated[float, typer.Option(help="The least score of a site, 0 to 1.")] = 0.5,
     prefilter: Annotated[
         float, typer.Option(help="The share of the training sites that the PWM pre-filter passes.")
@@ -162,11 +169,13 @@ def predict(
 ) -> None:
     """Find a model's sites in a genome."""
     from motifarena.forest.predict import predict_sites, write_sites
+    from motifarena.sources import files_of, one_file
 
-    check_output(output, SITES, [model, fasta])
+    check_output(output, SITES, files_of([model, fasta]))
     options = {"min_score": min_score, "prefilter": prefilter}
     with progress_bar("Scanning") as progress:
-        sites = predict_sites(model, fasta, threads=cores, progress=progress, **options)
+        genome = one_file(fasta)
+        sites = predict_sites(model, genome, threads=cores, progress=progress, **options)
     if output is None:
         show_table(sites)
         return

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from motifarena.forest.examples import Examples, Integers
-from motifarena.forest.helix import Reals
+from motifarena.arrays import Floats, Integers
+from motifarena.forest.examples import Examples
 from motifarena.forest.standings import standings
 from motifarena.kernels._forest import best_placements, expected_counts
 from motifarena.motifs.motif import Matrix
@@ -26,7 +26,7 @@ CLEAR_GAIN = 2
 class Aligned(NamedTuple):
     windows: Codes
     """(examples, flank + width + flank), all in the motif's orientation."""
-    pwm_scores: Reals
+    pwm_scores: Floats
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +35,7 @@ class Aligner:
     """(width, 4) counts of the motif that places a window."""
     pwm: Matrix
     """(width, 4) counts of the training sites, so placed."""
-    background: Reals
+    background: Floats
     flank: int
 
     def align(self, examples: Examples) -> Aligned:
@@ -48,14 +48,14 @@ class Aligner:
         return Aligned(windows, weights[columns, windows[:, self.flank + columns]].sum(axis=1))
 
 
-def log_odds(counts: Matrix, background: Reals) -> Reals:
+def log_odds(counts: Matrix, background: Floats) -> Floats:
     """(..., width, 5) weights of (..., width, 4) counts. An unknown base scores the average."""
     smoothed = counts + PSEUDOSITES * background
     weights = np.log(smoothed / smoothed.sum(axis=-1, keepdims=True) / background)
     return np.concatenate([weights, (weights * background).sum(axis=-1, keepdims=True)], axis=-1)
 
 
-def fit_aligner(examples: Examples) -> tuple[Aligner, Aligned, Reals]:
+def fit_aligner(examples: Examples) -> tuple[Aligner, Aligned, Floats]:
     """Also gives the examples aligned, and the motif's score of each."""
     bases = np.bincount(examples.strands[~examples.labels].ravel(), minlength=4)[:4] + 1
     background, groups = bases / bases.sum(), examples.groups
@@ -72,14 +72,14 @@ def fit_aligner(examples: Examples) -> tuple[Aligner, Aligned, Reals]:
     return aligner, Aligned(windows, pwm_scores), scores
 
 
-def _place(examples: Examples, weights: Reals, matrices: Integers) -> tuple[Codes, Reals]:
+def _place(examples: Examples, weights: Floats, matrices: Integers) -> tuple[Codes, Floats]:
     """The one search. It is never told which rows are sites."""
     strand, start, scores = best_placements(examples.strands, examples.reaches, weights, matrices)
     windows = sliding_window_view(examples.strands, examples.width + 2 * examples.flank, axis=2)
     return windows[np.arange(len(start)), strand, start - examples.flank], scores
 
 
-def _build_motif(examples: Examples, background: Reals) -> tuple[Matrix, Codes, Reals]:
+def _build_motif(examples: Examples, background: Floats) -> tuple[Matrix, Codes, Floats]:
     """Expectation-maximisation from the sites as they are given, and from a few enriched words."""
     sites, count = examples.take(examples.labels), examples.groups.max() + 1
     middle = (sites.rows.shape[1] - sites.width) // 2
@@ -124,6 +124,6 @@ def _counts_by_group(cores: Codes, groups: Integers, count: int) -> Matrix:
     return counts[..., :4]
 
 
-def _without_each(counts: Matrix, background: Reals) -> Reals:
+def _without_each(counts: Matrix, background: Floats) -> Floats:
     """For each group's counts, the weights of all the other groups together."""
     return np.ascontiguousarray(log_odds(counts.sum(axis=0) - counts, background))

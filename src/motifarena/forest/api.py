@@ -87,5 +87,6 @@ def _examples(
         motif = best_motif(Results(results), factor)
     elif motif is not None and not isinstance(motif, Motif):
         motif = one_motif(motif, factor)
-    source = Source([sites], None if genome is None else Genome(genome), factor, motif)
+    opened = None if genome is None else Genome(sources.one_file(genome))
+    source = Source([sites], opened, factor, motif)
     return read_examples(source, kind, settings, seed)

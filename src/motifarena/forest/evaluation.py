@@ -6,7 +6,8 @@ import numpy as np
 import polars as pl
 from sklearn.metrics import average_precision_score, roc_curve
 
-from motifarena.forest.examples import Examples, Flags
+from motifarena.arrays import Mask
+from motifarena.forest.examples import Examples
 from motifarena.forest.groups import FOLDS, held_out
 from motifarena.forest.standings import standings
 from motifarena.forest.structure import Table
@@ -27,7 +28,7 @@ def held_out_scores(
 ) -> pl.DataFrame:
     """`split`, `model`, `is_site` and `score` of the test examples of every split."""
 
-    def judge(split: tuple[int, Flags]) -> pl.DataFrame:
+    def judge(split: tuple[int, Mask]) -> pl.DataFrame:
         number, is_test = split
         trainer, test = (
             Trainer(examples.take(~is_test), tables, seed + number),

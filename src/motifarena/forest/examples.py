@@ -5,13 +5,10 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 
+from motifarena.arrays import Integers, Mask
 from motifarena.motifs.motif import Motif
 from motifarena.sequences.encoding import UNKNOWN, Codes, reverse_complement
-
-Integers = NDArray[np.int64]
-Flags = NDArray[np.bool_]
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +22,7 @@ class Examples:
     """(examples, length), each centred on its site."""
     reaches: Integers
     """How far from the middle of its row the motif is searched for."""
-    labels: Flags
+    labels: Mask
     groups: Integers
     """Overlapping sites and their negatives share a group, which no split divides."""
     width: int
@@ -38,7 +35,7 @@ class Examples:
         """(examples, 2, length)."""
         return np.ascontiguousarray(np.stack([self.rows, reverse_complement(self.rows)], axis=1))
 
-    def take(self, chosen: Flags) -> Self:
+    def take(self, chosen: Mask) -> Self:
         return replace(
             self,
             rows=self.rows[chosen],

@@ -4,16 +4,15 @@ import numpy as np
 from scipy.special import chdtrc, kolmogorov, xlogy
 from scipy.stats import false_discovery_control, mannwhitneyu
 
-from motifarena.forest.examples import Flags
+from motifarena.arrays import Floats, Mask
 from motifarena.forest.features import BASES, DINUCLEOTIDES, DISTANT_PAIRS, Describer, Feature
-from motifarena.forest.helix import Reals
 from motifarena.sequences.encoding import LETTERS, Codes
 
 FDR = 0.1
 MEAN_PVALUE = 0.05
 
 
-def filter_structure(describer: Describer, characteristic: str, labels: Flags) -> list[Feature]:
+def filter_structure(describer: Describer, characteristic: str, labels: Mask) -> list[Feature]:
     """Kolmogorov-Smirnov at each position, and Wilcoxon's rank test of the mean."""
     k = describer.tables[characteristic].ndim
     if k > len(describer.bases):
@@ -36,7 +35,7 @@ def filter_structure(describer: Describer, characteristic: str, labels: Flags) -
     return kept
 
 
-def filter_dependencies(describer: Describer, labels: Flags) -> list[list[Feature]]:
+def filter_dependencies(describer: Describer, labels: Mask) -> list[list[Feature]]:
     """The bases, dinucleotides and distant pairs whose proportions differ."""
     sites, negatives = (_pair_counts(describer.bases[:, side]) for side in (labels, ~labels))
     with_word = np.stack([sites, negatives], axis=-1)
@@ -62,16 +61,16 @@ def _dependency(name: str, first: int, second: int, first_base: int, second_base
     return Feature(name, (int(first), int(second)), LETTERS[first_base] + LETTERS[second_base])
 
 
-def _pair_counts(bases: Codes) -> Reals:
+def _pair_counts(bases: Codes) -> Floats:
     """(place, place, base, base): how many windows have the two bases at the two places."""
     has = (bases[:, None] == np.arange(4)[:, None]).reshape(4 * len(bases), -1).astype(np.float32)
     return np.asarray((has @ has.T).reshape(len(bases), 4, len(bases), 4).swapaxes(1, 2), float)
 
 
-def _g_test(counts: Reals) -> Reals:
+def _g_test(counts: Floats) -> Floats:
     """P-values of independence in (..., rows, columns) tables."""
 
-    def entropy(axes: tuple[int, ...]) -> Reals:
+    def entropy(axes: tuple[int, ...]) -> Floats:
         margins = counts.sum(axis=axes, keepdims=True)
         return np.asarray(xlogy(margins, margins).sum(axis=(-2, -1)))
 
@@ -79,5 +78,5 @@ def _g_test(counts: Reals) -> Reals:
     return np.asarray(chdtrc((counts.shape[-2] - 1) * (counts.shape[-1] - 1), statistic.clip(0)))
 
 
-def _discoveries(pvalues: Reals) -> Flags:
+def _discoveries(pvalues: Floats) -> Mask:
     return np.asarray(false_discovery_control(pvalues) <= FDR)

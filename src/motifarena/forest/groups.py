@@ -8,7 +8,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from motifarena.forest.examples import Flags, Integers
+from motifarena.arrays import Integers, Mask
 from motifarena.sequences.encoding import UNKNOWN, Codes, reverse_complement
 
 FOLDS = 5
@@ -47,7 +47,7 @@ def _words(rows: Codes, k: int) -> Integers:
     return np.asarray(np.einsum("...k,k", sliding_window_view(rows, k, axis=1), 5 ** np.arange(k)))
 
 
-def held_out(groups: Integers, splits: int, rng: np.random.Generator) -> Iterator[Flags]:
+def held_out(groups: Integers, splits: int, rng: np.random.Generator) -> Iterator[Mask]:
     """The test side of each 80/20 split. Every five in a row test each example once."""
     sizes = np.bincount(groups)
     for first in range(0, splits, FOLDS):

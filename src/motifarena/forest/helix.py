@@ -1,15 +1,14 @@
 """The path of the helix axis, and its curvature and torsion."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-Reals = NDArray[np.float64]
+from motifarena.arrays import Floats
 
 STEP_PARAMETERS = ("shift", "slide", "rise", "tilt", "roll", "twist")
 _Y, _Z = 1, 2
 
 
-def axis_points(steps: Reals) -> Reals:
+def axis_points(steps: Floats) -> Floats:
     """(..., n + 1, 3) centres of the base pairs, from (..., n, 6) steps in ångströms and degrees.
 
     As in 3DNA, a step bends about a hinge between its two pairs, and moves in their mean frame.
@@ -26,7 +25,7 @@ def axis_points(steps: Reals) -> Reals:
     return np.stack(points, axis=-2)
 
 
-def curvature(points: Reals) -> Reals:
+def curvature(points: Floats) -> Floats:
     """(..., n - 2): one over the radius of the circle through each three consecutive points."""
     chords = np.diff(points, axis=-2)
     first, second = chords[..., :-1, :], chords[..., 1:, :]
@@ -34,7 +33,7 @@ def curvature(points: Reals) -> Reals:
     return 2 * _length(np.cross(first, second)) / sides
 
 
-def torsion(points: Reals) -> Reals:
+def torsion(points: Floats) -> Floats:
     """(..., n - 3): the dihedral angle of each four consecutive points, right-handed degrees."""
     chords = np.diff(points, axis=-2)
     normals = np.cross(chords[..., :-1, :], chords[..., 1:, :])
@@ -45,11 +44,11 @@ def torsion(points: Reals) -> Reals:
     return np.where(np.minimum(_length(before), _length(after)) < 1e-9, 0, angles)
 
 
-def _length(vectors: Reals) -> Reals:
+def _length(vectors: Floats) -> Floats:
     return np.asarray(np.linalg.norm(vectors, axis=-1))
 
 
-def _rotation(axis: int, angles: Reals) -> Reals:
+def _rotation(axis: int, angles: Floats) -> Floats:
     first, second = (axis + 1) % 3, (axis + 2) % 3
     matrices = np.zeros((*angles.shape, 3, 3))
     matrices[..., axis, axis] = 1

@@ -8,9 +8,10 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
+from motifarena.arrays import Integers
 from motifarena.errors import InputError
 from motifarena.files import StrPath
-from motifarena.forest.examples import Examples, Integers, cut
+from motifarena.forest.examples import Examples, cut
 from motifarena.forest.groups import FOLDS, group_sites
 from motifarena.forest.negatives import genomic_negatives, shuffled_negatives
 from motifarena.motifs.motif import Motif
@@ -21,6 +22,7 @@ from motifarena.sequences.intervals import read_intervals
 from motifarena.sequences.peaks import experiments_in, read_peaks
 from motifarena.sequences.records import record_marker
 from motifarena.study.stages.forest import MAX_REACH, MAX_SITES, ModelSettings
+from motifarena.wording import first_few
 
 MIN_SITES = 10
 SITE_LENGTHS = range(4, 51)
@@ -116,8 +118,8 @@ def _of_one_factor(source: Source) -> tuple[Source, pl.DataFrame]:
         return source._replace(factor=named["name"][0]), named
     if len(factors) > 1:
         wish = f"has no site of {source.factor}" if source.factor else "holds several factors"
-        listed = ", ".join(factors[:20]) + ", ..." * (len(factors) > 20)
-        raise InputError(f"{wish}: set the factor to one of {listed}", source.paths[0])
+        cause = f"{wish}: set the factor to one of {first_few(factors, 20)}"
+        raise InputError(cause, source.paths[0])
     if source.factor and factors:
         log.warning("the sites are all named %s, and are taken for %s", *factors, source.factor)
     return source._replace(factor=source.factor or "".join(factors)), intervals
@@ -175,10 +177,8 @@ def _fetch(
     assert source.genome
     length = width + 2 * (flank + int(reaches.max()))
     starts = (intervals["start"] + intervals["end"] - length).to_numpy() // 2
-    rows = np.full((len(starts), length), UNKNOWN, np.uint8)
-    for row, contig, start in zip(rows, intervals["sequence"], starts.tolist(), strict=True):
-        codes = source.genome.fetch(contig, max(start, 0), start + length)
-        row[max(-start, 0) :][: len(codes)] = codes
+    spans = zip(intervals["sequence"], starts.tolist(), strict=True)
+    rows = np.array([source.genome.padded(contig, start, length) for contig, start in spans])
     reverse = (intervals["strand"] == "-").to_numpy()
     rows[reverse] = reverse_complement(rows[reverse])
     # One long site makes every row long. What no window can reach must not link two sites.

@@ -11,11 +11,11 @@ import numpy as np
 import polars as pl
 
 from motifarena import __version__
+from motifarena.arrays import Floats
 from motifarena.errors import InputError
 from motifarena.files import StrPath, atomic
 from motifarena.forest.alignment import Aligned, Aligner
 from motifarena.forest.features import DEPENDENCIES, PWM, Describer, Feature
-from motifarena.forest.helix import Reals
 from motifarena.forest.structure import MAX_K, Table
 from motifarena.forest.trees import Trees, as_trees
 
@@ -31,15 +31,15 @@ class ForestModel:
     origin: str
     """What it was trained on, in words."""
     aligner: Aligner
-    site_scores: Reals
+    site_scores: Floats
     """The aligning motif's score of each training site, from which the pre-filter is set."""
     features: Sequence[Feature]
-    importances: Reals
+    importances: Floats
     tables: Mapping[str, Table]
     """Of the characteristics that it uses, so that it needs no other file."""
     trees: Trees
 
-    def score(self, aligned: Aligned) -> Reals:
+    def score(self, aligned: Aligned) -> Floats:
         return self.trees.score(Describer(aligned, self.tables).values(self.features))
 
     def feature_table(self) -> pl.DataFrame:
@@ -102,7 +102,7 @@ def load_forest(path: StrPath) -> ForestModel:
 
 
 def _assemble(header: Mapping[str, Any], arrays: Mapping[str, Any]) -> ForestModel:
-    def reals(name: str) -> Reals:
+    def reals(name: str) -> Floats:
         return np.asarray_chkfinite(arrays[name], np.float64)
 
     return ForestModel(

@@ -6,11 +6,11 @@ from collections.abc import Mapping
 import numpy as np
 import polars as pl
 
+from motifarena.arrays import Integers, Mask
 from motifarena.errors import InputError
-from motifarena.forest.examples import Flags, Integers
 from motifarena.sequences.encoding import UNKNOWN, Codes, Sequences
 from motifarena.sequences.genome import Genome
-from motifarena.sequences.shuffle import shuffle_dinucleotides
+from motifarena.sequences.shuffle import shuffle_dinucleotides, shuffle_known
 
 PER_SITE = 10
 _TRIES_EACH = 10
@@ -50,16 +50,13 @@ def genomic_negatives(
 
 def shuffled_negatives(sites: Codes, rng: np.random.Generator) -> Codes:
     """For want of a genome: each site's known bases, shuffled so as to keep their dinucleotides."""
-    rows = np.tile(sites, (PER_SITE, 1))
-    known = rows != UNKNOWN
-    bases = Sequences(rows[known], np.concatenate([[0], known.sum(axis=1).cumsum()]))
-    rows[known] = shuffle_dinucleotides(bases, rng).codes
-    return rows
+    copies = Sequences.from_rows(np.tile(sites, (PER_SITE, 1)))
+    return shuffle_known(shuffle_dinucleotides, copies, rng).rows
 
 
 def _touch(
     tiles: Integers, intervals: pl.DataFrame, first_tiles: Mapping[str, int], length: int
-) -> Flags:
+) -> Mask:
     first = np.array([first_tiles[name] for name in intervals["sequence"]], np.int64)
     begins = np.sort(first + intervals["start"].to_numpy().clip(0) // length)
     lasts = np.sort(first + (intervals["end"].to_numpy() - 1) // length)

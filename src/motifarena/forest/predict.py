@@ -7,10 +7,11 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
+from motifarena.arrays import Integers, Mask
 from motifarena.errors import InputError
 from motifarena.files import StrPath, atomic
 from motifarena.forest.alignment import log_odds
-from motifarena.forest.examples import Flags, Integers, cut
+from motifarena.forest.examples import cut
 from motifarena.forest.model import ForestModel, load_forest
 from motifarena.kernels.windows import WindowFinder
 from motifarena.motifs.motif import reverse_complement as other_strand
@@ -90,7 +91,7 @@ class _Scanner:
             COLUMNS,
         )
 
-    def _candidates(self, batch: Sequences, begin: int) -> tuple[Integers, Flags]:
+    def _candidates(self, batch: Sequences, begin: int) -> tuple[Integers, Mask]:
         """Where in the batch each window of a stretch starts, and whether it is reversed."""
         low = max(begin - NEIGHBOURHOOD, 0)
         codes = batch.codes[low : begin + STRETCH + NEIGHBOURHOOD + self.width]

@@ -11,7 +11,7 @@ import numpy as np
 from sklearn import config_context
 from sklearn.tree import ExtraTreeRegressor
 
-from motifarena.forest.examples import Flags, Integers
+from motifarena.arrays import Integers, Mask
 from motifarena.forest.features import Describer, Feature
 from motifarena.forest.filters import filter_dependencies, filter_structure
 from motifarena.forest.standings import Standings, standings
@@ -37,7 +37,7 @@ class Trial(NamedTuple):
 class Selector:
     """Sees nothing but the training examples that it is given."""
 
-    def __init__(self, describer: Describer, labels: Flags, groups: Integers, seed: int) -> None:
+    def __init__(self, describer: Describer, labels: Mask, groups: Integers, seed: int) -> None:
         self.describer, self.labels, self.seed = describer, labels, seed
         rng = np.random.default_rng([seed, 2])
         self.bags: list[tuple[Integers, Integers]] = []

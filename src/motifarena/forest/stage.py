@@ -16,6 +16,7 @@ from motifarena.forest.motifs import best_motif, motif_named
 from motifarena.sequences.intervals import read_intervals
 from motifarena.sequences.records import record_marker
 from motifarena.study.job import Job
+from motifarena.study.results import read_parquet
 from motifarena.study.stages.forest import ForestSettings
 from motifarena.tables import write_table
 
@@ -58,7 +59,7 @@ def gather(job: Job) -> list[Path]:
         log.warning("no dataset has enough sites for a forest")
         return []
     folder, models = job.folder / "forest", parts.pop("model")
-    tables = {key: pl.concat(map(pl.read_parquet, paths)) for key, paths in parts.items()}
+    tables = {key: pl.concat(map(read_parquet, paths)) for key, paths in parts.items()}
     files = _file_names(tables["models"]["dataset"].to_list())
     for model, file in zip(models, files, strict=True):
         with atomic(folder / file) as partial:

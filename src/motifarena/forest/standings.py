@@ -4,15 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from motifarena.forest.examples import Flags
-from motifarena.forest.helix import Reals
+from motifarena.arrays import Floats, Mask
 
 
 class Standings(NamedTuple):
     """For each example, the share of the other class that it outscores; a tie counts half."""
 
-    sites: Reals
-    negatives: Reals
+    sites: Floats
+    negatives: Floats
 
     @property
     def auc(self) -> float:
@@ -25,11 +24,11 @@ class Standings(NamedTuple):
         return bool(self.auc - other.auc > errors * np.sqrt(variance))
 
 
-def standings(scores: Reals, labels: Flags) -> Standings:
+def standings(scores: Floats, labels: Mask) -> Standings:
     sites, negatives = scores[labels], scores[~labels]
     return Standings(_outscored(sites, np.sort(negatives)), _outscored(negatives, np.sort(sites)))
 
 
-def _outscored(scores: Reals, rivals: Reals) -> Reals:
+def _outscored(scores: Floats, rivals: Floats) -> Floats:
     beaten = rivals.searchsorted(scores, "left") + rivals.searchsorted(scores, "right")
     return beaten / (2 * len(rivals))

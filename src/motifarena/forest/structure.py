@@ -11,16 +11,16 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
+from motifarena.arrays import Floats, Integers
 from motifarena.delimited import Row, read_delimited
 from motifarena.errors import InputError
 from motifarena.files import StrPath
-from motifarena.forest.helix import STEP_PARAMETERS, Reals, axis_points, curvature, torsion
+from motifarena.forest.helix import STEP_PARAMETERS, axis_points, curvature, torsion
 from motifarena.motifs.read import file_stem
 from motifarena.sequences.encoding import UNKNOWN, decode, encode
 
-Table = NDArray[np.float64]
+Table = Floats
 """Has an axis of four for each base of the k-mer."""
 
 RISE = 3.38
@@ -47,7 +47,7 @@ def published_tables() -> Mapping[str, Table]:
     return tables
 
 
-def _steps_of_every_word(model: Mapping[str, Table], steps: int) -> Reals:
+def _steps_of_every_word(model: Mapping[str, Table], steps: int) -> Floats:
     """(4, ..., 4, steps, 6), for the shortest words that determine so many steps."""
     longest = max(table.ndim for table in model.values())
     context = longest - 2
@@ -93,7 +93,7 @@ def _has_numbers(rows: list[Row], column: str) -> bool:
     return any(re.match(r"[-−+.,]*\d", row.cells.get(column, "")) for row in rows)
 
 
-def _words(rows: list[Row], path: StrPath) -> tuple[NDArray[np.int64], ...]:
+def _words(rows: list[Row], path: StrPath) -> tuple[Integers, ...]:
     """The k-mers, as an index into a table."""
     k, lines = len(rows[0].cells["kmer"]), dict[bytes, int]()
     if not 0 < k <= MAX_K:

@@ -8,10 +8,10 @@ import numpy as np
 from sklearn import config_context
 from sklearn.tree import DecisionTreeClassifier
 
+from motifarena.arrays import Floats, Mask
 from motifarena.forest.alignment import Aligned, fit_aligner
-from motifarena.forest.examples import Examples, Flags
+from motifarena.forest.examples import Examples
 from motifarena.forest.features import PWM, Describer, Feature, Values
-from motifarena.forest.helix import Reals
 from motifarena.forest.model import ForestModel
 from motifarena.forest.selection import Selector
 from motifarena.forest.structure import Table
@@ -74,8 +74,8 @@ class Trainer:
 
 
 def _grow(
-    values: Values, labels: Flags, size: int, seed: int, threads: int | None
-) -> tuple[Trees, Reals]:
+    values: Values, labels: Mask, size: int, seed: int, threads: int | None
+) -> tuple[Trees, Floats]:
     """Breiman's forest, and each feature's share of its gain in information.
 
     `RandomForestClassifier` grows the same trees, but several of them cannot be fitted at once.

@@ -74,5 +74,4 @@ def _write(results: Results, path: Path, settings: ReportSettings, stages: list[
 
 
 def _stage(folder: Path, name: str) -> list[Section]:
-    shown = import_module(f"motifarena.report.{name}").section(folder / name)
-    return shown if isinstance(shown, list) else [shown]
+    return list(import_module(f"motifarena.report.{name}").section(folder / name))

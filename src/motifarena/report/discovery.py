@@ -12,8 +12,11 @@ from motifarena.report.plots import guide, plot, points
 from motifarena.study.results import Results
 
 
-def section(folder: Path) -> Section:
-    results = Results(folder.parent)
+def section(folder: Path) -> list[Section]:
+    return [_section(Results(folder.parent))]
+
+
+def _section(results: Results) -> Section:
     comparison = results.table("discovery/comparison")
     found = _with_logos(results.table("discovery/motifs"))
     judged = comparison.drop_nulls(["discovered_value", "best_value"])

@@ -9,6 +9,7 @@ from motifarena.report.blocks import facts, side_by_side, table, tabs, text
 from motifarena.report.curves import curve_plots
 from motifarena.report.page import Block, Section
 from motifarena.report.plots import GREY, PALETTE, bars, line, plot, points
+from motifarena.study.results import Results
 
 Tables = Mapping[str, pl.DataFrame]
 
@@ -33,9 +34,9 @@ POSITION = "Position (the motif starts at 1)"
 
 
 def section(folder: Path) -> list[Section]:
-    if not (folder / "summary.parquet").exists():
+    if not folder.is_dir() or not (tables := Results(folder)).has("summary"):
         return []
-    return [forest_section({name: pl.read_parquet(folder / f"{name}.parquet") for name in TABLES})]
+    return [forest_section({name: tables.table(name) for name in TABLES})]
 
 
 def forest_section(tables: Tables) -> Section:

@@ -16,6 +16,8 @@ LABELS = {"ppv": "PPV", "fpr": "FPR", "cutoff": "Threshold on"}
 
 
 def section(folder: Path) -> list[Section]:
+    if not folder.is_dir():
+        return []
     tables, sections = Results(folder), []
     if tables.has("accuracy"):
         sections.append(accuracy_section(tables.table("accuracy")))

@@ -1,12 +1,10 @@
 """The `forest` section of the config."""
 
-from typing import Annotated, Self
+from typing import Self
 
 from pydantic import Field, model_validator
 
-from motifarena.settings import Settings
-
-Text = Annotated[str, Field(min_length=1)]
+from motifarena.settings import Settings, Text
 
 MAX_SITES = 20_000
 MAX_REACH = 250
