@@ -7,6 +7,7 @@ Each module holds a Typer `app`, and imports the work inside its commands to kee
 import atexit
 import gc
 import logging
+import os
 import sys
 
 import typer
@@ -63,6 +64,8 @@ def main() -> None:
     # Imports make many objects and no garbage: looking for it so often slows every start and exit.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
+    # Commands share out their work themselves, so NumPy need not start a thread for every core.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     logging.getLogger("motifarena").addHandler(Warnings())
     try:
         app(prog_name="motifarena")

@@ -1,7 +1,7 @@
 """Streaming the records of FASTA, FASTQ and bare-read files in batches.
 
-dnaio would make a Python object of every read, which alone takes longer than parsing, encoding and
-sampling them here (see `benchmarks/experiments.py`).
+dnaio would make a Python object of every read, which alone takes longer than parsing and encoding
+them here. `benchmarks/experiments.py` measures against it.
 """
 
 import codecs
