@@ -1,5 +1,6 @@
 """Builds the Cython extensions and bundles the workflow; pyproject.toml holds the rest."""
 
+import os
 import shutil
 from pathlib import Path
 
@@ -47,5 +48,6 @@ class BuildWithWorkflow(build_py):
 
 setup(
     ext_modules=cythonize(extensions, compiler_directives=directives),
+    options={"build_ext": {"parallel": os.cpu_count()}},
     cmdclass={"build_py": BuildWithWorkflow},
 )
