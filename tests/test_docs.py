@@ -23,7 +23,7 @@ def as_script(page):
     )
 
 
-@pytest.mark.parametrize("page", filter(as_script, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*filter(as_script, PAGES)], ids=lambda page: page.name)
 def test_the_commands_of_a_page_succeed(page, example, tmp_path):
     folder = shutil.copytree(example, tmp_path / "study", symlinks=True)
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])

@@ -66,7 +66,7 @@ def test_options_are_checked(assay, options, message):
 
 
 def test_the_command_prints_the_table_and_draws_curves(cli, tmp_path):
-    options = "--control", "control.fa", "-m", "auprc,centrality", "--curves", "curves.html"
+    options = "--control", "control.fa", "-m", "auprc,centrality", "--report", "curves.html"
     done = cli("evaluate", "motifs.tsv", "--assay", "chipseq", "bound.fa", *options)
     table = pl.read_csv(io.StringIO(done.stdout), separator="\t")
     assert table.select("motif", "metric").rows()[:2] == [("planted", "auc"), ("planted", "auprc")]

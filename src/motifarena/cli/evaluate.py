@@ -58,7 +58,7 @@ def evaluate(
     ] = None,
     report: Annotated[
         Path | None,
-        Option("--report", "--curves", help="Also plot ROC curves into this .html file."),
+        Option("--report", help="Also plot ROC curves into this .html file."),
     ] = None,
     output: TableOutput = None,
     top_peaks: Annotated[int | None, Option(help="ChIP-seq: peaks kept [2000].")] = None,

@@ -12,6 +12,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from motifarena.arrays import Floats, Integers
 from motifarena.kernels._auc import (
     Histogram,
     cell_keys,
@@ -22,9 +23,6 @@ from motifarena.kernels._auc import (
 )
 from motifarena.kernels.backends import active_backend
 from motifarena.kernels.occupancy import SINGLE_FLOOR, Scores
-
-Integers = NDArray[np.int64]
-Floats = NDArray[np.float64]
 
 # Under the promised 2e-4, and 2e-5 above 0.99. Small sets can afford the tighter one throughout.
 TOLERANCE, NEAR_PERFECT, TIGHT_TOLERANCE = 1.8e-4, 0.989, 1.8e-5

@@ -5,8 +5,8 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from motifarena.arrays import Floats, Indices, Integers
 from motifarena.kernels._pearson import MOTIFS_AT_ONCE, correlate
 from motifarena.kernels.auc import Cutoffs, exact_aucs
 from motifarena.kernels.backends import aligned_empty
@@ -20,11 +20,9 @@ from motifarena.kernels.occupancy import (
 from motifarena.motifs.motif import PSEUDOCOUNT, Matrix, Motif
 from motifarena.parallel import Progress
 from motifarena.protocols.measured import Measured
-from motifarena.protocols.occupancy import Contest, Indices
+from motifarena.protocols.occupancy import Contest
 from motifarena.protocols.prepared import Intensities
 from motifarena.sequences.encoding import UNKNOWN, Sequences, concatenate
-
-Floats = NDArray[np.float64]
 
 # Log occupancies that vary less than this are too close together for single precision.
 _SINGLE_DEVIATION = 0.05
@@ -59,7 +57,7 @@ def measure_arrays(
 class _Array:
     """One array's measures. Each takes (motifs, distinct probes) scores and gives (2, motifs)."""
 
-    def __init__(self, array: Intensities, rows: NDArray[np.int64]) -> None:
+    def __init__(self, array: Intensities, rows: Integers) -> None:
         self.probes, self.rows = array.probes, rows
         self.log_intensities = array.log_intensities
         self.standard = _standardised(array.log_intensities)
@@ -191,7 +189,7 @@ def _side_by_side(rows: Scores) -> Scores:
     return columns
 
 
-def _distinct_probes(sets: Sequence[Sequences]) -> tuple[Sequences, list[NDArray[np.int64]]]:
+def _distinct_probes(sets: Sequence[Sequences]) -> tuple[Sequences, list[Integers]]:
     """Each probe once, and for each set the rows of its probes among them."""
     if len(sets) == 1:
         return sets[0], [np.arange(len(sets[0]))]

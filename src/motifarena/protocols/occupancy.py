@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
+from motifarena.arrays import Floats, Indices
 from motifarena.errors import InputError
 from motifarena.files import StrPath
 from motifarena.kernels.occupancy import SCALE, Precision, Scorer, motifs_per_block
@@ -16,8 +16,6 @@ from motifarena.motifs.read import MotifSource, as_motifs
 from motifarena.parallel import Progress, thread_map
 from motifarena.sequences.encoding import Sequences
 from motifarena.sequences.fasta import read_fasta
-
-Indices = NDArray[np.intp]
 
 _SCORES_PER_TASK = 2**22
 
@@ -72,7 +70,7 @@ def occupancy(
     *,
     pseudocount: float = PSEUDOCOUNT,
     threads: int | None = None,
-) -> NDArray[np.float64]:
+) -> Floats:
     """(motifs, sequences) sums, over all windows on both strands, of the window's probability.
 
     `sequences` are strings, a mapping of names to strings, or a FASTA file. A window with a letter

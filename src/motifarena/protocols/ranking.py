@@ -4,14 +4,14 @@ import math
 from collections.abc import Collection, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
+from motifarena.arrays import Floats, Indices
 from motifarena.kernels.auc import Cutoffs, exact_aucs, single_aucs
 from motifarena.kernels.occupancy import Scorer, Scores, Statistic, beyond_single, by_first_bases
 from motifarena.motifs.motif import PSEUDOCOUNT, Matrix, Motif
 from motifarena.parallel import Progress
 from motifarena.protocols.measured import Measured
-from motifarena.protocols.occupancy import Contest, Indices
+from motifarena.protocols.occupancy import Contest
 from motifarena.protocols.prepared import Contrast
 from motifarena.sequences.encoding import Sequences, concatenate
 
@@ -53,7 +53,7 @@ def measure_contrast(
 
 def curves(
     motif: Motif, contrast: Contrast, *, top_fraction: float = 1.0, pseudocount: float = PSEUDOCOUNT
-) -> dict[str, NDArray[np.float64]]:
+) -> dict[str, Floats]:
     """`fpr`, `tpr` and `precision` at each threshold, from the highest down."""
     sides = _Sides(contrast, contrast.controls, [top_fraction])
     (scores,) = sides.scorer.score(Contest([motif], pseudocount).weights([0]), np.float64)
@@ -70,7 +70,7 @@ class _Sides:
         self.scorer = Scorer(concatenate(both), contrast.flank5, contrast.flank3)
         self.cutoffs = Cutoffs.at(fractions, *map(len, both))
 
-    def curves(self, scores: Scores) -> dict[str, NDArray[np.float64]]:
+    def curves(self, scores: Scores) -> dict[str, Floats]:
         sides = zip(np.split(scores, self.cutoffs.sizes[:1]), self.cutoffs.kept[0], strict=True)
         tops = [np.sort(np.partition(side, -kept)[-kept:]) for side, kept in sides]
         thresholds = np.unique(np.concatenate(tops))[::-1]
