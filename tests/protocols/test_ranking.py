@@ -22,14 +22,21 @@ LABELS = np.repeat([1, 0], [300, 410])
 MOTIFS = [consensus_motif("TGATAAGG", 0.01), *random_motifs(rng, [5, 8, 8, 8, 8, 8, 13, 31])]
 
 
-def test_auc_matches_the_reference(backend):
+@pytest.fixture(params=["single", "double"])
+def precision(request, monkeypatch):
+    """These sets are small enough for double precision, unless told otherwise."""
+    if request.param == "single":
+        monkeypatch.setattr("motifarena.protocols.ranking.FEW_BASES", 0)
+
+
+def test_auc_matches_the_reference(backend, precision):
     expected = [auc(*(sum_occupancy(motif, side) for side in SIDES)) for motif in MOTIFS]
     assert expected[0] > 0.6
     np.testing.assert_allclose(measure_contrast(MOTIFS, PEAKS)["auc"].value, expected, atol=2e-5)
 
 
 @pytest.mark.parametrize("pseudocount", [1e-4, 1e-12, 0])
-def test_motifs_that_underflow_single_precision(pseudocount):
+def test_motifs_that_underflow_single_precision(pseudocount, precision):
     motif = random_motifs(np.random.default_rng(1), [40 if pseudocount == 1e-4 else 12], 0.02)[0]
     expected = auc(*(sum_occupancy(motif, side, pseudocount) for side in SIDES))
     found = measure_contrast([motif], PEAKS, pseudocount=pseudocount)["auc"].value
@@ -50,13 +57,13 @@ def test_top_fractions_where_a_flank_holds_most_of_a_match():
             assert found[name].value[index] == pytest.approx(auc(*scores, fraction), abs=2e-4)
 
 
-def test_a_value_depends_on_neither_threads_nor_other_motifs():
+def test_a_value_depends_on_neither_threads_nor_other_motifs(precision):
     together = measure_contrast(MOTIFS + MOTIFS[::-1], PEAKS, threads=2)["auc"].value
     alone = [measure_contrast([motif], PEAKS, threads=1)["auc"].value[0] for motif in MOTIFS]
     assert together.tolist() == alone + alone[::-1]
 
 
-def test_a_flat_motif_is_at_chance_and_one_too_long_is_null():
+def test_a_flat_motif_is_at_chance_and_one_too_long_is_null(precision):
     motifs = [Motif("flat", np.ones((7, 4))), Motif("long", np.ones((61, 4)))]
     found = measure_contrast(motifs, PEAKS, further=["auprc", "auc_best_hit", "centrality"])
     assert found["auc"].value[0] == found["auc_best_hit"].value[0] == 0.5

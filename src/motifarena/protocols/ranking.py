@@ -17,6 +17,8 @@ from motifarena.sequences.encoding import Sequences, concatenate
 
 # Windows of equal probability are tied, in whatever order their factors were multiplied.
 BEST_HIT_NOISE_BITS = 20
+# For fewer, double precision throughout costs no more than mending single.
+FEW_BASES = 200_000
 
 
 def auc_name(top_fraction: float) -> str:
@@ -88,15 +90,19 @@ def _sum_aucs(contest: Contest, sides: _Sides) -> list[Measured]:
     # Rounding errors grow with the number of windows that are summed.
     noise_bits = max(3, (scorer.longest // 8).bit_length())
 
-    def work(indices: Indices, weights: Matrix) -> None:
+    def in_single(weights: Matrix) -> Floats:
         def rescore(motif: int, sequences: Indices) -> Scores:
             return scorer.subset(sequences).score(weights[[motif]], np.float64).ravel()
 
-        scores = scorer.score(weights, np.float32)
-        found[indices] = single_aucs(scores, sides.cutoffs, noise_bits, rescore)
-        if (fragile := beyond_single(weights)).any():
-            scores = scorer.score(weights[fragile], np.float64)
-            found[indices[fragile]] = exact_aucs(scores, sides.cutoffs)
+        return single_aucs(scorer.score(weights, np.float32), sides.cutoffs, noise_bits, rescore)
+
+    def work(indices: Indices, weights: Matrix) -> None:
+        double = beyond_single(weights) | (len(scorer.sequences.codes) < FEW_BASES)
+        if not double.all():
+            found[indices[~double]] = in_single(weights[~double])
+        if double.any():
+            scores = scorer.score(weights[double], np.float64)
+            found[indices[double]] = exact_aucs(scores, sides.cutoffs)
 
     contest.in_tasks(work, scorer, np.float32)
     return [Measured(value, se) for value, se, _ in found.transpose(1, 2, 0).copy()]
