@@ -152,7 +152,7 @@ def rehearse(folder, scale, cores):
     ranking = jobs.filter(step="selection").row(0, named=True)
 
     name = f"Rehearsal, {len(motifs):,} motifs × {counts.total():,} simulated experiments"
-    row(name, f"{whole.wall / 60:.1f} min on {cores} cores, {whole.cpu / 60:.1f} CPU-min")
+    row(name, f"{whole.cpu / 60:.1f} CPU-min")
     row("Rehearsal: plan", f"{plan.wall:.1f} s", "target 10 s")
     row("Rehearsal: jobs", f"{len(jobs):,}", "target 2,000")
     share = f"{outside / whole.cpu:.1%}, counting every job's start-up"

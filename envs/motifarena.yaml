@@ -20,7 +20,6 @@ dependencies:
   - scipy >=1.13
   - setuptools >=77
   - threadpoolctl >=3.1
-  - threadpoolctl >=3.1
   - typer >=0.20
   - xopen >=2.0
   # Those that conda-forge lacks, or may have only in an earlier major version.
