@@ -33,7 +33,6 @@ def open_study(values: Mapping[str, Any], workflow: Any) -> Study:
     file = _config_file(values, workflow)
     config = file.config()
     if workflow.is_main_process:
-        _drop_default_rate_limit(workflow.scheduling_settings)
         if EXAMPLE_GENOME in config.genomes.values() and not Path(EXAMPLE_GENOME).parent.exists():
             from motifarena.study.example import simulate_example
 
@@ -62,14 +61,14 @@ def store_plan(study: Study, workflow: Any) -> None:
         print(f"note: the results in {work.results}/ are up to date", file=sys.stderr)
 
 
-def _drop_default_rate_limit(scheduling: Any) -> None:
+def drop_default_rate_limit(workflow: Any) -> None:
     """Under any limit, Snakemake polls once a second for each job that has ever finished.
 
     That is a tenth of a large study's CPU time, and no run nears the default of 100 a second.
     """
-    limit = scheduling.max_jobs_per_timespan
-    if limit and (limit.max_jobs, limit.timespan) == (100, 1):
-        scheduling.max_jobs_per_timespan = None
+    limiter = workflow.scheduler.job_rate_limiter
+    if limiter and (limiter.max_jobs, limiter.timespan) == (100, 1):
+        workflow.scheduler.job_rate_limiter = None
 
 
 def _config_file(values: Mapping[str, Any], workflow: Any) -> ConfigFile:
