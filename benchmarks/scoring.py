@@ -17,6 +17,7 @@ from motifarena.protocols.correlation import measure_arrays
 from motifarena.protocols.prepared import Contrast, Intensities
 from motifarena.protocols.ranking import measure_contrast
 from motifarena.sequences.encoding import Sequences, decode, encode
+from motifarena.wording import counted
 
 FLANKS = "ACGCTCTTCCGATCTCGGGG", "GGTATCGTATGCCGTCTTCT"
 rng = np.random.default_rng(0)
@@ -93,7 +94,7 @@ def main():
     def report(job, protocol, count, pairs_each=1, **options):
         cost, bases = protocol(motifs[:count] * -(-count // len(motifs)), **options)
         rate, each = count * bases / cost.cpu, 1000 * cost.cpu / count / pairs_each
-        row(f"{job}, {count:,} motifs", f"{each:.3g} ms a pair", f"{rate / r:.1f} R")
+        row(f"{job}, {counted(count, 'motif')}", f"{each:.3g} ms a pair", f"{rate / r:.1f} R")
         return cost
 
     one = {
@@ -118,7 +119,9 @@ def main():
     for count, sequences in ((1, 10), (1000, 4000)):
         some, peaks = motifs[:count], Sequences.from_rows(random_rows(sequences, 250))
         cpu = time_call(lambda some=some, peaks=peaks: occupancy(some, peaks, threads=1)).cpu
-        job = f"`occupancy` (double precision), {count:,} motifs × {sequences:,} sequences of 250"
+        job = (
+            f"`occupancy` (double precision), {counted(count, 'motif')} × {sequences:,} × 250 bases"
+        )
         row(job, f"{1000 * cpu:.3g} ms", f"{count * sequences * 250 / cpu / r:.2g} R")
 
 

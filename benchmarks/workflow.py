@@ -45,6 +45,7 @@ def planning(folder, scale):
 
 
 def example(folder):
+    row("`--help`", describe(time_command("--help")), "target 0.3 s")
     row("`init`", describe(time_command("init", folder)))
     row("`check`, the example", describe(time_command("check", "config.yaml", cwd=folder)))
     row(
