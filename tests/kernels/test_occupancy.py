@@ -5,7 +5,6 @@ from motifarena import InputError, Sequences
 from motifarena.kernels.backends import AVAILABLE, active_backend
 from motifarena.kernels.occupancy import SCALE, Scorer, Statistic
 from motifarena.protocols.occupancy import Contest
-from motifarena.sequences.encoding import encode
 from tests.reference import random_motifs, random_rows, window_probabilities
 
 PRECISIONS = [(np.float32, 3e-6), (np.float64, 1e-13)]
@@ -35,34 +34,6 @@ def test_sums_match_the_reference_at_every_length(backend, precision, tolerance)
             for motif in motifs
         ]
         np.testing.assert_allclose(probabilities(scorer, motifs, precision), expected, tolerance)
-
-
-@pytest.mark.parametrize(("precision", "tolerance"), PRECISIONS)
-@pytest.mark.parametrize(
-    ("count", "insert", "flank5", "flank3"),
-    [
-        (7, 20, "ACGCTCTTCCGATCTCGGGG", "GGTATCGTATGCCGTCTTCT"),
-        (5, 1, "AC", "T"),
-        (16_387, 20, "ACGCTCTTCCGATCTCGGGG", "GGTATCGTATGCCGTCTTCT"),  # enough to fold the ends
-        (16_385, 10, "GNA", ""),
-    ],
-)
-def test_sums_hold_every_window_that_touches_the_insert(
-    backend, precision, tolerance, count, insert, flank5, flank3
-):
-    rng = np.random.default_rng(1)
-    reads = random_rows(rng, count, insert)
-    scorer = Scorer(Sequences.from_rows(reads), flank5, flank3)
-    checked = [*range(5), -2, -1]
-    whole = np.array(
-        [np.concatenate([encode(flank5), row, encode(flank3)]) for row in reads[checked]]
-    )
-    for length in (1, 3, 4, 5, 6, 9, 13, 22, 35):
-        motifs = random_motifs(rng, [length] * 5, spread=3)
-        touching = slice(max(0, len(flank5) - length + 1), len(flank5) + insert)
-        expected = [window_probabilities(m, whole)[..., touching].sum(axis=(0, 2)) for m in motifs]
-        found = probabilities(scorer, motifs, precision)[:, checked]
-        np.testing.assert_allclose(found, expected, tolerance)
 
 
 @pytest.mark.parametrize("length", [2, 8, 11])

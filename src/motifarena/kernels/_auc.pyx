@@ -19,59 +19,92 @@ cdef extern from * nogil:
     #include "backends.h"
     #define find_bins(backend, ...) DISPATCH(backend, find_bins, __VA_ARGS__)
     """
-    void find_bins(
-        int backend, const int32_t *bits, int32_t *bins, int count, int shift, int32_t origin,
-        int32_t spare, int32_t top,
+    enum: STRIP_BITS, STRIP
+
+    ctypedef struct Bins:
+        int32_t origin, shift, top
+        const int32_t *set_bits
+
+    int find_bins(
+        int backend, const Bins *bins, const int32_t *bits, int count, int32_t lowest,
+        int32_t *found,
     )
 
-cdef enum:
-    STRIP = 256
-    SPARE = 64  # bins below a histogram's range: see bins_loop.h
+cdef int32_t[:, ::1] SET_BITS = np.argsort(
+    ~np.arange(256)[:, None] >> np.arange(8) & 1, kind="stable"
+).astype(np.int32)
+
+ctypedef struct Tally:
+    int64_t positives, controls
+    int64_t twice_wins, ties
+    double squares  # of twice the number of the other side's that beat a sequence
 
 
-cdef void walk_down(
-    const uint32_t[:, ::1] counts, Py_ssize_t cells, const int64_t *sizes, const int64_t *kept,
-    double *out,
+cdef inline void add_cell(Tally *tally, int64_t p, int64_t c) noexcept nogil:
+    cdef int64_t twice_above = 2 * tally.positives + p, twice_controls = 2 * tally.controls + c
+    tally.twice_wins += c * twice_above
+    tally.ties += p * c
+    tally.squares += (
+        <double>(c * twice_above) * twice_above + <double>(p * twice_controls) * twice_controls
+    )
+    tally.positives += p
+    tally.controls += c
+
+
+cdef inline void add_alone(Tally *tally, int64_t is_control) noexcept nogil:
+    """`add_cell` for one sequence, at half the cost. Sorted scores seldom share a cell."""
+    cdef int64_t twice_wins = (2 * tally.positives) & -is_control
+    cdef int64_t twice_beaten = twice_wins | ((2 * tally.controls) & (is_control - 1))
+    tally.twice_wins += twice_wins
+    tally.squares += twice_beaten * twice_beaten
+    tally.positives += 1 - is_control
+    tally.controls += is_control
+
+
+cdef void conclude(
+    Tally tally, const int64_t *sizes, const int64_t *kept, double *out
 ) noexcept nogil:
-    """Write the AUC of the best `kept` of each side, its standard error and its share of ties.
+    """Write the AUC, its standard error and its share of ties.
 
+    A tally ends where one side runs out, which settles all remaining pairs.
     The error is DeLong's, extended to cut-offs that the sample sets: see docs/methods.md.
     """
-    cdef double positives = 0, controls = 0, wins = 0, ties = 0, squares = 0, control_squares = 0
-    cdef double p, c, above, controls_above, kept_positives = kept[0], kept_controls = kept[1]
-    cdef bint last = False
-    while not last:
-        cells -= 1
-        p, c = counts[0, cells], counts[1, cells]
-        # Once a side runs out, all remaining pairs are settled.
-        last = positives + p >= kept_positives or controls + c >= kept_controls
-        if last:
-            p, c = min(p, kept_positives - positives), min(c, kept_controls - controls)
-        above, controls_above = positives + 0.5 * p, controls + 0.5 * c
-        wins += c * above
-        ties += p * c
-        squares += p * controls_above * controls_above
-        control_squares += c * above * above
-        positives += p
-        controls += c
-    cdef double losses = positives * controls - wins, pairs = kept_positives * kept_controls
+    cdef double positives = tally.positives, controls = tally.controls, pairs = kept[0] * kept[1]
+    cdef double wins = 0.5 * tally.twice_wins, losses = positives * controls - wins
     cdef double variance = (
-        squares + controls * (wins - losses) - wins * wins / sizes[0]
-        + control_squares + positives * (losses - wins) - losses * losses / sizes[1]
+        tally.squares / 4 + (controls - positives) * (wins - losses)
+        - wins * wins / sizes[0] - losses * losses / sizes[1]
     )
-    out[0] = (wins + positives * (kept_controls - controls)) / pairs
+    out[0] = (wins + positives * (kept[1] - controls)) / pairs
     out[1] = sqrt(max(variance, 0)) / pairs
-    out[2] = ties / pairs
+    out[2] = tally.ties / pairs
 
 
 def walk(const uint32_t[:, ::1] counts, const int64_t[::1] sizes, const int64_t[:, ::1] kept):
     """(cut-offs, 3): the AUC, its standard error and its share of tied pairs."""
     result = np.empty((kept.shape[0], 3))
     cdef double[:, ::1] out = result
-    cdef Py_ssize_t cut
+    cdef const uint32_t *p = &counts[0, 0]
+    cdef const uint32_t *c = &counts[1, 0]
+    cdef Tally tally = Tally(0, 0, 0, 0, 0), ended
+    cdef Py_ssize_t cut, cell = counts.shape[1] - 1
+    cdef int64_t positives, controls
     with nogil:
         for cut in range(kept.shape[0]):
-            walk_down(counts, counts.shape[1], &sizes[0], &kept[cut, 0], &out[cut, 0])
+            positives, controls = kept[cut, 0], kept[cut, 1]
+            # A wider cut-off goes on from the last; a narrower one starts again.
+            if positives <= tally.positives or controls <= tally.controls:
+                tally, cell = Tally(0, 0, 0, 0, 0), counts.shape[1] - 1
+            while tally.positives + p[cell] < positives and tally.controls + c[cell] < controls:
+                add_cell(&tally, p[cell], c[cell])
+                cell -= 1
+            ended = tally
+            add_cell(
+                &ended,
+                min(p[cell], positives - tally.positives),
+                min(c[cell], controls - tally.controls),
+            )
+            conclude(ended, &sizes[0], &kept[cut, 0], &out[cut, 0])
     return result
 
 
@@ -109,91 +142,127 @@ def cell_keys(const key_t[:, :] bits, Py_ssize_t positives, key_t floor, int shi
     return result
 
 
-cdef Py_ssize_t count_runs(
-    const key_t *keys, Py_ssize_t count, uint32_t *positives, uint32_t *controls
-) noexcept nogil:
-    cdef Py_ssize_t at, cell = 0
-    cdef uint32_t size = 0, labelled = 0, same
-    cdef key_t previous = keys[0]
-    for at in range(count):
-        same = (keys[at] ^ previous) < 2
-        previous = keys[at]
-        cell += 1 - same
-        size, labelled = (size & -same) + 1, (labelled & -same) + (previous & 1)
-        positives[cell], controls[cell] = size - labelled, labelled
-    return cell + 1
-
-
 def count_sorted(const key_t[::1] keys):
     """The counts of the cells that ascending keys occupy."""
     result = np.empty((2, keys.shape[0]), np.uint32)
     cdef uint32_t[:, ::1] counts = result
-    return result[:, : count_runs(&keys[0], keys.shape[0], &counts[0, 0], &counts[1, 0])].copy()
+    cdef Py_ssize_t at, cell = 0
+    cdef uint32_t size = 0, labelled = 0, same
+    cdef key_t previous = keys[0]
+    with nogil:
+        for at in range(keys.shape[0]):
+            same = (keys[at] ^ previous) < 2
+            previous = keys[at]
+            cell += 1 - same
+            size, labelled = (size & -same) + 1, (labelled & -same) + (previous & 1)
+            counts[0, cell], counts[1, cell] = size - labelled, labelled
+    return result[:, : cell + 1].copy()
+
+
+cdef Tally tally_keys(
+    const key_t *lowest, const key_t *key, int64_t positives, int64_t controls
+) noexcept nogil:
+    """From `key` down, until either side's number is reached."""
+    cdef Tally tally = Tally(0, 0, 0, 0, 0)
+    cdef const key_t *first
+    cdef int64_t c
+    while tally.positives < positives and tally.controls < controls:
+        if key > lowest and (key[0] ^ (key - 1)[0]) > 1:
+            add_alone(&tally, key[0] & 1)
+            key -= 1
+            continue
+        first, c = key, 0
+        while key >= lowest and (key[0] ^ first[0]) < 2:
+            c += key[0] & 1
+            key -= 1
+        add_cell(
+            &tally,
+            min(first - key - c, positives - tally.positives),
+            min(c, controls - tally.controls),
+        )
+    return tally
 
 
 def walk_sorted(const key_t[:, ::1] keys, const int64_t[::1] sizes, const int64_t[:, ::1] kept):
     """`walk` for each motif's ascending keys, as (motifs, cut-offs, 3)."""
     result = np.empty((keys.shape[0], kept.shape[0], 3))
     cdef double[:, :, ::1] out = result
-    cdef uint32_t[:, ::1] counts = np.empty((2, keys.shape[1]), np.uint32)
-    cdef Py_ssize_t motif, cut, cells
+    cdef Py_ssize_t motif, cut, last = keys.shape[1] - 1
+    cdef Tally tally
     with nogil:
         for motif in range(keys.shape[0]):
-            cells = count_runs(&keys[motif, 0], keys.shape[1], &counts[0, 0], &counts[1, 0])
             for cut in range(kept.shape[0]):
-                walk_down(counts, cells, &sizes[0], &kept[cut, 0], &out[motif, cut, 0])
+                tally = tally_keys(&keys[motif, 0], &keys[motif, last], kept[cut, 0], kept[cut, 1])
+                conclude(tally, &sizes[0], &kept[cut, 0], &out[motif, cut, 0])
+    return result
+
+
+def in_cells(const key_t[::1] keys, const key_t[::1] cells):
+    """Which keys lie in one of the ascending `cells`. NumPy's search is slower: it branches."""
+    result = np.empty(keys.shape[0], bool)
+    cdef uint8_t[::1] found = result.view(np.uint8)
+    cdef Py_ssize_t at, first, left
+    with nogil:
+        for at in range(keys.shape[0]):
+            first, left = 0, cells.shape[0]
+            while left > 1:
+                first += (left >> 1) & -<Py_ssize_t>(cells[first + (left >> 1)] <= keys[at] >> 1)
+                left -= left >> 1
+            found[at] = cells[first] == keys[at] >> 1
     return result
 
 
 cdef class Histogram:
     """Bins of 2**shift single-precision values from `lowest` up. The end bins take the rest."""
 
-    cdef int32_t backend, origin, shift, bins
+    cdef int backend
+    cdef Bins bins
 
-    def __init__(self, int32_t backend, int32_t lowest, int32_t shift, int32_t bins):
-        self.backend, self.shift = backend, shift
-        self.origin, self.bins = (lowest >> shift) - SPARE, bins + SPARE
+    def __init__(self, int backend, int32_t lowest, int32_t shift, int32_t bins):
+        # Half a bin off, which puts the perfect match in mid-bin.
+        cdef int32_t origin = (lowest >> shift << shift) - (3 << shift >> 1)
+        self.backend, self.bins = backend, Bins(origin, shift, bins, &SET_BITS[0, 0])
 
-    cdef int place(self, const int32_t *bits, Py_ssize_t left, int32_t *strip) noexcept nogil:
-        """Find the bins of the next strip of scores, and give its size."""
-        cdef int size = min(left, STRIP)
-        find_bins(self.backend, bits, strip, size, self.shift, self.origin, SPARE, self.bins - 1)
-        return size
+    cdef int find(
+        self, const int32_t *bits, Py_ssize_t left, int32_t lowest, int32_t *found
+    ) noexcept nogil:
+        return find_bins(self.backend, &self.bins, bits, min(left, STRIP), lowest, found)
 
     def count(self, const int32_t[::1] bits, Py_ssize_t positives):
-        result = np.zeros((2, self.bins), np.uint32)
+        result = np.zeros((2, self.bins.top + 1), np.uint32)
         cdef uint32_t[:, ::1] counts = result
         cdef uint32_t *own
-        cdef int32_t[STRIP] strip
-        cdef Py_ssize_t side, start = 0, stop, at, size
+        cdef int32_t[STRIP] found
+        cdef Py_ssize_t side, start, stop, at, size
         with nogil:
             for side in range(2):
-                own, stop = &counts[side, 0], bits.shape[0] if side else positives
+                own = &counts[side, 0]
+                start, stop = positives * side, bits.shape[0] if side else positives
+                own[0] = stop - start
                 while start < stop:
-                    size = self.place(&bits[start], stop - start, strip)
+                    size = self.find(&bits[start], stop - start, 1, found)
+                    own[0] -= size
                     for at in range(size):
-                        own[strip[at]] += 1
-                    start += size
-        result[:, SPARE - 1], result[:, : SPARE - 1] = result[:, :SPARE].sum(axis=1), 0
+                        own[found[at] >> STRIP_BITS] += 1
+                    start += STRIP
         return result
 
     def members(self, const int32_t[::1] bits, chosen, Py_ssize_t count):
         """The indices of the `count` scores in the `chosen` bins."""
-        flags = np.zeros(self.bins, np.uint8)
+        flags = np.zeros(self.bins.top + 1, np.uint8)
         flags[chosen] = 1
-        flags[:SPARE] = flags[SPARE - 1]
         result = np.empty(count + 1, np.int64)
         cdef const uint8_t[::1] wanted = flags
         cdef int64_t[::1] indices = result
         cdef const uint8_t *is_wanted = &wanted[0]
         cdef int64_t *out = &indices[0]
-        cdef int32_t[STRIP] strip
-        cdef Py_ssize_t start = 0, found = 0, at, size
+        cdef int32_t[STRIP] found
+        cdef int32_t lowest = chosen.min()
+        cdef Py_ssize_t start = 0, taken = 0, at
         with nogil:
-            while found < count:
-                size = self.place(&bits[start], bits.shape[0] - start, strip)
-                for at in range(size):
-                    out[found] = start + at
-                    found += is_wanted[strip[at]]
-                start += size
+            while taken < count:
+                for at in range(self.find(&bits[start], bits.shape[0] - start, lowest, found)):
+                    out[taken] = start + (found[at] & (STRIP - 1))
+                    taken += is_wanted[found[at] >> STRIP_BITS]
+                start += STRIP
         return result[:count]

@@ -3,7 +3,7 @@
 import numpy as np
 
 from cython cimport floating
-from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport int64_t, uint8_t, uint16_t, uint64_t
 from libc.string cimport memset
 
 cdef extern from * nogil:
@@ -22,11 +22,6 @@ cdef extern from * nogil:
         const uint64_t *words
         const int64_t *bounds
         Py_ssize_t groups
-        uint64_t *frame
-        Py_ssize_t framed, inset
-        int skip_first, skip_last
-        const void *ends
-        const uint32_t *end_rows
         void *out
 
     void score_float(int backend, const Block *block)
@@ -49,57 +44,29 @@ cdef void write_words(const uint8_t *bases, uint16_t *words, Py_ssize_t count) n
         words[at] = word * WORD_STEP
 
 
-cdef inline uint8_t *spread(uint8_t *to, const uint8_t *bases, Py_ssize_t count) noexcept nogil:
-    cdef Py_ssize_t at
-    for at in range(count):
-        to[GROUP * at] = bases[at]
-    return to + GROUP * count
-
-
 def interleave_words(
-    const uint8_t[::1] codes,
-    const int64_t[::1] starts,
-    const int64_t[::1] lengths,
-    const uint8_t[::1] before,
-    const uint8_t[::1] after,
+    const uint8_t[::1] codes, const int64_t[::1] starts, const int64_t[::1] lengths
 ):
-    """The words that start in `before` or in each sequence, and the groups' bounds.
-
-    `after` completes the last words. The first sequence of a group must be its longest.
-    """
-    positions = np.asarray(lengths)[::GROUP] + len(before)
+    """The sequences' words, and the groups' bounds. Each group's first must be its longest."""
+    positions = np.asarray(lengths)[::GROUP]
     group_bounds = np.concatenate([[0], np.cumsum(positions)])
-    interleaved = np.empty(GROUP * positions.sum(), np.uint16)
+    interleaved = np.empty(GROUP * (positions.sum() + CHUNK), np.uint16)
     cdef const int64_t[::1] bounds = group_bounds
     cdef uint16_t[::1] words = interleaved
     cdef uint8_t[::1] bases = np.empty(GROUP * (positions.max(initial=0) + CHUNK), np.uint8)
-    cdef Py_ssize_t group, sequence, count
+    cdef Py_ssize_t group, sequence, count, at
     cdef uint8_t *to
+    cdef const uint8_t *given
     with nogil:
         for group in range(bounds.shape[0] - 1):
             count = GROUP * (bounds[group + 1] - bounds[group])
             memset(&bases[0], UNKNOWN, count + GROUP * CHUNK)
             for sequence in range(GROUP * group, min(GROUP * (group + 1), starts.shape[0])):
-                to = spread(&bases[sequence % GROUP], &before[0], before.shape[0])
-                to = spread(to, &codes[starts[sequence]], lengths[sequence])
-                spread(to, &after[0], min(after.shape[0], CHUNK - 1))
+                to, given = &bases[sequence % GROUP], &codes[starts[sequence]]
+                for at in range(lengths[sequence]):
+                    to[GROUP * at] = given[at]
             write_words(&bases[0], &words[GROUP * bounds[group]], count)
     return interleaved.view(np.uint64), group_bounds
-
-
-def end_words(const uint8_t[:, ::1] reads, int bases):
-    """(reads, 2): each read's first and last `bases`, as numbers in base 4."""
-    result = np.empty((reads.shape[0], 2), np.uint32)
-    cdef uint32_t[:, ::1] ends = result
-    cdef Py_ssize_t read, at, tail = reads.shape[1] - bases
-    cdef uint32_t first, last
-    with nogil:
-        for read in range(reads.shape[0]):
-            first = last = 0
-            for at in range(bases):
-                first, last = 4 * first + reads[read, at], 4 * last + reads[read, tail + at]
-            ends[read, 0], ends[read, 1] = first, last
-    return result
 
 
 def score_blocks(
@@ -109,29 +76,19 @@ def score_blocks(
     floating[::1] tables,
     const uint64_t[::1] words,
     const int64_t[::1] bounds,
-    uint64_t[::1] frame,
-    Py_ssize_t inset,
-    int skip_first,
-    int skip_last,
-    const floating[:, :, ::1] ends,
-    const uint32_t[:, ::1] end_rows,
     floating[:, ::1] out,
 ):
     """Fill `out` (motifs, sequences) from `columns` (blocks, length, 4, lanes)."""
     cdef int index, per_block = columns.shape[3] // 2
     cdef Block block = Block(
         NULL, &tables[0], columns.shape[1], 0, statistic, &words[0], &bounds[0],
-        bounds.shape[0] - 1, NULL, 0, inset, skip_first, skip_last, NULL, NULL, NULL,
+        bounds.shape[0] - 1, NULL,
     )
-    if frame is not None:
-        block.frame, block.framed = &frame[0], frame.shape[0]
     with nogil:
         for index in range(columns.shape[0]):
             block.columns = &columns[index, 0, 0, 0]
             block.motifs = min(per_block, out.shape[0] - index * per_block)
             block.out = &out[index * per_block, 0]
-            if ends is not None:
-                block.ends, block.end_rows = &ends[index, 0, 0], &end_rows[0, 0]
             if floating is float:
                 score_float(backend, &block)
             else:

@@ -17,12 +17,14 @@ from motifarena.kernels._auc import (
     Histogram,
     cell_keys,
     count_sorted,
+    in_cells,
     tied_cells,
     walk,
     walk_sorted,
 )
 from motifarena.kernels.backends import active_backend
-from motifarena.kernels.occupancy import SINGLE_FLOOR, Scores
+from motifarena.kernels.occupancy import Scores
+from motifarena.kernels.reads import READS_FLOOR
 
 # Under the promised 2e-4, and 2e-5 above 0.99. Small sets can afford the tighter one throughout.
 TOLERANCE, NEAR_PERFECT, TIGHT_TOLERANCE = 1.8e-4, 0.989, 1.8e-5
@@ -120,13 +122,11 @@ class _Sorted:
 
     def members(self, chosen: Integers) -> Integers:
         wanted = self._sorted[self.counts.sum(axis=0).cumsum()[chosen] - 1] >> 1
-        cells = self._keys >> 1
-        nearest = wanted.take(np.searchsorted(wanted, cells), mode="clip")
-        return self._indices.compress(nearest == cells)
+        return self._indices.compress(in_cells(self._keys, wanted))
 
 
 _Cells = _Binned | _Sorted
-_FLOOR_BITS = int(np.float32(SINGLE_FLOOR).view(np.int32))
+_FLOOR_BITS = int(np.float32(READS_FLOOR).view(np.int32))  # the higher of the two floors
 
 
 def _keys(scores: Scores, positives: int, noise_bits: int) -> NDArray[np.unsignedinteger]:

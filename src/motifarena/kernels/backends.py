@@ -2,6 +2,7 @@
 
 import math
 import os
+import threading
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -37,3 +38,15 @@ def aligned_empty(shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
     raw = np.empty(size + 64, np.uint8)
     start = -raw.ctypes.data % 64
     return raw[start : start + size].view(dtype).reshape(shape)
+
+
+class ThreadBuffer(threading.local):
+    """Memory that each thread reuses: fresh pages cost more than the arithmetic that fills them."""
+
+    _bytes = np.empty(0, np.uint8)
+
+    def empty(self, shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
+        size = math.prod(shape) * np.dtype(dtype).itemsize
+        if len(self._bytes) <= size:
+            self._bytes = np.empty(size + 1, np.uint8)
+        return self._bytes[:size].view(dtype).reshape(shape)

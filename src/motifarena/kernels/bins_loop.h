@@ -1,13 +1,46 @@
-/* The histogram bins of a strip of scores' bits. Compiled for each back end (see backends.h), and
- * left to the compiler's vectoriser. Scores below the range take the `spare` lowest bins in turn,
- * so that no one counter becomes a queue. */
+/* Picks out the scores of a strip that reach some histogram bin. Compiled for each back end (see
+ * backends.h). Counting takes one score at a time, so it pays to drop the others eight at a time. */
 
-TARGET static void NAMED(find_bins)(const int32_t *restrict bits, int32_t *restrict bins, int count,
-                                    int shift, int32_t origin, int32_t spare, int32_t top) {
-    for (int at = 0; at < count; at += 16) __builtin_prefetch(bits + at + 512);
-    for (int at = 0; at < count; at++) {
-        int32_t bin = ((bits[at] + (1 << shift >> 1)) >> shift) - origin, floor = at & (spare - 1);
-        bin = bin > floor ? bin : floor;
-        bins[at] = bin < top ? bin : top;
+#ifndef BINS_H
+#define BINS_H
+
+#ifdef __x86_64__
+#include <immintrin.h>
+#endif
+
+enum { STRIP_BITS = 10, STRIP = 1 << STRIP_BITS };
+
+typedef struct {
+    int32_t origin, shift, top;  /* a score's bin is (bits - origin) >> shift, from 0 to top */
+    const int32_t *set_bits;     /* (256, 8): for each byte, the places of its ones come first */
+} Bins;
+
+#endif
+
+/* Writes bin * STRIP + place for each score from bin `lowest` up, and gives their number. */
+TARGET static int NAMED(find_bins)(const Bins *given, const int32_t *bits, int count, int32_t lowest,
+                                   int32_t *found) {
+    const Bins bins = *given;
+    int32_t *next = found;
+    int at = 0;
+#if VECTOR_BYTES >= 32
+    typedef int32_t Eight __attribute__((vector_size(32), aligned(4)));
+    Eight places = {0, 1, 2, 3, 4, 5, 6, 7}, top = (Eight){0} + bins.top;
+    for (; at + 8 <= count; at += 8, places += 8) {
+        __builtin_prefetch(bits + at + STRIP);
+        Eight bin = (*(const Eight *)(bits + at) - bins.origin) >> bins.shift;
+        bin = (Eight)_mm256_min_epi32(_mm256_max_epi32((__m256i)bin, (__m256i){0}), (__m256i)top);
+        size_t reach = (unsigned)_mm256_movemask_ps((__m256)(lowest - 1 - bin));
+        Eight order = ((const Eight *)bins.set_bits)[reach], both = bin << STRIP_BITS | places;
+        *(Eight *)next = (Eight)_mm256_permutevar8x32_epi32((__m256i)both, (__m256i)order);
+        next += __builtin_popcountl(reach);
     }
+#endif
+    for (; at < count; at++) {
+        int32_t bin = (bits[at] - bins.origin) >> bins.shift;
+        bin = bin < 0 ? 0 : bin < bins.top ? bin : bins.top;
+        *next = bin << STRIP_BITS | at;
+        next += bin >= lowest;
+    }
+    return next - found;
 }

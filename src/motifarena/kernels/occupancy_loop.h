@@ -10,25 +10,14 @@
 #ifndef OCCUPANCY_H
 #define OCCUPANCY_H
 
-#include <string.h>
-
-#ifdef __x86_64__
-#include <xmmintrin.h>
-/* Denormals are a hundred times slower on some CPUs, and scores that small are redone anyway. */
-#define FLUSH_DENORMALS unsigned saved_mode = _mm_getcsr(); _mm_setcsr(saved_mode | 0x8040)
-#define KEEP_DENORMALS _mm_setcsr(saved_mode)
-#else
-#define FLUSH_DENORMALS
-#define KEEP_DENORMALS
-#endif
+#include "denormals.h"
 
 enum {
     CHUNK = 4,      /* columns in a chunk, and bases in a full word */
     WORDS = 341,    /* of 0 to CHUNK bases */
     WORD_STEP = 8,  /* words are stored times this, which saves a shift in every address */
     GROUP = 4,      /* sequences scored together; their words share 64 bits, and so one load */
-    UNROLLED = 8,   /* motifs of up to this many chunks get a loop of their own */
-    AHEAD = 4       /* groups between a prefetch and its use */
+    UNROLLED = 10   /* motifs of up to this many chunks get a loop of their own */
 };
 
 enum { SUM, BEST, BEST_START };
@@ -37,37 +26,24 @@ typedef struct {
     const void *columns;        /* (length, 4) vectors */
     void *tables;               /* room for WORDS vectors a chunk */
     int length, motifs, statistic;
-    const uint64_t *words;      /* at each position, a group's words */
+    const uint64_t *words;      /* at each position, a group's words; then CHUNK to spare */
     const int64_t *bounds;      /* where each group starts in `words` */
     ptrdiff_t groups;
-    uint64_t *frame;            /* NULL, or the flanks' words, with room for a group's at `inset` */
-    ptrdiff_t framed, inset;
-    int skip_first, skip_last;  /* windows to leave out */
-    const void *ends;           /* NULL, or half-vectors to add in their place... */
-    const uint32_t *end_rows;   /* ...two for each sequence */
     void *out;                  /* (motifs, groups * GROUP) */
 } Block;
 
 typedef struct {
-    const uint64_t *words;  /* from the first window that counts */
+    const uint64_t *words;
     ptrdiff_t count;
 } Windows;
 
 #define WORD_OF(words, sequence) ((words) >> 16 * (sequence) & 0xffff)
-#define UNROLL _Pragma("GCC unroll 8")
+#define UNROLL _Pragma("GCC unroll 10")
 #define EACH(s) UNROLL for (int s = 0; s < GROUP; s++)
 
-/* Flanks are not stored with each sequence: reading them would saturate the memory bus. */
 INLINE Windows group_windows(const Block *block, ptrdiff_t group) {
-    const uint64_t *words = block->words + block->bounds[group];
-    ptrdiff_t bases = block->bounds[group + 1] - block->bounds[group];
-    if (block->frame) {
-        for (ptrdiff_t at = 0; at < bases; at += 8) __builtin_prefetch(words + at + 256);
-        memcpy(block->frame + block->inset, words, bases * sizeof *words);
-        words = block->frame, bases = block->framed;
-    }
-    ptrdiff_t count = bases - block->length + 1 - block->skip_first - block->skip_last;
-    return (Windows){words + block->skip_first, count};
+    const int64_t *bounds = block->bounds + group;
+    return (Windows){block->words + bounds[0], bounds[1] - bounds[0] - block->length + 1};
 }
 
 #endif
@@ -137,14 +113,22 @@ TARGET INLINE void OWN(advance)(Vector *sum, Vector *partial, void *tables, int 
 TARGET INLINE void OWN(pipeline)(Vector sum[GROUP], void *tables, int chunks,
                                  const uint64_t *words, ptrdiff_t count) {
     const int together = chunks <= 4 ? GROUP : GROUP / 2;  /* what 16 registers hold */
-#define ADVANCE(at, first, last) UNROLL for (int s = from; s < from + together; s++) \
-    OWN(advance)(&sum[s], partial[s], tables, chunks, WORD_OF(words[CHUNK * (at)], s), first, last)
+#define TOGETHER UNROLL for (int s = from; s < from + together; s++)
+#define WORD(at) WORD_OF(words[CHUNK * (at)], s)
+#define ADVANCE(word, first, last) OWN(advance)(&sum[s], partial[s], tables, chunks, word, first, last)
     UNROLL for (int from = 0; from < GROUP; from += together) {
         Vector partial[GROUP][UNROLLED];
-        UNROLL for (int at = 0; at < chunks - 1; at++) ADVANCE(at, 0, at);
-        for (ptrdiff_t at = chunks - 1; at < count; at++) ADVANCE(at, 0, chunks - 1);
-        UNROLL for (int at = 1; at < chunks; at++) ADVANCE(count + at - 1, at, chunks - 1);
+        size_t early[GROUP];  /* read one step ahead, or the multiplications would queue behind it */
+        UNROLL for (int at = 0; at < chunks - 1; at++) TOGETHER ADVANCE(WORD(at), 0, at);
+        TOGETHER early[s] = WORD(chunks - 1);
+        for (ptrdiff_t at = chunks - 1; at < count; at++) TOGETHER {
+            ADVANCE(early[s], 0, chunks - 1);
+            early[s] = WORD(at + 1);
+        }
+        UNROLL for (int at = 1; at < chunks; at++) TOGETHER ADVANCE(WORD(count + at - 1), at, chunks - 1);
     }
+#undef TOGETHER
+#undef WORD
 #undef ADVANCE
 }
 
@@ -168,25 +152,18 @@ TARGET INLINE void OWN(sum_group)(Vector *out, void *tables, Windows windows, in
     TARGET static void OWN(sum_##n)(Vector *out, void *tables, Windows windows, int chunks) { \
         OWN(sum_group)(out, tables, windows, n ? n : chunks, !n); \
     }
-SUMMER(0) SUMMER(1) SUMMER(2) SUMMER(3) SUMMER(4) SUMMER(5) SUMMER(6) SUMMER(7) SUMMER(8)
+SUMMER(0) SUMMER(1) SUMMER(2) SUMMER(3) SUMMER(4) SUMMER(5)
+SUMMER(6) SUMMER(7) SUMMER(8) SUMMER(9) SUMMER(10)
 #undef SUMMER
 
 TARGET static void OWN(sum_windows)(const Block *shared, int chunks) {
     static void (*const summers[])(Vector *, void *, Windows, int) = {
-        OWN(sum_0), OWN(sum_1), OWN(sum_2), OWN(sum_3), OWN(sum_4),
-        OWN(sum_5), OWN(sum_6), OWN(sum_7), OWN(sum_8)};
+        OWN(sum_0), OWN(sum_1), OWN(sum_2), OWN(sum_3), OWN(sum_4), OWN(sum_5),
+        OWN(sum_6), OWN(sum_7), OWN(sum_8), OWN(sum_9), OWN(sum_10)};
     const Block block = *shared;
-    const Half *ends = block.ends;
     REAL *out = block.out;
     for (ptrdiff_t group = 0; group < block.groups; group++, out += GROUP) {
         Windows windows = group_windows(&block, group);
-        const uint32_t *end_rows = ends ? block.end_rows + 2 * GROUP * group : NULL;
-        if (ends && group + AHEAD < block.groups) {
-            __builtin_prefetch(end_rows + 256);
-            __builtin_prefetch(out + group % MOTIFS * GROUP * block.groups + 64, 1);
-            EACH(s) __builtin_prefetch(ends + end_rows[2 * (GROUP * AHEAD + s) + 1]);
-        }
-
         Vector sum[GROUP];
         summers[chunks <= UNROLLED ? chunks : 0](sum, block.tables, windows, chunks);
 
@@ -194,7 +171,6 @@ TARGET static void OWN(sum_windows)(const Block *shared, int chunks) {
         EACH(s) {
             union { Vector both; Half strand[2]; } split = {sum[s]};
             total[s] = split.strand[0] + split.strand[1];
-            if (ends) total[s] += ends[end_rows[2 * s]] + ends[end_rows[2 * s + 1]];
         }
         UNROLL for (int motif = 0; motif < MOTIFS; motif++)
             if (motif < block.motifs) EACH(s) out[motif * GROUP * block.groups + s] = total[s][motif];

@@ -10,14 +10,15 @@ import numpy as np
 from motifarena.arrays import Floats, Indices
 from motifarena.errors import InputError
 from motifarena.files import StrPath
-from motifarena.kernels.occupancy import SCALE, Precision, Scorer, motifs_per_block
+from motifarena.kernels.occupancy import SCALE, Precision, Scorer
+from motifarena.kernels.reads import ReadScorer
 from motifarena.motifs.motif import MAX_LENGTH, PSEUDOCOUNT, Matrix, Motif
 from motifarena.motifs.read import MotifSource, as_motifs
 from motifarena.parallel import Progress, thread_map
 from motifarena.sequences.encoding import Sequences
 from motifarena.sequences.fasta import read_fasta
 
-_SCORES_PER_TASK = 2**22
+_SCORES_PER_TASK = 2**21
 
 
 @dataclass(frozen=True)
@@ -38,10 +39,10 @@ class Contest:
     def in_tasks(
         self,
         work: Callable[[Indices, Matrix], object],
-        scorer: Scorer,
+        scorer: Scorer | ReadScorer,
         precision: Precision,
         among: Iterable[int] | None = None,
-        at_once: int = 32,
+        at_once: int = 128,
     ) -> None:
         """Call `work(indices, weights)` on a few motifs of one length at a time, on threads.
 
@@ -52,7 +53,7 @@ class Contest:
             by_length[len(self.motifs[index])].append(index)
         if max(by_length, default=0) > MAX_LENGTH:
             raise InputError(f"a motif has {max(by_length)} positions; the limit is {MAX_LENGTH}")
-        block = motifs_per_block(precision)
+        block = scorer.motifs_per_block(precision)
         size = min(at_once, _SCORES_PER_TASK // max(1, scorer.count))
         size = max(1, size // block) * block
         tasks = [

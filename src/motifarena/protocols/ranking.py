@@ -7,7 +7,8 @@ import numpy as np
 
 from motifarena.arrays import Floats, Indices
 from motifarena.kernels.auc import Cutoffs, exact_aucs, single_aucs
-from motifarena.kernels.occupancy import Scorer, Scores, Statistic, beyond_single, by_first_bases
+from motifarena.kernels.occupancy import Scorer, Scores, Statistic, beyond_single
+from motifarena.kernels.reads import ReadScorer
 from motifarena.motifs.motif import PSEUDOCOUNT, Matrix, Motif
 from motifarena.parallel import Progress
 from motifarena.protocols.measured import Measured
@@ -67,9 +68,10 @@ class _Sides:
 
     def __init__(self, contrast: Contrast, controls: Sequences, fractions: Sequence[float]) -> None:
         both = [contrast.positives, controls]
-        if contrast.flank5 or contrast.flank3:
-            both = [by_first_bases(side) for side in both]
-        self.scorer = Scorer(concatenate(both), contrast.flank5, contrast.flank3)
+        flanks = contrast.flank5, contrast.flank3
+        self.scorer = (
+            ReadScorer.of_sets(both, *flanks) if any(flanks) else Scorer(concatenate(both))
+        )
         self.cutoffs = Cutoffs.at(fractions, *map(len, both))
 
     def curves(self, scores: Scores) -> dict[str, Floats]:
@@ -97,7 +99,7 @@ def _sum_aucs(contest: Contest, sides: _Sides) -> list[Measured]:
         return single_aucs(scorer.score(weights, np.float32), sides.cutoffs, noise_bits, rescore)
 
     def work(indices: Indices, weights: Matrix) -> None:
-        double = beyond_single(weights) | (len(scorer.sequences.codes) < FEW_BASES)
+        double = beyond_single(weights) | (scorer.bases < FEW_BASES)
         if not double.all():
             found[indices[~double]] = in_single(weights[~double])
         if double.any():

@@ -6,7 +6,7 @@ from motifarena.protocols.store import PREPARATION_VERSION
 from motifarena.study.plan import Batch, Study, Task
 from motifarena.study.survey import ANNOTATION_KEYS
 
-SCORING_VERSION = 1
+SCORING_VERSION = 2
 """Raised whenever the same motifs and prepared experiments come to get other values."""
 READING_VERSION = 1
 """Raised whenever the same motif files come to be read differently."""

@@ -1,0 +1,15 @@
+import numpy as np
+from numpy.typing import NDArray
+
+_Bytes = NDArray[np.uint8]
+
+def pack_words(reads: _Bytes, lead: _Bytes) -> _Bytes: ...
+def split_runs(words: _Bytes, shared: int) -> tuple[_Bytes, _Bytes]: ...
+def score_reads(
+    backend: int,
+    best: bool,
+    tables: NDArray[np.floating],
+    runs: _Bytes,
+    words: _Bytes,
+    out: NDArray[np.floating],
+) -> None: ...

@@ -1,0 +1,168 @@
+/* The occupancy loop for short reads between constant flanks, compiled for each back end (see
+ * backends.h) and precision.
+ *
+ * A read is a few words of four bases, a byte each. A row's lanes are the eight windows that start
+ * in one word: four on each strand. They reach over `chunks` words, and the table has a row of
+ * factors for each word in each of those places. The flanks only add a constant row at either end.
+ * Reads come in runs that share their first words, which are worked through once. */
+
+#ifndef READS_H
+#define READS_H
+
+#include "denormals.h"
+
+enum {
+    LANES = 8,
+    RUN = 32,        /* the most reads in a run */
+    USUAL = 9,       /* words of its own that a read of 40 bases has */
+    EARLY = 3,       /* of them, how many are looked up ahead */
+    UNROLLED = 11,   /* motifs of up to this many chunks get a loop of their own */
+    MAX_CHUNKS = 33  /* for a motif of 128 columns */
+};
+
+enum { BEFORE = 256, AFTER };  /* the flanks follow the words in the table */
+
+typedef struct {
+    const void *table;     /* (words and flanks, chunks) rows */
+    int chunks, best;      /* whether to give the best window, rather than the sum */
+    int shared, own;       /* words of a run (one or two), and of each of its reads */
+    const uint8_t *runs;   /* for each run its size, then its words */
+    const uint8_t *words;  /* (reads, own), and EARLY more */
+    ptrdiff_t reads;
+    void *out;             /* with room for LANES more */
+} Reads;
+
+#define UNROLL _Pragma("GCC unroll 12")
+
+#endif
+
+#ifndef REAL
+#define REAL float
+#include "reads_loop.h"
+#undef REAL
+#define REAL double
+#include "reads_loop.h"
+#undef REAL
+#else
+
+#define OWN(name) NAMED(PASTE(name, REAL))
+#define Vector OWN(Vector)
+#define Row OWN(Row)
+
+/* A row is one vector or several: wider rows would push the table out of the first cache. */
+typedef REAL Row[LANES];
+typedef REAL Vector __attribute__((vector_size(VECTOR_BYTES < sizeof(Row) ? VECTOR_BYTES : sizeof(Row))));
+#define PARTS ((int)(sizeof(Row) / (sizeof(Vector))))
+#define ROWS(word) (table + (size_t)(word) * chunks * PARTS)
+
+TARGET INLINE Vector OWN(merge)(Vector a, Vector b, int best) {
+    __typeof__(a > b) larger = a > b;
+    return best ? (Vector)(((__typeof__(larger))a & larger) | ((__typeof__(larger))b & ~larger)) : a + b;
+}
+
+/* `open[c]` are the windows that began c words ago; the last gathers all that have ended. */
+TARGET INLINE void OWN(advance)(Vector *open, const Vector *rows, int chunks, int best) {
+    int last = chunks - 1;
+    open[last] = OWN(merge)(open[last], open[last - 1] * rows[last * PARTS], best);
+    UNROLL for (int c = last - 1; c > 0; c--) open[c] = open[c - 1] * rows[c * PARTS];
+    open[0] = rows[0];
+}
+
+/* Written out for as many words as reads usually have: a loop would shuffle registers about. The
+ * first rows are looked up one read early, or the multiplications would queue behind them. */
+TARGET INLINE void OWN(advance_read)(Vector *open, const Vector *table, const Vector **early,
+                                     const uint8_t *words, int own, int chunks, int best) {
+    UNROLL for (int at = 0; at < USUAL; at++) {
+        if (at == own) return;
+        OWN(advance)(open, at < EARLY ? early[at] : ROWS(words[at]), chunks, best);
+        if (at < EARLY) early[at] = ROWS(words[own + at]);
+    }
+    for (int at = USUAL; at < own; at++) OWN(advance)(open, ROWS(words[at]), chunks, best);
+}
+
+/* Always in the same order, so that back ends agree to the bit. */
+TARGET INLINE void OWN(merge_lanes)(REAL *out, const Row *rows, int count, int best) {
+#if VECTOR_BYTES >= 32
+    if (sizeof(REAL) == 4 && !best) {
+#define PAIRS(a, b) (_mm256_shuffle_ps(a, b, 0x88) + _mm256_shuffle_ps(a, b, 0xdd))
+        for (const __m256 *r = (const __m256 *)rows; count > 0; count -= 8, r += 8, out += 8) {
+            __m256 a = PAIRS(PAIRS(r[0], r[1]), PAIRS(r[2], r[3]));
+            __m256 b = PAIRS(PAIRS(r[4], r[5]), PAIRS(r[6], r[7]));
+            _mm256_storeu_ps((float *)out, _mm256_blend_ps(a, b, 0xf0) + _mm256_permute2f128_ps(a, b, 0x21));
+        }
+#undef PAIRS
+        return;
+    }
+#endif
+#define PAIR(a, b) (best ? ((a) > (b) ? (a) : (b)) : (a) + (b))
+    for (int read = 0; read < count; read++) {
+        const REAL *r = rows[read];
+        REAL a = PAIR(r[0], r[1]), b = PAIR(r[2], r[3]), c = PAIR(r[4], r[5]), d = PAIR(r[6], r[7]);
+        a = PAIR(a, b), c = PAIR(c, d);
+        out[read] = PAIR(a, c);
+    }
+#undef PAIR
+}
+
+/* One part of the rows of a run's reads. */
+TARGET INLINE void OWN(score_run)(Row *out, const Reads *job, const uint8_t *run, const uint8_t *words,
+                                  int part, int own, int chunks, int best) {
+    const Vector *table = (const Vector *)job->table + part, *early[EARLY];
+    Vector start[MAX_CHUNKS], open[MAX_CHUNKS], after[MAX_CHUNKS];
+    UNROLL for (int c = 0; c < chunks; c++) {
+        start[c] = ROWS(BEFORE)[c * PARTS] * ROWS(run[1])[c * PARTS];
+        after[c] = ROWS(AFTER)[c * PARTS];
+    }
+    if (job->shared > 1) OWN(advance)(start, ROWS(run[2]), chunks, best);
+    UNROLL for (int at = 0; at < EARLY; at++) early[at] = ROWS(words[at]);
+
+    for (int left = run[0]; left > 0; left--, words += own, out++) {
+        UNROLL for (int c = 0; c < chunks; c++) open[c] = start[c];
+        OWN(advance_read)(open, table, early, words, own, chunks, best);
+        Vector all = open[0] * after[0];
+        UNROLL for (int c = 1; c < chunks; c++) all = OWN(merge)(all, open[c] * after[c], best);
+        ((Vector *)out)[part] = all;
+    }
+}
+
+TARGET INLINE void OWN(score_runs)(const Reads *given, int own, int chunks, int best) {
+    const Reads job = *given;
+    const uint8_t *run = job.runs, *words = job.words;
+    Row rows[RUN] __attribute__((aligned(64))) = {{0}};
+    for (REAL *out = job.out, *end = out + job.reads; out < end; run += 1 + job.shared) {
+        int size = run[0];
+        __builtin_prefetch(words + 1024);
+        __builtin_prefetch(out + 256, 1);
+        for (int part = 0; part < PARTS; part++)
+            OWN(score_run)(rows, &job, run, words, part, own, chunks, best);
+        OWN(merge_lanes)(out, rows, size, best);
+        out += size, words += size * own;
+    }
+}
+
+/* Out of line, one for each number of chunks, so that the open windows stay in registers. Most
+ * inserts have 20 bases, and gain a twentieth from a loop of their own. */
+#define SUMMER(n) TARGET static void OWN(sum_##n)(const Reads *job) { \
+    if (PARTS == 1 && job->own == 3) OWN(score_runs)(job, 3, n, 0); \
+    else OWN(score_runs)(job, job->own, n, 0); \
+}
+SUMMER(2) SUMMER(3) SUMMER(4) SUMMER(5) SUMMER(6) SUMMER(7) SUMMER(8) SUMMER(9) SUMMER(10) SUMMER(11)
+#undef SUMMER
+
+TARGET static void OWN(score_reads)(const Reads *job) {
+    static void (*const summers[])(const Reads *) = {
+        OWN(sum_2), OWN(sum_3), OWN(sum_4), OWN(sum_5), OWN(sum_6),
+        OWN(sum_7), OWN(sum_8), OWN(sum_9), OWN(sum_10), OWN(sum_11)};
+    FLUSH_DENORMALS;
+    if (job->best) OWN(score_runs)(job, job->own, job->chunks, 1);
+    else if (job->chunks > UNROLLED) OWN(score_runs)(job, job->own, job->chunks, 0);
+    else summers[job->chunks - 2](job);
+    KEEP_DENORMALS;
+}
+
+#undef OWN
+#undef Vector
+#undef Row
+#undef PARTS
+#undef ROWS
+#endif
