@@ -56,6 +56,23 @@ def test_single_precision_is_mended_to_within_the_tolerance(draw, positives, con
     assert (abs(found[0, :, 0] - expected) <= np.where(expected > 0.99, 2e-5, 2e-4)).all()
 
 
+@pytest.mark.parametrize("count", [1000, 20_000])
+@pytest.mark.parametrize("nudge", [-1, 1])
+def test_a_few_that_rounding_pushes_out_of_a_crowd_are_put_back(count, nudge):
+    """The crowd lies at every distance from the edges of cells and of bins."""
+    rng = np.random.default_rng(2)
+    for steps in range(70):
+        level = 1 + steps * 2.0**-23
+        sides = [level * (1 + 1e-12 * rng.random(count)) for _ in range(2)]
+        for side in sides:
+            side[-count // 5 :] = level + 2.0**-14 * rng.normal(size=count // 5)
+        scores, cutoffs = both_sides(*sides, [1])
+        single = scores.astype(np.float32)
+        single[0, : count // 100] += nudge * 2.0**-23
+        found = single_aucs(single, cutoffs, 3, lambda at, few, scores=scores: scores[at, few])
+        assert found[0, 0, 0] == pytest.approx(reference.auc(*sides), abs=2e-4)
+
+
 @pytest.mark.parametrize("fraction", [1, 0.5, 0.1])
 @pytest.mark.parametrize("lift", [0, 0.3])
 def test_the_standard_error_is_the_spread_over_simulated_repeats(fraction, lift):

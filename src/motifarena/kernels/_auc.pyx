@@ -108,20 +108,21 @@ def walk(const uint32_t[:, ::1] counts, const int64_t[::1] sizes, const int64_t[
     return result
 
 
-def tied_cells(const uint32_t[:, ::1] counts, const int64_t[::1] kept):
-    """(3, tied cells), highest first: the kept positives, the kept controls and the cell."""
-    result = np.empty((3, counts.shape[1]), np.int64)
-    cdef int64_t[:, ::1] out = result
-    cdef int64_t positives = kept[0], controls = kept[1], p, c
-    cdef Py_ssize_t cell = counts.shape[1], found = 0
+def best_counts(const uint32_t[:, ::1] counts, const int64_t[::1] kept):
+    """The counts of only the best `kept` of each side."""
+    result = np.zeros((2, counts.shape[1]), np.uint32)
+    cdef uint32_t[:, ::1] out = result
+    cdef Py_ssize_t side, cell
+    cdef int64_t left
     with nogil:
-        while positives and controls:
-            cell -= 1
-            p, c = min(positives, counts[0, cell]), min(controls, counts[1, cell])
-            out[0, found], out[1, found], out[2, found] = p, c, cell
-            found += p * c > 0
-            positives, controls = positives - p, controls - c
-    return result[:, :found]
+        for side in range(2):
+            left, cell = kept[side], counts.shape[1] - 1
+            while counts[side, cell] < left:
+                out[side, cell] = counts[side, cell]
+                left -= counts[side, cell]
+                cell -= 1
+            out[side, cell] = left
+    return result
 
 
 def cell_keys(const key_t[:, :] bits, Py_ssize_t positives, key_t floor, int shift):

@@ -15,10 +15,10 @@ from numpy.typing import NDArray
 from motifarena.arrays import Floats, Integers
 from motifarena.kernels._auc import (
     Histogram,
+    best_counts,
     cell_keys,
     count_sorted,
     in_cells,
-    tied_cells,
     walk,
     walk_sorted,
 )
@@ -91,6 +91,7 @@ class _Binned:
     """A histogram that spends its bins where a pilot sample says that the cut-offs reach."""
 
     exact = False
+    lowest = 1  # bin 0 holds all that lies well below the cut-offs
 
     def __init__(self, scores: Scores, cutoffs: Cutoffs) -> None:
         self._bits = scores.view(np.int32)
@@ -113,6 +114,8 @@ class _Binned:
 
 class _Sorted:
     """The occupied cells of the scores of some sequences, whose indices ascend."""
+
+    lowest = 0
 
     def __init__(self, scores: Scores, indices: Integers, positives: int, noise_bits: int) -> None:
         self.exact, self._indices = scores.dtype == np.float64, indices
@@ -140,21 +143,22 @@ def _wins_gained(
     """The pairs that positives gain when cells are split until at most `allowed` are in doubt."""
     if cells.exact:
         return 0
-    tied = tied_cells(cells.counts, kept)[:, ::-1]
-    counts, shared = tied[:2], tied[2]
-    ties = counts[0] * counts[1]
+    counts = best_counts(cells.counts, kept)
+    shared = np.flatnonzero(np.minimum(*counts) > 0)
+    ties = counts[0].take(shared).astype(np.int64) * counts[1].take(shared)
     if ties.sum() <= allowed:
         return 0
     # Leave the emptiest cells alone. A histogram saves half the allowance for the next round.
     ascending, spent = np.sort(ties), allowed / 2 if isinstance(cells, _Binned) else allowed
     fewest = ascending[np.searchsorted(ascending.cumsum(), spent, side="right")]
-    crowded = ties >= fewest
-    allowed -= ties[~crowded].sum()
-    # Only the lowest of them can straddle the cut-off, so together they are a smaller AUC.
-    kept = counts[:, crowded].sum(axis=1)
-    split = finer(cells, cells.members(shared[crowded]))
-    before, after = (
-        walk(np.ascontiguousarray(each, np.uint32), kept, kept[None])[0, 0]
-        for each in (counts[:, crowded], split.counts)
-    )
+    allowed -= ties[ties < fewest].sum()
+    crowded = shared[ties >= fewest]
+    # Rounding pushes some of a crowd into the cells on either side.
+    beside = np.clip([crowded - 1, crowded + 1], cells.lowest, counts.shape[1] - 1)
+    chosen = np.union1d(crowded, beside)
+    # Only the lowest of a side's kept can straddle its cut-off, so together they are a smaller AUC.
+    counts = counts.take(chosen, axis=1)
+    kept = counts.sum(axis=1, dtype=np.int64)
+    split = finer(cells, cells.members(chosen))
+    before, after = (walk(each, kept, kept[None])[0, 0] for each in (counts, split.counts))
     return float((after - before) * kept.prod()) + _wins_gained(split, kept, allowed, finer)

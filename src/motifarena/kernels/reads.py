@@ -73,9 +73,12 @@ class ReadScorer:
     def score(
         self, weights: Matrix, precision: Precision, statistic: Statistic = Statistic.SUM
     ) -> Scores:
+        best = statistic is Statistic.BEST
+        if statistic is not Statistic.SUM and not (best and precision is np.float64):
+            raise ValueError("reads give their sum, or their best window in double precision")
         tables = _tables(weights, self._frame, precision)
         out: Scores = self._buffer.empty((len(weights), self.count + LANES), precision)
-        score_reads(active_backend().number, statistic is Statistic.BEST, tables, *self._runs, out)
+        score_reads(active_backend().number, best, tables, *self._runs, out)
         return out[:, : self.count]
 
     def subset(self, indices: Indices) -> "ReadScorer":

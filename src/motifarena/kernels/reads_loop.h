@@ -16,7 +16,7 @@ enum {
     RUN = 32,        /* the most reads in a run */
     USUAL = 9,       /* words of its own that a read of 40 bases has */
     EARLY = 3,       /* of them, how many are looked up ahead */
-    UNROLLED = 11,   /* motifs of up to this many chunks get a loop of their own */
+    UNROLLED = 10,   /* motifs of up to this many chunks get a loop of their own */
     MAX_CHUNKS = 33  /* for a motif of 128 columns */
 };
 
@@ -24,7 +24,7 @@ enum { BEFORE = 256, AFTER };  /* the flanks follow the words in the table */
 
 typedef struct {
     const void *table;     /* (words and flanks, chunks) rows */
-    int chunks, best;      /* whether to give the best window, rather than the sum */
+    int chunks, best;      /* whether to give the best window, not the sum: in double precision only */
     int shared, own;       /* words of a run (one or two), and of each of its reads */
     const uint8_t *runs;   /* for each run its size, then its words */
     const uint8_t *words;  /* (reads, own), and EARLY more */
@@ -83,7 +83,7 @@ TARGET INLINE void OWN(advance_read)(Vector *open, const Vector *table, const Ve
 /* Always in the same order, so that back ends agree to the bit. */
 TARGET INLINE void OWN(merge_lanes)(REAL *out, const Row *rows, int count, int best) {
 #if VECTOR_BYTES >= 32
-    if (sizeof(REAL) == 4 && !best) {
+    if (sizeof(REAL) == 4) {
 #define PAIRS(a, b) (_mm256_shuffle_ps(a, b, 0x88) + _mm256_shuffle_ps(a, b, 0xdd))
         for (const __m256 *r = (const __m256 *)rows; count > 0; count -= 8, r += 8, out += 8) {
             __m256 a = PAIRS(PAIRS(r[0], r[1]), PAIRS(r[2], r[3]));
@@ -140,23 +140,23 @@ TARGET INLINE void OWN(score_runs)(const Reads *given, int own, int chunks, int 
     }
 }
 
-/* Out of line, one for each number of chunks, so that the open windows stay in registers. Most
- * inserts have 20 bases, and gain a twentieth from a loop of their own. */
-#define SUMMER(n) TARGET static void OWN(sum_##n)(const Reads *job) { \
-    if (PARTS == 1 && job->own == 3) OWN(score_runs)(job, 3, n, 0); \
-    else OWN(score_runs)(job, job->own, n, 0); \
+/* Out of line, one for each number of chunks (0: any), so that the open windows stay in registers.
+ * Most inserts have 20 bases, and gain a twentieth from a loop of their own. */
+#define SCORER(n) TARGET static void OWN(score_##n)(const Reads *job) { \
+    int chunks = n ? n : job->chunks; \
+    if (sizeof(REAL) == 8 && job->best) OWN(score_runs)(job, job->own, chunks, 1); \
+    else if (n && PARTS == 1 && job->own == 3) OWN(score_runs)(job, 3, chunks, 0); \
+    else OWN(score_runs)(job, job->own, chunks, 0); \
 }
-SUMMER(2) SUMMER(3) SUMMER(4) SUMMER(5) SUMMER(6) SUMMER(7) SUMMER(8) SUMMER(9) SUMMER(10) SUMMER(11)
-#undef SUMMER
+SCORER(0) SCORER(2) SCORER(3) SCORER(4) SCORER(5) SCORER(6) SCORER(7) SCORER(8) SCORER(9) SCORER(10)
+#undef SCORER
 
 TARGET static void OWN(score_reads)(const Reads *job) {
-    static void (*const summers[])(const Reads *) = {
-        OWN(sum_2), OWN(sum_3), OWN(sum_4), OWN(sum_5), OWN(sum_6),
-        OWN(sum_7), OWN(sum_8), OWN(sum_9), OWN(sum_10), OWN(sum_11)};
+    static void (*const scorers[])(const Reads *) = {
+        OWN(score_0), OWN(score_0), OWN(score_2), OWN(score_3), OWN(score_4), OWN(score_5),
+        OWN(score_6), OWN(score_7), OWN(score_8), OWN(score_9), OWN(score_10)};
     FLUSH_DENORMALS;
-    if (job->best) OWN(score_runs)(job, job->own, job->chunks, 1);
-    else if (job->chunks > UNROLLED) OWN(score_runs)(job, job->own, job->chunks, 0);
-    else summers[job->chunks - 2](job);
+    scorers[job->chunks <= UNROLLED ? job->chunks : 0](job);
     KEEP_DENORMALS;
 }
 
