@@ -63,7 +63,7 @@ def test_short_flanks_and_unknown_letters_in_them(flank5, insert, flank3, data):
 @pytest.mark.parametrize("insert", [5, 17, 18])
 def test_enough_reads_to_share_two_words(backend, precision, tolerance, insert):
     rng = np.random.default_rng(2)
-    reads = random_rows(rng, 16_411, insert)
+    reads = random_rows(rng, 33_001, insert)
     reads[:100, :-1] = 0  # more than one run holds
     assert_scores(reads, ("GNA", "TC"), random_motifs(rng, [7], 3), precision, tolerance)
 

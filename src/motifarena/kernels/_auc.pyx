@@ -7,7 +7,7 @@ a cell count as tied. `counts` are always (2, cells): positives, then controls, 
 import numpy as np
 
 from libc.math cimport sqrt
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
 
 ctypedef fused key_t:
     uint32_t
@@ -198,21 +198,6 @@ def walk_sorted(const key_t[:, ::1] keys, const int64_t[::1] sizes, const int64_
     return result
 
 
-def in_cells(const key_t[::1] keys, const key_t[::1] cells):
-    """Which keys lie in one of the ascending `cells`. NumPy's search is slower: it branches."""
-    result = np.empty(keys.shape[0], bool)
-    cdef uint8_t[::1] found = result.view(np.uint8)
-    cdef Py_ssize_t at, first, left
-    with nogil:
-        for at in range(keys.shape[0]):
-            first, left = 0, cells.shape[0]
-            while left > 1:
-                first += (left >> 1) & -<Py_ssize_t>(cells[first + (left >> 1)] <= keys[at] >> 1)
-                left -= left >> 1
-            found[at] = cells[first] == keys[at] >> 1
-    return result
-
-
 cdef class Histogram:
     """Bins of 2**shift single-precision values from `lowest` up. The end bins take the rest."""
 
@@ -248,22 +233,30 @@ cdef class Histogram:
                     start += STRIP
         return result
 
-    def members(self, const int32_t[::1] bits, chosen, Py_ssize_t count):
-        """The indices of the `count` scores in the `chosen` bins."""
-        flags = np.zeros(self.bins.top + 1, np.uint8)
-        flags[chosen] = 1
-        result = np.empty(count + 1, np.int64)
-        cdef const uint8_t[::1] wanted = flags
-        cdef int64_t[::1] indices = result
-        cdef const uint8_t *is_wanted = &wanted[0]
-        cdef int64_t *out = &indices[0]
+    def subdivide(self, const int32_t[::1] bits, chosen, Py_ssize_t count, int finer):
+        """The indices of the `count` scores in the ascending `chosen` bins, and their cells.
+
+        Each of those bins becomes 2**finer cells, but the end bins fill only one.
+        """
+        places = np.zeros(self.bins.top + 1, np.int32)
+        places[chosen] = np.arange(1, len(chosen) + 1)
+        result = np.empty((2, count + 1), np.int64)
+        cdef const int32_t[::1] place = places
+        cdef int64_t[::1] indices = result[0], cells = result[1]
         cdef int32_t[STRIP] found
-        cdef int32_t lowest = chosen.min()
-        cdef Py_ssize_t start = 0, taken = 0, at
+        cdef Bins bins = self.bins
+        cdef int32_t lowest = chosen[0], bin, within, mask = (1 << finer) - 1
+        cdef Py_ssize_t start = 0, taken = 0, first, at
         with nogil:
             while taken < count:
+                first = taken
                 for at in range(self.find(&bits[start], bits.shape[0] - start, lowest, found)):
-                    out[taken] = start + (found[at] & (STRIP - 1))
-                    taken += is_wanted[found[at] >> STRIP_BITS]
+                    indices[taken] = found[at]
+                    taken += place[found[at] >> STRIP_BITS] > 0
+                for at in range(first, taken):
+                    bin = indices[at] >> STRIP_BITS
+                    indices[at] = start + (indices[at] & (STRIP - 1))
+                    within = (bits[indices[at]] - bins.origin) >> (bins.shift - finer) & mask
+                    cells[at] = (place[bin] - 1) << finer | (within if 0 < bin < bins.top else 0)
                 start += STRIP
-        return result[:count]
+        return result[:, :count]

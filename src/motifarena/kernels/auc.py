@@ -2,7 +2,8 @@
 
 Scores are counted into cells, and pairs within a cell count as ties. That errs by at most half
 their share, so where the share is too large the most crowded cells are split into finer ones:
-histogram bins into single-precision cells, and those into scores redone in double precision.
+histogram bins into cells as narrow as single precision allows, and those into scores redone in
+double precision.
 """
 
 from collections.abc import Callable, Sequence
@@ -18,7 +19,6 @@ from motifarena.kernels._auc import (
     best_counts,
     cell_keys,
     count_sorted,
-    in_cells,
     walk,
     walk_sorted,
 )
@@ -30,6 +30,10 @@ from motifarena.kernels.reads import READS_FLOOR
 TOLERANCE, NEAR_PERFECT, TIGHT_TOLERANCE = 1.8e-4, 0.989, 1.8e-5
 SORT_LIMIT = 30_000  # sequences; for more, a histogram is quicker
 PILOT, MAX_BINS = 1024, 2**17
+_FLOOR_BITS = int(np.float32(READS_FLOOR).view(np.int32))  # the higher of the kernels' floors
+
+Counts = NDArray[np.uint32]
+"""(2, cells): positives, then controls, lowest cell first."""
 
 
 def share_size(count: int, fraction: float) -> int:
@@ -65,36 +69,57 @@ def single_aucs(
     """As `exact_aucs`. `rescore(motif, sequences)` gives some scores again in double precision."""
     large = scores.shape[1] > SORT_LIMIT
     if large:
-        binned = [_Binned(row, cutoffs) for row in scores]
+        binned = [_Binned(row, cutoffs, noise_bits) for row in scores]
         found = np.array([walk(cells.counts, *cutoffs) for cells in binned])
     else:
         found = exact_aucs(scores, cutoffs, noise_bits)
     values, ties = found[..., 0], found[..., 2]
     tolerances = np.where(large & (values + ties / 2 < NEAR_PERFECT), TOLERANCE, TIGHT_TOLERANCE)
 
-    positives, everyone = int(cutoffs.sizes[0]), np.arange(0 if large else scores.shape[1])
+    positives = int(cutoffs.sizes[0])
 
-    def finer(motif: int, cells: _Cells, members: Integers) -> _Cells:
-        if isinstance(cells, _Binned):
-            return _Sorted(scores[motif].take(members), members, positives, noise_bits)
-        return _Sorted(rescore(motif, members), members, positives, 0)
+    def count_exactly(motif: int, members: Integers) -> Counts:
+        (keys,) = _keys(rescore(motif, members)[None], int(members.searchsorted(positives)), 0)
+        return count_sorted(np.sort(keys))
 
     for motif, cut in zip(*np.nonzero(ties / 2 > tolerances), strict=True):
-        cells = binned[motif] if large else _Sorted(scores[motif], everyone, positives, noise_bits)
+        cells = binned[motif] if large else _Cells.of(scores[motif], positives, noise_bits)
         kept, pairs = cutoffs.kept[cut], cutoffs.kept[cut].prod()
         allowed = 2 * tolerances[motif, cut] * pairs
-        values[motif, cut] += _wins_gained(cells, kept, allowed, partial(finer, motif)) / pairs
+        gained = _wins_gained(cells, kept, allowed, partial(count_exactly, motif))
+        values[motif, cut] += gained / pairs
     return found
+
+
+class _Cells:
+    """Some sequences, whose indices ascend, and the cell of each one's single-precision score."""
+
+    lowest = 0
+
+    def __init__(self, indices: Integers, cells: Integers, size: int, positives: int) -> None:
+        self._indices, self._cells = indices, cells
+        sides = np.split(cells, [indices.searchsorted(positives)])
+        self.counts = np.array([np.bincount(side, minlength=size) for side in sides], np.uint32)
+
+    @classmethod
+    def of(cls, scores: Scores, positives: int, noise_bits: int) -> Self:
+        (keys,) = _keys(scores[None], positives, noise_bits)
+        occupied, cells = np.unique(keys >> 1, return_inverse=True)
+        return cls(np.arange(len(scores)), cells, len(occupied), positives)
+
+    def members(self, chosen: Integers) -> Integers:
+        wanted = np.zeros(self.counts.shape[1], bool)
+        wanted[chosen] = True
+        return self._indices.compress(wanted.take(self._cells))
 
 
 class _Binned:
     """A histogram that spends its bins where a pilot sample says that the cut-offs reach."""
 
-    exact = False
     lowest = 1  # bin 0 holds all that lies well below the cut-offs
 
-    def __init__(self, scores: Scores, cutoffs: Cutoffs) -> None:
-        self._bits = scores.view(np.int32)
+    def __init__(self, scores: Scores, cutoffs: Cutoffs, noise_bits: int) -> None:
+        self._bits, self._positives = scores.view(np.int32), int(cutoffs.sizes[0])
         sides = np.split(self._bits, cutoffs.sizes[:1])
         pilots = [np.sort(side[:: max(1, len(side) // PILOT)]) for side in sides]
         # Start four of the pilot's standard errors below the widest cut-off.
@@ -106,30 +131,14 @@ class _Binned:
         shift = max(6, (span // min(len(scores) // 2, MAX_BINS)).bit_length())
         bins = (span >> shift) + 2
         self._histogram = Histogram(active_backend().number, lowest + 2**shift, shift, bins)
-        self.counts = self._histogram.count(self._bits, cutoffs.sizes[0])
+        self.counts = self._histogram.count(self._bits, self._positives)
+        self._telling_bits = max(0, shift - noise_bits)
 
-    def members(self, chosen: Integers) -> Integers:
-        return self._histogram.members(self._bits, chosen, self.counts[:, chosen].sum())
-
-
-class _Sorted:
-    """The occupied cells of the scores of some sequences, whose indices ascend."""
-
-    lowest = 0
-
-    def __init__(self, scores: Scores, indices: Integers, positives: int, noise_bits: int) -> None:
-        self.exact, self._indices = scores.dtype == np.float64, indices
-        (self._keys,) = _keys(scores[None], int(np.searchsorted(indices, positives)), noise_bits)
-        self._sorted = np.sort(self._keys)
-        self.counts = count_sorted(self._sorted)
-
-    def members(self, chosen: Integers) -> Integers:
-        wanted = self._sorted[self.counts.sum(axis=0).cumsum()[chosen] - 1] >> 1
-        return self._indices.compress(in_cells(self._keys, wanted))
-
-
-_Cells = _Binned | _Sorted
-_FLOOR_BITS = int(np.float32(READS_FLOOR).view(np.int32))  # the higher of the two floors
+    def split(self, chosen: Integers) -> _Cells:
+        finer = min(self._telling_bits, (MAX_BINS // 2 // len(chosen)).bit_length())
+        count = self.counts[:, chosen].sum()
+        indices, cells = self._histogram.subdivide(self._bits, chosen, count, finer)
+        return _Cells(indices, cells, len(chosen) << finer, self._positives)
 
 
 def _keys(scores: Scores, positives: int, noise_bits: int) -> NDArray[np.unsignedinteger]:
@@ -138,11 +147,12 @@ def _keys(scores: Scores, positives: int, noise_bits: int) -> NDArray[np.unsigne
 
 
 def _wins_gained(
-    cells: _Cells, kept: Integers, allowed: float, finer: Callable[[_Cells, Integers], _Cells]
+    cells: _Binned | _Cells,
+    kept: Integers,
+    allowed: float,
+    count_exactly: Callable[[Integers], Counts],
 ) -> float:
     """The pairs that positives gain when cells are split until at most `allowed` are in doubt."""
-    if cells.exact:
-        return 0
     counts = best_counts(cells.counts, kept)
     shared = np.flatnonzero(np.minimum(*counts) > 0)
     ties = counts[0].take(shared).astype(np.int64) * counts[1].take(shared)
@@ -159,6 +169,10 @@ def _wins_gained(
     # Only the lowest of a side's kept can straddle its cut-off, so together they are a smaller AUC.
     counts = counts.take(chosen, axis=1)
     kept = counts.sum(axis=1, dtype=np.int64)
-    split = finer(cells, cells.members(chosen))
-    before, after = (walk(each, kept, kept[None])[0, 0] for each in (counts, split.counts))
-    return float((after - before) * kept.prod()) + _wins_gained(split, kept, allowed, finer)
+    if isinstance(cells, _Binned):
+        split = cells.split(chosen)
+        finer, further = split.counts, _wins_gained(split, kept, allowed, count_exactly)
+    else:
+        finer, further = count_exactly(cells.members(chosen)), 0
+    before, after = (walk(each, kept, kept[None])[0, 0] for each in (counts, finer))
+    return float((after - before) * kept.prod()) + further

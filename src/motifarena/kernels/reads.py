@@ -16,8 +16,8 @@ from motifarena.motifs.motif import Matrix, reverse_complement
 from motifarena.sequences.encoding import UNKNOWN, Codes, Sequences, encode
 
 LANES, WORDS = 8, 256  # as in reads_loop.h
-SKIP = UNKNOWN  # a base that is left to others: windows with a true unknown do not count anyway
-SHORTEST_RUN = 4  # the mean below which sharing a second word does not pay
+SKIP = 4  # in place of a base whose factor comes from elsewhere
+SHORTEST_RUN = 8  # the mean below which sharing a second word does not pay
 
 READS_FLOOR = SINGLE_FLOOR * math.sqrt(SCALE[np.float32])
 """As `SINGLE_FLOOR`. It is higher because windows start with only half of the scale."""
@@ -64,9 +64,8 @@ class ReadScorer:
         if any((s.lengths != frame.insert).any() or s.codes.max() >= UNKNOWN for s in sets):
             raise ValueError("reads with flanks must be of one length, and of ACGT only")
         lead = frame.bases(np.arange(-frame.lead, 0)) % UNKNOWN
-        pairs_of_words = 4 ** (2 * CHUNK - frame.lead)
-        plenty = frame.insert > CHUNK and min(map(len, sets)) >= SHORTEST_RUN * pairs_of_words
-        shared = 2 if plenty else 1
+        runs = len(sets) * 4 ** (2 * CHUNK - frame.lead)
+        shared = 2 if frame.insert > CHUNK and sum(map(len, sets)) >= SHORTEST_RUN * runs else 1
         words = [_in_runs(pack_words(each.rows, lead), shared) for each in sets]
         return cls(np.concatenate(words), frame, shared)
 
@@ -103,12 +102,13 @@ def _tables(weights: Matrix, frame: Frame, precision: Precision) -> Scores:
     # Lanes go by strand, then start. A column outside a lane's window weighs 1, as does SKIP.
     columns = np.ones((motifs, CHUNK * chunks, SKIP + 1, 2, CHUNK))
     strands = np.stack([weights, reverse_complement(weights)], axis=-1)
-    # Half the scale goes into a window's start and half into the flank after it: either may hold
-    # most of the product.
+    # Half the scale goes into a window's start and half into its end: the flank after a read is
+    # multiplied out by itself, and may hold most of the product.
     scale = math.sqrt(SCALE[precision])
     strands[:, 0] *= scale
     for start in range(CHUNK):
         columns[:, start : start + length, :SKIP, :, start] = strands
+    columns[:, -1, :SKIP] *= scale
     lanes = columns.reshape(motifs, CHUNK * chunks, SKIP + 1, LANES)
 
     tables = aligned_empty((motifs, WORDS + 2, chunks, LANES), precision)
@@ -116,7 +116,7 @@ def _tables(weights: Matrix, frame: Frame, precision: Precision) -> Scores:
     tables[:, :WORDS] = _every_pair(_every_pair(a, b), _every_pair(c, d))
     bases, counted = _flanks(frame, length, chunks)
     factors = lanes[:, np.arange(CHUNK * chunks), bases].prod(axis=3)
-    tables[:, WORDS:] = factors * counted * np.reshape([1, scale], (2, 1, 1))
+    tables[:, WORDS:] = factors * counted
     return tables
 
 
@@ -133,8 +133,7 @@ def _flanks(frame: Frame, length: int, chunks: int) -> tuple[Codes, Mask]:
     starts = np.tile(positions[..., :CHUNK], 2)
     known = (frame.bases(starts[..., None] + np.arange(length)) < UNKNOWN).all(axis=-1)
     counted = known & (starts + length > 0)
-    counted[1, -1] = True  # by then, this row holds every window that has ended
-    return np.where(outside, frame.bases(positions), SKIP), counted
+    return np.where(outside, frame.bases(positions) % UNKNOWN, SKIP), counted
 
 
 def _every_pair(first: Floats, second: Floats) -> Floats:

@@ -119,8 +119,8 @@ TARGET INLINE void OWN(score_run)(Row *out, const Reads *job, const uint8_t *run
     for (int left = run[0]; left > 0; left--, words += own, out++) {
         UNROLL for (int c = 0; c < chunks; c++) open[c] = start[c];
         OWN(advance_read)(open, table, early, words, own, chunks, best);
-        Vector all = open[0] * after[0];
-        UNROLL for (int c = 1; c < chunks; c++) all = OWN(merge)(all, open[c] * after[c], best);
+        Vector all = open[chunks - 1];
+        UNROLL for (int c = 0; c < chunks - 1; c++) all = OWN(merge)(all, open[c] * after[c], best);
         ((Vector *)out)[part] = all;
     }
 }
