@@ -1,18 +1,15 @@
 """Motif comparison and clustering, beside memelite's Tomtom."""
 
 import tempfile
-from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-
+from benchmarks.motif_sets import COLLECTIONS, paper_motifs, resampled
 from benchmarks.timing import SHARED, row, time_call, time_command
 from motifarena.clustering.cluster import cluster_motifs
 from motifarena.clustering.compare import compare_motifs
 from motifarena.motifs.read import read_motifs
 from motifarena.motifs.write import write_motifs
 
-COLLECTIONS = [SHARED / "motifs" / f"{name}.meme.gz" for name in ("jaspar", "hocomoco", "cisbp")]
 OCT4 = SHARED / "expected" / "clustering" / "oct4" / "motifs.transfac"
 
 
@@ -34,17 +31,8 @@ def command(job, *arguments, against=""):
     row(job, f"{cost.wall:.1f} s ({cost.cpu:.1f} s CPU), {cost.megabytes:,.0f} MB", against)
 
 
-def resampled(motifs, count):
-    """Simulated motifs: each is 50 sites drawn from a real one."""
-    rng = np.random.default_rng(0)
-    return [
-        replace(motif, id=f"m{number}", matrix=rng.multinomial(50, motif.frequencies) / 50)
-        for number, motif in enumerate(motifs[i] for i in rng.integers(len(motifs), size=count))
-    ]
-
-
 def time_commands(folder, motifs):
-    everything = ",".join(map(str, COLLECTIONS))
+    everything = ",".join(COLLECTIONS.values())
     pairs, clusters, simulated = folder / "pairs.tsv", folder / "clusters", folder / "many.meme"
     command("`compare`, 66 motifs", "compare", OCT4, "-o", pairs)
     command("`compare`, 4,972 motifs, 12 million rows of TSV", "compare", everything, "-o", pairs)
@@ -52,7 +40,9 @@ def time_commands(folder, motifs):
     command(
         "`cluster`, 66 motifs, with the page", "cluster", OCT4, "-o", clusters, against=published
     )
-    command("`cluster`, 4,972 motifs, with the page", "cluster", *COLLECTIONS, "-o", clusters)
+    command(
+        "`cluster`, 4,972 motifs, with the page", "cluster", *COLLECTIONS.values(), "-o", clusters
+    )
     write_motifs(resampled(motifs, 20_000), simulated)
     command(
         "`cluster`, 20,000 simulated motifs, with the page", "cluster", simulated, "-o", clusters
@@ -60,7 +50,7 @@ def time_commands(folder, motifs):
 
 
 def main():
-    motifs = [motif for path in COLLECTIONS for motif in read_motifs(path, path.name)]
+    motifs = paper_motifs()
     with tempfile.TemporaryDirectory() as folder:
         time_commands(Path(folder), motifs)
     counts = read_motifs(SHARED / "motifs" / "*_counts.jaspar.gz")

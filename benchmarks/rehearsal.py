@@ -15,8 +15,8 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
+from benchmarks.motif_sets import COLLECTIONS, paper_motifs
 from benchmarks.timing import SHARED, row, time_call, time_command
-from motifarena.motifs.read import read_motifs
 from motifarena.parallel import usable_cores
 from motifarena.protocols.experiment import Experiment, Resources
 from motifarena.protocols.registry import PROTOCOLS
@@ -26,9 +26,6 @@ from motifarena.study.results import Results
 from motifarena.study.work import Work
 
 EXPERIMENTS = {"chipseq": 2017, "selex": 547, "pbm": 597}
-COLLECTIONS = {
-    name: str(SHARED / f"motifs/{name}.meme.gz") for name in ("jaspar", "hocomoco", "cisbp")
-}
 MOTIF_GENES = str(SHARED / "motifs/motif_genes.tsv")
 GENES, LOCI, PEAKS, PROBES, READS = 500, 100_000, 5000, 41_000, 2000
 LIGAND = "TGTCGT20NGA"
@@ -141,7 +138,7 @@ def full_selex_seconds(folder, motifs):
 
 
 def rehearse(folder, scale, cores):
-    motifs = [motif for source in COLLECTIONS.values() for motif in read_motifs(source)]
+    motifs = paper_motifs()
     counts = simulate(folder, motifs, scale)
     plan = time_command("run", "config.yaml", "--dry-run", cwd=folder)
     whole = time_command("run", "config.yaml", "--cores", cores, cwd=folder)

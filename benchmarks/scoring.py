@@ -5,13 +5,13 @@ are simulated: random, with sites of one motif planted in a fifth of the positiv
 """
 
 import os
-from functools import cache
 
 import lightmotif
 import numpy as np
 
-from benchmarks.timing import SHARED, row, time_call
-from motifarena import occupancy, read_motifs
+from benchmarks.motif_sets import paper_motifs, shuffled
+from benchmarks.timing import row, time_call
+from motifarena import occupancy
 from motifarena.kernels.backends import AVAILABLE
 from motifarena.protocols.correlation import measure_arrays
 from motifarena.protocols.prepared import Contrast, Intensities
@@ -21,13 +21,6 @@ from motifarena.wording import counted
 
 FLANKS = "ACGCTCTTCCGATCTCGGGG", "GGTATCGTATGCCGTCTTCT"
 rng = np.random.default_rng(0)
-
-
-@cache
-def paper_motifs():
-    names = ("jaspar", "hocomoco", "cisbp")
-    motifs = [m for name in names for m in read_motifs(SHARED / "motifs" / f"{name}.meme.gz", name)]
-    return [motifs[index] for index in np.random.default_rng(1).permutation(len(motifs))]
 
 
 def random_rows(count, length):
@@ -73,11 +66,11 @@ def chipseq(motifs, threads=1):
     return time_call(lambda: measure_contrast(motifs, peaks, threads=threads)), 4000 * 250
 
 
-def selex(motifs, insert=20, threads=1):
-    reads = contrast(10**6, insert, FLANKS)
+def selex(motifs, insert=20, threads=1, each=10**6, flanks=FLANKS):
+    reads = contrast(each, insert, flanks)
     options = {"top_fractions": (0.1, 0.5), "threads": threads}
     cost = time_call(lambda: measure_contrast(motifs, reads, **options), 1)
-    return cost, 2 * 10**6 * (insert + 40)
+    return cost, 2 * each * (insert + len("".join(flanks)))
 
 
 def pbm(motifs, count=1, threads=1):
@@ -87,7 +80,7 @@ def pbm(motifs, count=1, threads=1):
 
 
 def main():
-    motifs = paper_motifs()
+    motifs = shuffled(paper_motifs())
     r = peer_rate(motifs[:600])
     row("R: lightmotif `calculate`, both strands", f"{r / 1e9:.2f} G motif·bases/s")
 
@@ -99,16 +92,19 @@ def main():
 
     one = {
         chipseq: report("ChIP-seq, 2,000 + 2,000 × 250", chipseq, 4972),
-        selex: report("SELEX, 1 M + 1 M inserts of 20", selex, 1000),
+        selex: report("SELEX, 1 M + 1 M inserts of 20", selex, 4972),
         pbm: report("PBM, one array", pbm, 4972),
     }
     report("PBM, 100 arrays of one design", lambda some: pbm(some, 100), 1000, pairs_each=100)
     for insert in (14, 30, 40):
         report(f"SELEX, inserts of {insert}", selex, 400, insert=insert)
+    report("SELEX, no flanks", selex, 400, flanks=("", ""))
+    for each, count in ((2000, 4972), (10**5, 4972), (10**5, 49_720), (10**7, 100)):
+        report(f"SELEX, {each:,} reads a side", selex, count, each=each)
     for name, protocol in (("ChIP-seq", chipseq), ("SELEX", selex), ("PBM", pbm)):
         for count in (1, 10) if protocol is selex else (1, 10, 49_720):
             report(name, protocol, count)
-        two, _ = protocol(motifs[: 1000 if protocol is selex else None], threads=2)
+        two, _ = protocol(motifs, threads=2)
         row(f"{name} on two threads", f"{one[protocol].wall / two.wall:.2f} × one thread")
     for backend in AVAILABLE:
         os.environ["MOTIFARENA_SIMD"] = backend.name

@@ -7,8 +7,11 @@ from pathlib import Path
 
 import yaml
 
+from benchmarks.motif_sets import paper_motifs, resampled
 from benchmarks.rehearsal import EXPERIMENTS, write_study
 from benchmarks.timing import SHARED, row, time_call, time_command
+from motifarena.motifs.write import write_motifs
+from motifarena.wording import counted
 
 
 def describe(cost):
@@ -58,14 +61,23 @@ def example(folder):
     row("`clean`", describe(time_command("clean", cwd=folder)))
 
 
-def real_study(folder):
+def on_real_study(command, folder, **changes):
     """Its paths start at the project's root."""
     config = yaml.safe_load((SHARED / "study.yaml").read_text()) | {"results": str(folder)}
     path = folder.with_suffix(".yaml")
-    path.write_text(yaml.safe_dump(config))
+    path.write_text(yaml.safe_dump(config | changes))
+    return describe(time_command(command, path, cwd=Path(__file__).parents[1]))
+
+
+def real_study(scratch):
     for command in ("check", "run"):
-        cost = time_command(command, path, cwd=Path(__file__).parents[1])
-        row(f"`{command}`, 35 real experiments × 4,972 motifs", describe(cost))
+        cost = on_real_study(command, scratch / "real")
+        row(f"`{command}`, 35 real experiments × 4,972 motifs", cost)
+    for count in (1, 10, 50_000):
+        path = scratch / f"{count}.meme"
+        write_motifs(resampled(paper_motifs(), count), path)
+        cost = on_real_study("run", scratch / str(count), motifs={"simulated": str(path)})
+        row(f"`run`, 35 real experiments × {counted(count, 'simulated motif')}", cost)
 
 
 def main():
@@ -73,7 +85,7 @@ def main():
         example(Path(scratch, "example"))
         for scale in (1, 10):
             planning(Path(scratch, f"plan{scale}"), scale)
-        real_study(Path(scratch, "real"))
+        real_study(Path(scratch))
 
 
 if __name__ == "__main__":
