@@ -73,6 +73,18 @@ def test_a_few_that_rounding_pushes_out_of_a_crowd_are_put_back(count, nudge):
         assert found[0, 0, 0] == pytest.approx(reference.auc(*sides), abs=2e-4)
 
 
+@pytest.mark.parametrize("count", [1000, 20_000])
+@pytest.mark.parametrize("nudge", [-1, 1])
+@pytest.mark.parametrize("fraction", [0.5, 1])
+def test_a_crowd_that_rounding_parts_by_side_is_put_together(count, nudge, fraction):
+    for steps in range(70):
+        scores, cutoffs = both_sides(*np.full((2, count), 1 + steps * 2.0**-23), [fraction])
+        single = scores.astype(np.float32)
+        single[0, :count] += nudge * 2.0**-23
+        found = single_aucs(single, cutoffs, 3, lambda at, few, scores=scores: scores[at, few])
+        assert found[0, 0, 0] == pytest.approx(0.5)
+
+
 @pytest.mark.parametrize("fraction", [1, 0.5, 0.1])
 @pytest.mark.parametrize("lift", [0, 0.3])
 def test_the_standard_error_is_the_spread_over_simulated_repeats(fraction, lift):

@@ -3,16 +3,18 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from motifarena import Sequences
+from motifarena import InputError, Motif, Sequences
 from motifarena.kernels.backends import AVAILABLE
 from motifarena.kernels.occupancy import Statistic
 from motifarena.kernels.reads import ReadScorer
 from motifarena.protocols.prepared import Contrast
-from motifarena.protocols.ranking import measure_contrast
+from motifarena.protocols.ranking import curves, measure_contrast
 from motifarena.sequences.encoding import encode
-from tests.kernels.test_occupancy import PRECISIONS, probabilities
+from tests.kernels.test_occupancy import probabilities
 from tests.reference import auc, random_motifs, random_rows, window_probabilities
 
+DOUBLE = 1e-11  # windows give up their last 16 bits
+PRECISIONS = [(np.float32, 3e-6), (np.float64, DOUBLE)]
 FLANKS = "ACGCTCTTCCGATCTCGGGG", "GGTATCGTATGCCGTCTTCT"
 
 
@@ -48,7 +50,7 @@ def test_every_length_of_motif(backend, precision, tolerance, insert):
 
 def test_the_longest_motif(backend):
     rng, flanks = np.random.default_rng(1), [4 * flank for flank in FLANKS]
-    assert_scores(random_rows(rng, 9, 30), flanks, random_motifs(rng, [128], 3), np.float64, 1e-13)
+    assert_scores(random_rows(rng, 9, 30), flanks, random_motifs(rng, [128], 3), np.float64, DOUBLE)
 
 
 @given(st.text("ACGTN", max_size=9), st.integers(1, 13), st.text("ACGTN", max_size=9), st.data())
@@ -56,7 +58,7 @@ def test_short_flanks_and_unknown_letters_in_them(flank5, insert, flank3, data):
     length = data.draw(st.integers(1, len(flank5) + insert + len(flank3)))
     rng = np.random.default_rng(length)
     reads, motifs = random_rows(rng, 5, insert), random_motifs(rng, [length], 3)
-    assert_scores(reads, (flank5, flank3), motifs, np.float64, 1e-13)
+    assert_scores(reads, (flank5, flank3), motifs, np.float64, DOUBLE)
 
 
 @pytest.mark.parametrize(("precision", "tolerance"), PRECISIONS)
@@ -74,7 +76,7 @@ def test_sets_keep_their_order_and_subsets_their_scores():
     scorer = ReadScorer.of_sets([Sequences.from_rows(rows) for rows in sets], *FLANKS)
     (scores,) = probabilities(scorer, motifs, np.float64)
     first = touching_windows(motifs[0], sets[0]).sum(axis=(0, 2))
-    np.testing.assert_allclose(np.sort(scores[:4100]), np.sort(first), 1e-13)
+    np.testing.assert_allclose(np.sort(scores[:4100]), np.sort(first), DOUBLE)
     few = np.sort(rng.choice(9100, 500, replace=False))
     assert (probabilities(scorer.subset(few), motifs, np.float64) == scores[few]).all()
 
@@ -101,6 +103,25 @@ def test_long_sharp_motifs_whose_flanks_underflow_single_precision(length):
     scores = [touching_windows(motifs[0], side).sum(axis=(0, 2)) for side in sides]
     found = measure_contrast(motifs, contrast, top_fractions=[0.5])["auc_top50"].value
     assert found == pytest.approx([auc(*scores, 0.5)], abs=2e-5)
+
+
+@pytest.mark.parametrize("count", [500, 4000, 16_000])
+def test_one_site_scores_the_same_wherever_it_lies(count):
+    rng = np.random.default_rng(5)
+    site, sides = random_rows(rng, 1, 24)[0], random_rows(rng, 2 * count, 40).reshape(2, count, 40)
+    sides[0, :, 8:32] = sides[1, :, 9:33] = site
+    matrices = np.tile(np.eye(4)[site], (30, 1, 1))
+    matrices[:, 2::5] = rng.dirichlet(np.ones(4), (30, 5))
+    motifs = [Motif(f"m{number}", matrix) for number, matrix in enumerate(matrices)]
+    contrast = Contrast(*map(Sequences.from_rows, sides), *FLANKS)
+    found = measure_contrast(motifs, contrast, top_fractions=[1])["auc_top100"].value
+    np.testing.assert_allclose(found, 0.5, atol=0.005)
+
+
+def test_a_curve_of_too_long_a_motif_is_refused():
+    reads = Sequences.from_rows(random_rows(np.random.default_rng(6), 9, 150))
+    with pytest.raises(InputError, match="has 140 positions"):
+        curves(Motif("long", np.ones((140, 4))), Contrast(reads, reads, *FLANKS))
 
 
 @pytest.mark.parametrize("texts", [["ACGT", "ACG"], ["ACGT", "ACNT"]])

@@ -1,3 +1,4 @@
+# distutils: extra_compile_args = -funroll-loops
 """Counting scores into cells, and walking down the cells to an AUC.
 
 Non-negative floats sort as their bits do, so a cell is a score's leading bits. Scores that share
@@ -80,25 +81,37 @@ cdef void conclude(
     out[2] = tally.ties / pairs
 
 
+cdef inline int64_t facing_below(
+    const uint32_t *p, const uint32_t *c, Py_ssize_t cell
+) noexcept nogil:
+    return <int64_t>p[cell] * c[cell - 1] + <int64_t>c[cell] * p[cell - 1]
+
+
 def walk(const uint32_t[:, ::1] counts, const int64_t[::1] sizes, const int64_t[:, ::1] kept):
-    """(cut-offs, 3): the AUC, its standard error and its share of tied pairs."""
+    """(cut-offs, 3): the AUC, its standard error and its share of pairs in doubt.
+
+    Those are the tied ones, and twice the most that face each other across one edge: if a crowd
+    sits on it, rounding may have put them all in the wrong order.
+    """
     result = np.empty((kept.shape[0], 3))
     cdef double[:, ::1] out = result
     cdef const uint32_t *p = &counts[0, 0]
     cdef const uint32_t *c = &counts[1, 0]
     cdef Tally tally = Tally(0, 0, 0, 0, 0), ended
     cdef Py_ssize_t cut, cell = counts.shape[1] - 1
-    cdef int64_t positives, controls
+    cdef int64_t positives, controls, facing = 0
     with nogil:
         for cut in range(kept.shape[0]):
             positives, controls = kept[cut, 0], kept[cut, 1]
             # A wider cut-off goes on from the last; a narrower one starts again.
             if positives <= tally.positives or controls <= tally.controls:
-                tally, cell = Tally(0, 0, 0, 0, 0), counts.shape[1] - 1
+                tally, cell, facing = Tally(0, 0, 0, 0, 0), counts.shape[1] - 1, 0
             while tally.positives + p[cell] < positives and tally.controls + c[cell] < controls:
                 add_cell(&tally, p[cell], c[cell])
+                facing = max(facing, facing_below(p, c, cell))
                 cell -= 1
             ended = tally
+            ended.ties += 2 * max(facing, facing_below(p, c, cell) if cell else 0)
             add_cell(
                 &ended,
                 min(p[cell], positives - tally.positives),
@@ -123,6 +136,23 @@ def best_counts(const uint32_t[:, ::1] counts, const int64_t[::1] kept):
                 cell -= 1
             out[side, cell] = left
     return result
+
+
+def doubtful_cells(const uint32_t[:, ::1] counts, int64_t most_facing):
+    """(3, cells in doubt): the cell, its tied pairs, and whether too many face the cell below."""
+    result = np.empty((3, counts.shape[1]), np.int64)
+    cdef int64_t[:, ::1] out = result
+    cdef const uint32_t *p = &counts[0, 0]
+    cdef const uint32_t *c = &counts[1, 0]
+    cdef int64_t ties, parted
+    cdef Py_ssize_t cell, found = 0
+    with nogil:
+        for cell in range(counts.shape[1]):
+            ties = <int64_t>p[cell] * c[cell]
+            parted = cell > 0 and facing_below(p, c, cell) > most_facing
+            out[0, found], out[1, found], out[2, found] = cell, ties, parted
+            found += (ties | parted) > 0
+    return result[:, :found]
 
 
 def cell_keys(const key_t[:, :] bits, Py_ssize_t positives, key_t floor, int shift):
@@ -161,19 +191,19 @@ def count_sorted(const key_t[::1] keys):
 
 
 cdef Tally tally_keys(
-    const key_t *lowest, const key_t *key, int64_t positives, int64_t controls
+    const key_t *lowest, const key_t *key, int64_t positives, int64_t controls, key_t reach
 ) noexcept nogil:
     """From `key` down, until either side's number is reached."""
     cdef Tally tally = Tally(0, 0, 0, 0, 0)
     cdef const key_t *first
     cdef int64_t c
     while tally.positives < positives and tally.controls < controls:
-        if key > lowest and (key[0] ^ (key - 1)[0]) > 1:
+        if key > lowest and (key[0] >> 1) - ((key - 1)[0] >> 1) > reach:
             add_alone(&tally, key[0] & 1)
             key -= 1
             continue
-        first, c = key, 0
-        while key >= lowest and (key[0] ^ first[0]) < 2:
+        first, c, key = key, key[0] & 1, key - 1
+        while key >= lowest and (key[1] >> 1) - (key[0] >> 1) <= reach:
             c += key[0] & 1
             key -= 1
         add_cell(
@@ -184,8 +214,13 @@ cdef Tally tally_keys(
     return tally
 
 
-def walk_sorted(const key_t[:, ::1] keys, const int64_t[::1] sizes, const int64_t[:, ::1] kept):
-    """`walk` for each motif's ascending keys, as (motifs, cut-offs, 3)."""
+def walk_sorted(
+    const key_t[:, ::1] keys, const int64_t[::1] sizes, const int64_t[:, ::1] kept, key_t reach
+):
+    """`walk` for each motif's ascending keys, as (motifs, cut-offs, 3).
+
+    Occupied cells at most `reach` apart count as one.
+    """
     result = np.empty((keys.shape[0], kept.shape[0], 3))
     cdef double[:, :, ::1] out = result
     cdef Py_ssize_t motif, cut, last = keys.shape[1] - 1
@@ -193,7 +228,9 @@ def walk_sorted(const key_t[:, ::1] keys, const int64_t[::1] sizes, const int64_
     with nogil:
         for motif in range(keys.shape[0]):
             for cut in range(kept.shape[0]):
-                tally = tally_keys(&keys[motif, 0], &keys[motif, last], kept[cut, 0], kept[cut, 1])
+                tally = tally_keys(
+                    &keys[motif, 0], &keys[motif, last], kept[cut, 0], kept[cut, 1], reach
+                )
                 conclude(tally, &sizes[0], &kept[cut, 0], &out[motif, cut, 0])
     return result
 

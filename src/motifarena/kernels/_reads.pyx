@@ -12,7 +12,7 @@ cdef extern from * nogil:
     #define score_float(backend, job) DISPATCH(backend, score_reads_float, job)
     #define score_double(backend, job) DISPATCH(backend, score_reads_double, job)
     """
-    enum: RUN, EARLY
+    enum: RUN, EARLY, MAX_CHUNKS
 
     ctypedef struct Reads:
         const void *table
@@ -81,6 +81,8 @@ def score_reads(
     floating[:, ::1] out,
 ):
     """Fill `out` (motifs, reads + lanes) from `tables` (motifs, rows, chunks, lanes)."""
+    if tables.shape[2] > MAX_CHUNKS:
+        raise ValueError("the motifs are too long for the loop")
     cdef Py_ssize_t motif
     cdef Reads job = Reads(
         NULL, tables.shape[2], best, runs.shape[1] - 1, words.shape[1],

@@ -1,9 +1,9 @@
 """AUCs from scores: exact from double precision, and within a tolerance from single.
 
-Scores are counted into cells, and pairs within a cell count as ties. That errs by at most half
-their share, so where the share is too large the most crowded cells are split into finer ones:
-histogram bins into cells as narrow as single precision allows, and those into scores redone in
-double precision.
+Scores are counted into cells, and pairs within a cell count as ties. Those pairs are in doubt, and
+so are crowds that face each other across a cell's edge. Where there are too many, the most crowded
+cells are split into finer ones: histogram bins into cells as narrow as single precision allows, and
+those into scores redone in double precision.
 """
 
 from collections.abc import Callable, Sequence
@@ -19,6 +19,7 @@ from motifarena.kernels._auc import (
     best_counts,
     cell_keys,
     count_sorted,
+    doubtful_cells,
     walk,
     walk_sorted,
 )
@@ -54,13 +55,13 @@ class Cutoffs(NamedTuple):
 
 
 def exact_aucs(scores: Scores, cutoffs: Cutoffs, noise_bits: int = 0) -> Floats:
-    """(motifs, cut-offs, 3): the AUC, its standard error and its share of ties.
+    """(motifs, cut-offs, 3): the AUC, its standard error and its share of pairs in doubt.
 
-    The last `noise_bits` of a score are put down to rounding, and break no tie.
+    Scores that differ only in their last `noise_bits` are put down to rounding, and tie.
     """
     keys = _keys(scores, cutoffs.sizes[0], noise_bits)
     keys.sort(axis=1)
-    return walk_sorted(keys, *cutoffs)
+    return walk_sorted(keys, *cutoffs, reach=min(noise_bits, 1))
 
 
 def single_aucs(
@@ -73,8 +74,8 @@ def single_aucs(
         found = np.array([walk(cells.counts, *cutoffs) for cells in binned])
     else:
         found = exact_aucs(scores, cutoffs, noise_bits)
-    values, ties = found[..., 0], found[..., 2]
-    tolerances = np.where(large & (values + ties / 2 < NEAR_PERFECT), TOLERANCE, TIGHT_TOLERANCE)
+    values, doubts = found[..., 0], found[..., 2]
+    tolerances = np.where(large & (values + doubts / 2 < NEAR_PERFECT), TOLERANCE, TIGHT_TOLERANCE)
 
     positives = int(cutoffs.sizes[0])
 
@@ -82,7 +83,7 @@ def single_aucs(
         (keys,) = _keys(rescore(motif, members)[None], int(members.searchsorted(positives)), 0)
         return count_sorted(np.sort(keys))
 
-    for motif, cut in zip(*np.nonzero(ties / 2 > tolerances), strict=True):
+    for motif, cut in zip(*np.nonzero(doubts / 2 > tolerances), strict=True):
         cells = binned[motif] if large else _Cells.of(scores[motif], positives, noise_bits)
         kept, pairs = cutoffs.kept[cut], cutoffs.kept[cut].prod()
         allowed = 2 * tolerances[motif, cut] * pairs
@@ -94,8 +95,6 @@ def single_aucs(
 class _Cells:
     """Some sequences, whose indices ascend, and the cell of each one's single-precision score."""
 
-    lowest = 0
-
     def __init__(self, indices: Integers, cells: Integers, size: int, positives: int) -> None:
         self._indices, self._cells = indices, cells
         sides = np.split(cells, [indices.searchsorted(positives)])
@@ -104,8 +103,9 @@ class _Cells:
     @classmethod
     def of(cls, scores: Scores, positives: int, noise_bits: int) -> Self:
         (keys,) = _keys(scores[None], positives, noise_bits)
-        occupied, cells = np.unique(keys >> 1, return_inverse=True)
-        return cls(np.arange(len(scores)), cells, len(occupied), positives)
+        occupied, places = np.unique(keys >> 1, return_inverse=True)
+        cells = np.append(0, np.cumsum(np.diff(occupied) > 1))  # joined as in `exact_aucs`
+        return cls(np.arange(len(scores)), cells[places], cells[-1] + 1, positives)
 
     def members(self, chosen: Integers) -> Integers:
         wanted = np.zeros(self.counts.shape[1], bool)
@@ -115,8 +115,6 @@ class _Cells:
 
 class _Binned:
     """A histogram that spends its bins where a pilot sample says that the cut-offs reach."""
-
-    lowest = 1  # bin 0 holds all that lies well below the cut-offs
 
     def __init__(self, scores: Scores, cutoffs: Cutoffs, noise_bits: int) -> None:
         self._bits, self._positives = scores.view(np.int32), int(cutoffs.sizes[0])
@@ -129,8 +127,10 @@ class _Binned:
         # Above either side's best there is nothing to tie with; the pilot misses the very best.
         span = max(0, min(int(pilot[-1]) for pilot in pilots) - lowest) * 3 // 2
         shift = max(6, (span // min(len(scores) // 2, MAX_BINS)).bit_length())
-        bins = (span >> shift) + 2
-        self._histogram = Histogram(active_backend().number, lowest + 2**shift, shift, bins)
+        # Two bins lie between the cut-offs and bin 0, which holds too many scores to split.
+        first = max(_FLOOR_BITS + 2 * 2**shift, lowest - 2 * 2**shift)
+        bins = (span >> shift) + 5
+        self._histogram = Histogram(active_backend().number, first, shift, bins)
         self.counts = self._histogram.count(self._bits, self._positives)
         self._telling_bits = max(0, shift - noise_bits)
 
@@ -154,17 +154,13 @@ def _wins_gained(
 ) -> float:
     """The pairs that positives gain when cells are split until at most `allowed` are in doubt."""
     counts = best_counts(cells.counts, kept)
-    shared = np.flatnonzero(np.minimum(*counts) > 0)
-    ties = counts[0].take(shared).astype(np.int64) * counts[1].take(shared)
-    if ties.sum() <= allowed:
+    # A histogram saves half the allowance for the next round.
+    crowded, left_tied = _crowded(counts, allowed, 0.5 if isinstance(cells, _Binned) else 1)
+    if not len(crowded):
         return 0
-    # Leave the emptiest cells alone. A histogram saves half the allowance for the next round.
-    ascending, spent = np.sort(ties), allowed / 2 if isinstance(cells, _Binned) else allowed
-    fewest = ascending[np.searchsorted(ascending.cumsum(), spent, side="right")]
-    allowed -= ties[ties < fewest].sum()
-    crowded = shared[ties >= fewest]
+    allowed -= left_tied
     # Rounding pushes some of a crowd into the cells on either side.
-    beside = np.clip([crowded - 1, crowded + 1], cells.lowest, counts.shape[1] - 1)
+    beside = np.clip([crowded - 1, crowded + 1], 0, counts.shape[1] - 1)
     chosen = np.union1d(crowded, beside)
     # Only the lowest of a side's kept can straddle its cut-off, so together they are a smaller AUC.
     counts = counts.take(chosen, axis=1)
@@ -176,3 +172,18 @@ def _wins_gained(
         finer, further = count_exactly(cells.members(chosen)), 0
     before, after = (walk(each, kept, kept[None])[0, 0] for each in (counts, finer))
     return float((after - before) * kept.prod()) + further
+
+
+def _crowded(counts: Counts, allowed: float, share: float) -> tuple[Integers, float]:
+    """The cells to split if over `allowed` pairs are in doubt, to leave that `share` of as many.
+
+    Also gives how many stay tied.
+    """
+    # A crowd that an edge parts by side has no ties. One such may use the tolerance's spare tenth.
+    cells, ties, parted = doubtful_cells(counts, int(allowed / 20))
+    fewest = np.inf
+    if ties.sum() > allowed:
+        ascending = np.sort(ties)
+        fewest = ascending[np.searchsorted(ascending.cumsum(), share * allowed, side="right")]
+    crowded = (ties >= fewest) | (parted > 0)
+    return cells[crowded], ties[~crowded].sum()

@@ -18,11 +18,11 @@ typedef struct {
 #endif
 
 /* Writes bin * STRIP + place for each score from bin `lowest` up, and gives their number. */
-TARGET static int NAMED(find_bins)(const Bins *given, const int32_t *bits, int count, int32_t lowest,
+TARGET static int NAMED(find_bins)(const Bins *given, const int32_t *bits, ptrdiff_t count, int32_t lowest,
                                    int32_t *found) {
     const Bins bins = *given;
     int32_t *next = found;
-    int at = 0;
+    ptrdiff_t at = 0;
 #if VECTOR_BYTES >= 32
     typedef int32_t Eight __attribute__((vector_size(32), aligned(4)));
     Eight places = {0, 1, 2, 3, 4, 5, 6, 7}, top = (Eight){0} + bins.top;

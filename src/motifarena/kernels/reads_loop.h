@@ -60,10 +60,17 @@ TARGET INLINE Vector OWN(merge)(Vector a, Vector b, int best) {
     return best ? (Vector)(((__typeof__(larger))a & larger) | ((__typeof__(larger))b & ~larger)) : a + b;
 }
 
+/* A window's factors are grouped by where it starts, and so round differently from place to place.
+ * Double precision has the last word on ties, so it gives up the bits that could tell them apart. */
+TARGET INLINE Vector OWN(ended)(Vector window) {
+    typedef int64_t Bits __attribute__((vector_size(sizeof(Vector))));
+    return sizeof(REAL) == 8 ? (Vector)(((Bits)window + 0x8000) & ~0xffff) : window;
+}
+
 /* `open[c]` are the windows that began c words ago; the last gathers all that have ended. */
 TARGET INLINE void OWN(advance)(Vector *open, const Vector *rows, int chunks, int best) {
     int last = chunks - 1;
-    open[last] = OWN(merge)(open[last], open[last - 1] * rows[last * PARTS], best);
+    open[last] = OWN(merge)(open[last], OWN(ended)(open[last - 1] * rows[last * PARTS]), best);
     UNROLL for (int c = last - 1; c > 0; c--) open[c] = open[c - 1] * rows[c * PARTS];
     open[0] = rows[0];
 }
@@ -113,6 +120,7 @@ TARGET INLINE void OWN(score_run)(Row *out, const Reads *job, const uint8_t *run
         start[c] = ROWS(BEFORE)[c * PARTS] * ROWS(run[1])[c * PARTS];
         after[c] = ROWS(AFTER)[c * PARTS];
     }
+    start[chunks - 1] = OWN(ended)(start[chunks - 1]);
     if (job->shared > 1) OWN(advance)(start, ROWS(run[2]), chunks, best);
     UNROLL for (int at = 0; at < EARLY; at++) early[at] = ROWS(words[at]);
 
@@ -120,7 +128,8 @@ TARGET INLINE void OWN(score_run)(Row *out, const Reads *job, const uint8_t *run
         UNROLL for (int c = 0; c < chunks; c++) open[c] = start[c];
         OWN(advance_read)(open, table, early, words, own, chunks, best);
         Vector all = open[chunks - 1];
-        UNROLL for (int c = 0; c < chunks - 1; c++) all = OWN(merge)(all, open[c] * after[c], best);
+        UNROLL for (int c = 0; c < chunks - 1; c++)
+            all = OWN(merge)(all, OWN(ended)(open[c] * after[c]), best);
         ((Vector *)out)[part] = all;
     }
 }

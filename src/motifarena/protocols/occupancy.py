@@ -18,7 +18,7 @@ from motifarena.parallel import Progress, thread_map
 from motifarena.sequences.encoding import Sequences
 from motifarena.sequences.fasta import read_fasta
 
-_SCORES_PER_TASK = 2**21
+_SCORES_PER_TASK = 2**23  # with fewer, Python's share of the time shows
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,10 @@ class Contest:
     pseudocount: float = PSEUDOCOUNT
     threads: int | None = None
     progress: Progress | None = None
+
+    def __post_init__(self) -> None:
+        if (longest := max(map(len, self.motifs), default=0)) > MAX_LENGTH:
+            raise InputError(f"a motif has {longest} positions; the limit is {MAX_LENGTH}")
 
     def weights(self, indices: Iterable[int]) -> Matrix:
         """(motifs, length, 4) probabilities over each position's largest, which cancels out."""
@@ -51,8 +55,6 @@ class Contest:
         by_length = defaultdict(list)
         for index in range(len(self.motifs)) if among is None else among:
             by_length[len(self.motifs[index])].append(index)
-        if max(by_length, default=0) > MAX_LENGTH:
-            raise InputError(f"a motif has {max(by_length)} positions; the limit is {MAX_LENGTH}")
         block = scorer.motifs_per_block(precision)
         size = min(at_once, _SCORES_PER_TASK // max(1, scorer.count))
         size = max(1, size // block) * block

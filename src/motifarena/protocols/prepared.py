@@ -17,7 +17,10 @@ class Contrast:
     positives: Sequences
     controls: Sequences
     flank5: str = ""
-    """Constant bases that stood before every sequence, controls too."""
+    """Constant bases that stood before every sequence, controls too.
+
+    With a flank, all sequences must be of one length and of ACGT only.
+    """
     flank3: str = ""
     further_controls: Mapping[str, Sequences] = field(default_factory=dict)
     """Other control sets, by the name of the metric that uses them."""

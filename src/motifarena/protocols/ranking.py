@@ -90,7 +90,7 @@ def _sum_aucs(contest: Contest, sides: _Sides) -> list[Measured]:
     found = np.full((len(contest.motifs), len(sides.cutoffs.kept), 3), np.nan)
     scorer = sides.scorer
     # Rounding errors grow with the number of windows that are summed.
-    noise_bits = max(3, (scorer.longest // 8).bit_length())
+    noise_bits = max(3, (scorer.longest // 16).bit_length())
 
     def in_single(weights: Matrix) -> Floats:
         def rescore(motif: int, sequences: Indices) -> Scores:
