@@ -47,7 +47,9 @@ def constant(rng, count, lift):
 @pytest.mark.parametrize("draw", [smooth, clumped, blurred, underflowing, constant])
 @pytest.mark.parametrize(("positives", "controls"), [(301, 500), (40_003, 21_000)])
 @pytest.mark.parametrize("lift", [-1, 0.2, 2.5])
-def test_single_precision_is_mended_to_within_the_tolerance(draw, positives, controls, lift):
+def test_single_precision_is_mended_to_within_the_tolerance(
+    backend, draw, positives, controls, lift
+):
     rng = np.random.default_rng(0)
     sides, fractions = (draw(rng, positives, lift), draw(rng, controls, 0)), [0.1, 0.5, 1]
     scores, cutoffs = both_sides(*sides, fractions)

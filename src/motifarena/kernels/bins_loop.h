@@ -36,11 +36,17 @@ TARGET static int NAMED(find_bins)(const Bins *given, const int32_t *bits, ptrdi
         next += __builtin_popcountl(reach);
     }
 #endif
-    for (; at < count; at++) {
-        int32_t bin = (bits[at] - bins.origin) >> bins.shift;
-        bin = bin < 0 ? 0 : bin < bins.top ? bin : bins.top;
-        *next = bin << STRIP_BITS | at;
-        next += bin >= lowest;
+    /* Two loops: the compiler vectorises the first, and the second has no branch to mispredict. */
+    int32_t *all = next;
+    int left = count - at;
+    for (int k = 0; k < left; k++) {
+        int32_t bin = (bits[at + k] - bins.origin) >> bins.shift;
+        bin = bin > 0 ? bin : 0;
+        all[k] = (bin < bins.top ? bin : bins.top) << STRIP_BITS | ((int)at + k);
+    }
+    for (int k = 0; k < left; k++) {
+        int32_t both = *next = all[k];
+        next += both >= lowest << STRIP_BITS;
     }
     return next - found;
 }
