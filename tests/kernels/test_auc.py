@@ -15,6 +15,10 @@ def both_sides(positives, controls, fractions):
     return scores, Cutoffs.at(fractions, len(positives), len(controls))
 
 
+def again(scores):
+    return lambda motifs, few: scores[motifs] if few is None else scores[motifs].take(few, axis=1)
+
+
 @given(few_scores, few_scores)
 def test_ties_count_one_half(positives, controls):
     whole, half = exact_aucs(*both_sides(positives, controls, [1, 0.5]))[0, :, 0]
@@ -53,7 +57,7 @@ def test_single_precision_is_mended_to_within_the_tolerance(
     rng = np.random.default_rng(0)
     sides, fractions = (draw(rng, positives, lift), draw(rng, controls, 0)), [0.1, 0.5, 1]
     scores, cutoffs = both_sides(*sides, fractions)
-    found = single_aucs(scores.astype(np.float32), cutoffs, 3, lambda at, few: scores[at, few])
+    found = single_aucs(scores.astype(np.float32), cutoffs, 3, again(scores))
     expected = np.array([reference.auc(*sides, fraction) for fraction in fractions])
     assert (abs(found[0, :, 0] - expected) <= np.where(expected > 0.99, 2e-5, 2e-4)).all()
 
@@ -71,7 +75,7 @@ def test_a_few_that_rounding_pushes_out_of_a_crowd_are_put_back(count, nudge):
         scores, cutoffs = both_sides(*sides, [1])
         single = scores.astype(np.float32)
         single[0, : count // 100] += nudge * 2.0**-23
-        found = single_aucs(single, cutoffs, 3, lambda at, few, scores=scores: scores[at, few])
+        found = single_aucs(single, cutoffs, 3, again(scores))
         assert found[0, 0, 0] == pytest.approx(reference.auc(*sides), abs=2e-4)
 
 
@@ -83,7 +87,7 @@ def test_a_crowd_that_rounding_parts_by_side_is_put_together(count, nudge, fract
         scores, cutoffs = both_sides(*np.full((2, count), 1 + steps * 2.0**-23), [fraction])
         single = scores.astype(np.float32)
         single[0, :count] += nudge * 2.0**-23
-        found = single_aucs(single, cutoffs, 3, lambda at, few, scores=scores: scores[at, few])
+        found = single_aucs(single, cutoffs, 3, again(scores))
         assert found[0, 0, 0] == pytest.approx(0.5)
 
 

@@ -3,11 +3,10 @@
 Scores are counted into cells, and pairs within a cell count as ties. Those pairs are in doubt, and
 so are crowds that face each other across a cell's edge. Where there are too many, the most crowded
 cells are split into finer ones: histogram bins into cells as narrow as single precision allows, and
-those into scores redone in double precision.
+those into scores redone in double precision. A small set is simply redone whole.
 """
 
 from collections.abc import Callable, Sequence
-from functools import partial
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -35,6 +34,9 @@ _FLOOR_BITS = int(np.float32(READS_FLOOR).view(np.int32))  # the higher of the k
 
 Counts = NDArray[np.uint32]
 """(2, cells): positives, then controls, lowest cell first."""
+
+Rescore = Callable[[Integers, Integers | None], Scores]
+"""Gives the scores of some motifs again in double precision, on some sequences or on all."""
 
 
 def share_size(count: int, fraction: float) -> int:
@@ -64,31 +66,38 @@ def exact_aucs(scores: Scores, cutoffs: Cutoffs, noise_bits: int = 0) -> Floats:
     return walk_sorted(keys, *cutoffs, reach=min(noise_bits, 1))
 
 
-def single_aucs(
-    scores: Scores, cutoffs: Cutoffs, noise_bits: int, rescore: Callable[[int, Integers], Scores]
+def single_aucs(scores: Scores, cutoffs: Cutoffs, noise_bits: int, rescore: Rescore) -> Floats:
+    """As `exact_aucs`, from single precision."""
+    if scores.shape[1] > SORT_LIMIT:
+        return np.array(
+            [
+                _binned_aucs(motif, row, cutoffs, noise_bits, rescore)
+                for motif, row in enumerate(scores)
+            ]
+        )
+    found = exact_aucs(scores, cutoffs, noise_bits)
+    doubtful = np.flatnonzero((found[..., 2] / 2 > TIGHT_TOLERANCE).any(axis=1))
+    if len(doubtful):
+        found[doubtful] = exact_aucs(rescore(doubtful, None), cutoffs)
+    return found
+
+
+def _binned_aucs(
+    motif: int, scores: Scores, cutoffs: Cutoffs, noise_bits: int, rescore: Rescore
 ) -> Floats:
-    """As `exact_aucs`. `rescore(motif, sequences)` gives some scores again in double precision."""
-    large = scores.shape[1] > SORT_LIMIT
-    if large:
-        binned = [_Binned(row, cutoffs, noise_bits) for row in scores]
-        found = np.array([walk(cells.counts, *cutoffs) for cells in binned])
-    else:
-        found = exact_aucs(scores, cutoffs, noise_bits)
-    values, doubts = found[..., 0], found[..., 2]
-    tolerances = np.where(large & (values + doubts / 2 < NEAR_PERFECT), TOLERANCE, TIGHT_TOLERANCE)
+    def count_exactly(members: Integers) -> Counts:
+        positives = int(members.searchsorted(cutoffs.sizes[0]))
+        return count_sorted(np.sort(_keys(rescore(np.array([motif]), members), positives, 0)[0]))
 
-    positives = int(cutoffs.sizes[0])
-
-    def count_exactly(motif: int, members: Integers) -> Counts:
-        (keys,) = _keys(rescore(motif, members)[None], int(members.searchsorted(positives)), 0)
-        return count_sorted(np.sort(keys))
-
-    for motif, cut in zip(*np.nonzero(doubts / 2 > tolerances), strict=True):
-        cells = binned[motif] if large else _Cells.of(scores[motif], positives, noise_bits)
-        kept, pairs = cutoffs.kept[cut], cutoffs.kept[cut].prod()
-        allowed = 2 * tolerances[motif, cut] * pairs
-        gained = _wins_gained(cells, kept, allowed, partial(count_exactly, motif))
-        values[motif, cut] += gained / pairs
+    binned = _Binned(scores, cutoffs, noise_bits)
+    found = walk(binned.counts, *cutoffs)
+    for cut, (value, _, doubt) in enumerate(found.tolist()):
+        tolerance = TOLERANCE if value + doubt / 2 < NEAR_PERFECT else TIGHT_TOLERANCE
+        if doubt / 2 > tolerance:
+            kept, pairs = cutoffs.kept[cut], cutoffs.kept[cut].prod()
+            found[cut, 0] += (
+                _wins_gained(binned, kept, 2 * tolerance * pairs, count_exactly) / pairs
+            )
     return found
 
 
@@ -99,13 +108,6 @@ class _Cells:
         self._indices, self._cells = indices, cells
         sides = np.split(cells, [indices.searchsorted(positives)])
         self.counts = np.array([np.bincount(side, minlength=size) for side in sides], np.uint32)
-
-    @classmethod
-    def of(cls, scores: Scores, positives: int, noise_bits: int) -> Self:
-        (keys,) = _keys(scores[None], positives, noise_bits)
-        occupied, places = np.unique(keys >> 1, return_inverse=True)
-        cells = np.append(0, np.cumsum(np.diff(occupied) > 1))  # joined as in `exact_aucs`
-        return cls(np.arange(len(scores)), cells[places], cells[-1] + 1, positives)
 
     def members(self, chosen: Integers) -> Integers:
         wanted = np.zeros(self.counts.shape[1], bool)

@@ -46,7 +46,7 @@ class Contest:
         scorer: Scorer | ReadScorer,
         precision: Precision,
         among: Iterable[int] | None = None,
-        at_once: int = 128,
+        at_once: int = 32,
     ) -> None:
         """Call `work(indices, weights)` on a few motifs of one length at a time, on threads.
 

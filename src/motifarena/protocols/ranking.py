@@ -93,8 +93,9 @@ def _sum_aucs(contest: Contest, sides: _Sides) -> list[Measured]:
     noise_bits = max(3, (scorer.longest // 16).bit_length())
 
     def in_single(weights: Matrix) -> Floats:
-        def rescore(motif: int, sequences: Indices) -> Scores:
-            return scorer.subset(sequences).score(weights[[motif]], np.float64).ravel()
+        def rescore(motifs: Indices, sequences: Indices | None) -> Scores:
+            some = scorer if sequences is None else scorer.subset(sequences)
+            return some.score(weights[motifs], np.float64)
 
         return single_aucs(scorer.score(weights, np.float32), sides.cutoffs, noise_bits, rescore)
 
@@ -106,7 +107,7 @@ def _sum_aucs(contest: Contest, sides: _Sides) -> list[Measured]:
             scores = scorer.score(weights[double], np.float64)
             found[indices[double]] = exact_aucs(scores, sides.cutoffs)
 
-    contest.in_tasks(work, scorer, np.float32)
+    contest.in_tasks(work, scorer, np.float32, at_once=128)
     return [Measured(value, se) for value, se, _ in found.transpose(1, 2, 0).copy()]
 
 
