@@ -173,13 +173,13 @@ def cell_keys(const key_t[:, :] bits, Py_ssize_t positives, key_t floor, int shi
     return result
 
 
-def count_sorted(const key_t[::1] keys):
-    """The counts of the cells that ascending keys occupy."""
+def count_sorted(const uint64_t[::1] keys):
+    """The counts of the cells that ascending double-precision keys occupy."""
     result = np.empty((2, keys.shape[0]), np.uint32)
     cdef uint32_t[:, ::1] counts = result
     cdef Py_ssize_t at, cell = 0
     cdef uint32_t size = 0, labelled = 0, same
-    cdef key_t previous = keys[0]
+    cdef uint64_t previous = keys[0]
     with nogil:
         for at in range(keys.shape[0]):
             same = (keys[at] ^ previous) < 2

@@ -8,7 +8,8 @@ from libc.string cimport memset
 
 cdef extern from * nogil:
     """
-    #define LOOP "occupancy_loop.h"
+    #define REAL_LOOP "occupancy_loop.h"
+    #define LOOP "precisions.h"
     #include "backends.h"
     #define score_float(backend, block) DISPATCH(backend, score_block_float, block)
     #define score_double(backend, block) DISPATCH(backend, score_block_double, block)

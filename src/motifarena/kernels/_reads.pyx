@@ -7,7 +7,8 @@ from libc.stdint cimport uint8_t
 
 cdef extern from * nogil:
     """
-    #define LOOP "reads_loop.h"
+    #define REAL_LOOP "reads_loop.h"
+    #define LOOP "precisions.h"
     #include "backends.h"
     #define score_float(backend, job) DISPATCH(backend, score_reads_float, job)
     #define score_double(backend, job) DISPATCH(backend, score_reads_double, job)

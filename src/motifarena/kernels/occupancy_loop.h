@@ -1,4 +1,4 @@
-/* The occupancy loop, compiled for each back end (see backends.h) and precision.
+/* The occupancy loop, compiled for each back end and precision (see precisions.h).
  *
  * A vector holds a block of motifs of one length: forward strands in its lower half, reverse
  * strands in its upper. The motifs are cut into chunks of four columns, each with a table of
@@ -9,8 +9,6 @@
 
 #ifndef OCCUPANCY_H
 #define OCCUPANCY_H
-
-#include "denormals.h"
 
 enum {
     CHUNK = 4,      /* columns in a chunk, and bases in a full word */
@@ -48,16 +46,6 @@ INLINE Windows group_windows(const Block *block, ptrdiff_t group) {
 
 #endif
 
-#ifndef REAL
-#define REAL float
-#include "occupancy_loop.h"
-#undef REAL
-#define REAL double
-#include "occupancy_loop.h"
-#undef REAL
-#else
-
-#define OWN(name) NAMED(PASTE(name, REAL))
 #define Vector OWN(Vector)
 #define Half OWN(Half)
 #define MOTIFS ((int)(VECTOR_BYTES / 2 / sizeof(REAL)))
@@ -210,8 +198,6 @@ TARGET static void OWN(score_block)(const Block *block) {
     KEEP_DENORMALS;
 }
 
-#undef OWN
 #undef Vector
 #undef Half
 #undef MOTIFS
-#endif

@@ -1,5 +1,5 @@
-/* The occupancy loop for short reads between constant flanks, compiled for each back end (see
- * backends.h) and precision.
+/* The occupancy loop for short reads between constant flanks, compiled for each back end and
+ * precision (see precisions.h).
  *
  * A read is a few words of four bases, a byte each. A row's lanes are the eight windows that start
  * in one word: four on each strand. They reach over `chunks` words, and the table has a row of
@@ -8,8 +8,6 @@
 
 #ifndef READS_H
 #define READS_H
-
-#include "denormals.h"
 
 enum {
     LANES = 8,
@@ -36,16 +34,6 @@ typedef struct {
 
 #endif
 
-#ifndef REAL
-#define REAL float
-#include "reads_loop.h"
-#undef REAL
-#define REAL double
-#include "reads_loop.h"
-#undef REAL
-#else
-
-#define OWN(name) NAMED(PASTE(name, REAL))
 #define Vector OWN(Vector)
 #define Row OWN(Row)
 
@@ -169,9 +157,7 @@ TARGET static void OWN(score_reads)(const Reads *job) {
     KEEP_DENORMALS;
 }
 
-#undef OWN
 #undef Vector
 #undef Row
 #undef PARTS
 #undef ROWS
-#endif
