@@ -7,8 +7,8 @@ from benchmarks.motif_sets import COLLECTIONS, paper_motifs, resampled
 from benchmarks.timing import SHARED, row, time_call, time_command
 from motifarena.clustering.cluster import cluster_motifs
 from motifarena.clustering.compare import compare_motifs
-from motifarena.motifs.read import read_motifs
-from motifarena.motifs.write import write_motifs
+from motifarena.io.motifs.read import read_motifs
+from motifarena.io.motifs.write import write_motifs
 
 OCT4 = SHARED / "expected" / "clustering" / "oct4" / "motifs.transfac"
 

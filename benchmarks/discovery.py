@@ -8,11 +8,11 @@ import polars as pl
 
 from benchmarks.timing import SHARED, row, time_call, time_command
 from motifarena.discovery.discover import discover
-from motifarena.protocols.prepared import Contrast
-from motifarena.protocols.ranking import measure_contrast
-from motifarena.sequences.encoding import Sequences, concatenate
-from motifarena.sequences.genome import Genome
-from motifarena.sequences.peaks import read_peaks
+from motifarena.genomics.genome import Genome
+from motifarena.genomics.prepared import Contrast
+from motifarena.genomics.sequences import Sequences, concatenate
+from motifarena.io.peaks import read_peaks
+from motifarena.metrics.roc import measure_contrast
 
 GENOME = "chipseq/GRCh37_20_X.fa.gz"
 

@@ -12,12 +12,12 @@ from Bio import SeqIO
 from isal import igzip
 
 from benchmarks.timing import row, time_call, time_command
-from motifarena.protocols.evaluate import evaluate, prepare_trial
-from motifarena.protocols.prepared import Prepared
-from motifarena.protocols.store import load_prepared, save_prepared
-from motifarena.sequences.fasta import read_fasta
-from motifarena.sequences.genome import index_genome
-from motifarena.sequences.peaks import read_peaks
+from motifarena.assays.evaluate import evaluate, prepare_trial
+from motifarena.assays.store import load_prepared, save_prepared
+from motifarena.genomics.genome import index_genome
+from motifarena.genomics.prepared import Prepared
+from motifarena.io.fasta import read_fasta
+from motifarena.io.peaks import read_peaks
 
 MILLION = 1_000_000
 GENOME_BASES = 100 * MILLION

@@ -12,15 +12,15 @@ import polars as pl
 import pyarrow.parquet as pq
 
 from benchmarks.timing import SHARED
-from motifarena.motifs.properties import gc_content, information_content
-from motifarena.motifs.read import read_motifs
+from motifarena.io.motifs.read import read_motifs
+from motifarena.models.properties import gc_content, information_content
+from motifarena.results.folder import Results
+from motifarena.results.tables import parquet_metadata, write_table
 from motifarena.selection import stage
 from motifarena.selection.ranks import USUAL_METRICS
 from motifarena.selection.values import scale_of
 from motifarena.study.annotations import read_annotations
-from motifarena.study.results import Results
 from motifarena.study.stages.selection import SelectionSettings
-from motifarena.tables import parquet_metadata, write_table
 
 PAPER_EXPERIMENTS = {"chipseq": 2017, "pbm": 597, "selex": 547}
 PAPER_GENES = {"chipseq": 485, "pbm": 350, "selex": 402}

@@ -13,7 +13,7 @@ from motifarena.forest.groups import held_out
 from motifarena.forest.inputs import Source, read_examples
 from motifarena.forest.motifs import one_motif
 from motifarena.forest.structure import published_tables
-from motifarena.sequences.genome import Genome
+from motifarena.genomics.genome import Genome
 from motifarena.study.stages.forest import ModelSettings
 
 SEED = 0

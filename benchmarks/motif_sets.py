@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from benchmarks.timing import SHARED
-from motifarena.motifs.read import read_motifs
+from motifarena.io.motifs.read import read_motifs
 
 COLLECTIONS = {
     name: str(SHARED / f"motifs/{name}.meme.gz") for name in ("jaspar", "hocomoco", "cisbp")

@@ -11,10 +11,10 @@ from pyjaspar import jaspardb
 
 from benchmarks.timing import SHARED, row, time_call, time_command
 from motifarena import read_motifs
-from motifarena.motifs.write import format_motifs, write_motifs
+from motifarena.io.motifs.write import format_motifs, write_motifs
+from motifarena.results.tables import write_table
 from motifarena.study.draft import draft_sheet
 from motifarena.study.sheet import read_sheet
-from motifarena.tables import write_table
 
 BIOPYTHON_NAMES = {"meme": "minimal", "jaspar": "jaspar", "transfac": "transfac"}
 

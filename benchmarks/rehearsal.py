@@ -17,12 +17,12 @@ import polars as pl
 
 from benchmarks.motif_sets import COLLECTIONS, paper_motifs
 from benchmarks.timing import SHARED, row, time_call, time_command
+from motifarena.assays.experiment import Experiment, Resources
+from motifarena.assays.registry import PROTOCOLS
 from motifarena.parallel import usable_cores
-from motifarena.protocols.experiment import Experiment, Resources
-from motifarena.protocols.registry import PROTOCOLS
+from motifarena.results.folder import Results
 from motifarena.study.annotations import read_annotations
 from motifarena.study.example import plant
-from motifarena.study.results import Results
 from motifarena.study.work import Work
 
 EXPERIMENTS = {"chipseq": 2017, "selex": 547, "pbm": 597}

@@ -12,11 +12,11 @@ import numpy as np
 from benchmarks.motif_sets import paper_motifs, shuffled
 from benchmarks.timing import row, time_call
 from motifarena import occupancy
+from motifarena.genomics.prepared import Contrast, Intensities
+from motifarena.genomics.sequences import Sequences, decode, encode
 from motifarena.kernels.backends import AVAILABLE
-from motifarena.protocols.correlation import measure_arrays
-from motifarena.protocols.prepared import Contrast, Intensities
-from motifarena.protocols.ranking import measure_contrast
-from motifarena.sequences.encoding import Sequences, decode, encode
+from motifarena.metrics.correlation import measure_arrays
+from motifarena.metrics.roc import measure_contrast
 from motifarena.wording import counted
 
 FLANKS = "ACGCTCTTCCGATCTCGGGG", "GGTATCGTATGCCGTCTTCT"

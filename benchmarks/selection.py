@@ -13,7 +13,7 @@ from benchmarks.timing import row, time_command, time_process
 PRELUDE = """
 import sys
 import polars as pl
-from motifarena.study.results import Results
+from motifarena.results.folder import Results
 results = Results(sys.argv[1])
 """
 RANK = "from motifarena.selection.stage import write_ranking; write_ranking(results)"

@@ -17,10 +17,10 @@ import numba
 import numpy as np
 
 from benchmarks.timing import SHARED, row, time_call, time_command
-from motifarena.motifs.read import read_motifs
-from motifarena.motifs.write import write_motifs
-from motifarena.sequences.encoding import decode
-from motifarena.sequences.fasta import iter_fasta
+from motifarena.genomics.sequences import decode
+from motifarena.io.fasta import iter_fasta
+from motifarena.io.motifs.read import read_motifs
+from motifarena.io.motifs.write import write_motifs
 from motifarena.sites.judge import evaluate_sites
 from motifarena.sites.scan import scan, scan_clusters
 

@@ -10,7 +10,7 @@ import yaml
 from benchmarks.motif_sets import paper_motifs, resampled
 from benchmarks.rehearsal import EXPERIMENTS, write_study
 from benchmarks.timing import SHARED, row, time_call, time_command
-from motifarena.motifs.write import write_motifs
+from motifarena.io.motifs.write import write_motifs
 from motifarena.wording import counted
 
 

@@ -12,11 +12,13 @@ from motifarena.study.stages import FURTHER_STAGES
 
 SOURCE = Path(motifarena.__file__).parent
 # The motif type and the sequence encoding lie below the rest of their packages: kernels take them.
-TYPES = {"motifs.motif", "sequences.encoding"}
+TYPES = {"models.motif", "models.properties", "genomics.sequences"}
 LAYERS = [
     {path.stem for path in SOURCE.glob("*.py")} | TYPES,
-    {"kernels", "motifs", "sequences"},
-    {"protocols"},
+    {"kernels", "io"},
+    {"genomics", "models"},
+    {"metrics"},
+    {"assays", "results"},
     {"study"},
     {"selection"},
     {"report", *FURTHER_STAGES},

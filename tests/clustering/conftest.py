@@ -2,8 +2,8 @@ import numpy as np
 import polars as pl
 import pytest
 
-from motifarena.motifs.motif import Motif
-from motifarena.motifs.read import read_motifs
+from motifarena.io.motifs.read import read_motifs
+from motifarena.models.motif import Motif
 
 
 @pytest.fixture(scope="session")

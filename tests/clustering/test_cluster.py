@@ -7,9 +7,9 @@ import pytest
 from motifarena.clustering.cluster import MAX_MOTIFS, cluster_motifs
 from motifarena.clustering.pairs import METRICS
 from motifarena.errors import InputError
-from motifarena.motifs.motif import Motif
-from motifarena.motifs.properties import consensus
-from motifarena.motifs.read import read_motifs
+from motifarena.io.motifs.read import read_motifs
+from motifarena.models.motif import Motif
+from motifarena.models.properties import consensus
 
 
 def partition(table, column="motif"):

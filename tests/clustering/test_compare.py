@@ -7,8 +7,8 @@ import pytest
 from motifarena.clustering import compare
 from motifarena.clustering.compare import compare_motifs
 from motifarena.errors import InputError
-from motifarena.motifs.motif import Motif
-from motifarena.tables import write_table
+from motifarena.models.motif import Motif
+from motifarena.results.tables import write_table
 
 
 def pearson(x, y):

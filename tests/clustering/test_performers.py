@@ -9,7 +9,7 @@ from motifarena.clustering.cluster import cluster_motifs
 from motifarena.clustering.performers import find_performers
 from motifarena.clustering.stage import write_clustering
 from motifarena.errors import InputError
-from motifarena.motifs.read import read_motifs
+from motifarena.io.motifs.read import read_motifs
 from motifarena.study.annotations import Annotations
 
 # The first three are one cluster, whose medoid is elk1.

@@ -7,7 +7,7 @@ from Bio import Phylo
 from motifarena.clustering.cluster import cluster_motifs
 from motifarena.clustering.stage import write_clustering
 from motifarena.errors import InputError
-from motifarena.motifs.read import read_motifs
+from motifarena.io.motifs.read import read_motifs
 
 HOSTILE = "=<img src=x onerror=alert(1)>"
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from motifarena.sequences.encoding import UNKNOWN, Sequences, encode, reverse_complement
+from motifarena.genomics.sequences import UNKNOWN, Sequences, encode, reverse_complement
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from benchmarks.discovery import write_fasta
-from motifarena.motifs.read import read_motifs
+from motifarena.io.motifs.read import read_motifs
 
 
 def test_motifs_are_written_best_first(cli, tmp_path, simulate):

@@ -7,9 +7,9 @@ import pytest
 from benchmarks.discovery import GENOME, first_motif_auc, halves
 from motifarena.discovery.discover import discover
 from motifarena.errors import InputError
-from motifarena.sequences.encoding import decode
-from motifarena.sequences.genome import Genome
-from motifarena.sequences.shuffle import shuffle_bases, shuffle_dinucleotides
+from motifarena.genomics.genome import Genome
+from motifarena.genomics.sequences import decode
+from motifarena.genomics.shuffle import shuffle_bases, shuffle_dinucleotides
 
 
 @pytest.fixture(scope="module")

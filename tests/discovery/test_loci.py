@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from motifarena.discovery.loci import Side, agreeing
-from motifarena.protocols.prepared import Contrast, Intensities
+from motifarena.genomics.prepared import Contrast, Intensities
 
 INTERVALS = st.lists(st.tuples(st.sampled_from("12"), st.integers(0, 60), st.integers(1, 25)))
 SIDES = Side(False, 0.3, 0), Side(True, 0.3, 0)

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from motifarena.discovery.pool import Pool
 from motifarena.discovery.seeds import SHAPES, count_words
-from motifarena.sequences.encoding import UNKNOWN, Sequences, reverse_complement
+from motifarena.genomics.sequences import UNKNOWN, Sequences, reverse_complement
 
 TEXTS = st.lists(st.text("ACGT" * 6 + "N", max_size=40), min_size=1, max_size=5).map(
     lambda texts: [*texts, "ACGGTCATTGCAAGTCCATGATCCGATTACA"]

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.optimize import approx_fprime
 
-from motifarena.discovery.ascent import maximise
+from motifarena.discovery.lbfgs import maximise
 from motifarena.discovery.objectives import pearson, smooth_auc
 from motifarena.discovery.pool import Pool
 from motifarena.discovery.refinement import evaluate

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from motifarena.discovery.discover import discover
 from motifarena.errors import InputError
-from motifarena.sequences.encoding import Sequences, concatenate, decode, reverse_complement
+from motifarena.genomics.sequences import Sequences, concatenate, decode, reverse_complement
 
 
 def spells(found, word):

@@ -5,9 +5,9 @@ import shutil
 import polars as pl
 import pytest
 
-from motifarena.motifs.names import named_genes
-from motifarena.motifs.read import read_motifs
-from motifarena.study.results import Results
+from motifarena.io.motifs.names import named_genes
+from motifarena.io.motifs.read import read_motifs
+from motifarena.results.folder import Results
 
 
 @pytest.fixture

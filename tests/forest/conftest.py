@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from motifarena.forest.api import train_forest
-from motifarena.sequences.encoding import decode, encode, reverse_complement
+from motifarena.genomics.sequences import decode, encode, reverse_complement
 
 SPACING = 1500
 

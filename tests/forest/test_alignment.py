@@ -5,9 +5,9 @@ import pytest
 
 from motifarena.forest.alignment import fit_aligner, log_odds
 from motifarena.forest.examples import Examples
-from motifarena.motifs.motif import Motif
-from motifarena.motifs.properties import consensus
-from motifarena.sequences.encoding import decode, encode, reverse_complement
+from motifarena.genomics.sequences import decode, encode, reverse_complement
+from motifarena.models.motif import Motif
+from motifarena.models.properties import consensus
 
 
 def examples_with(word, reach, motif=None):

@@ -11,8 +11,8 @@ from motifarena.forest import evaluation
 from motifarena.forest.api import evaluate_forest
 from motifarena.forest.inputs import Source, read_examples
 from motifarena.forest.structure import published_tables
-from motifarena.motifs.motif import Motif
-from motifarena.sequences.genome import Genome
+from motifarena.genomics.genome import Genome
+from motifarena.models.motif import Motif
 from motifarena.study.stages.forest import ModelSettings
 
 MODELS = ["pwm", "dependencies", "structure", "both", "full"]

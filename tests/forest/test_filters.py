@@ -6,7 +6,7 @@ from motifarena.forest.alignment import Aligned
 from motifarena.forest.features import PWM, Describer, Feature
 from motifarena.forest.filters import filter_dependencies, filter_structure
 from motifarena.forest.structure import published_tables
-from motifarena.sequences.encoding import encode
+from motifarena.genomics.sequences import encode
 
 WIDTH = "minor groove width"
 

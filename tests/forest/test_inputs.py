@@ -5,8 +5,8 @@ from motifarena.errors import InputError
 from motifarena.forest.groups import held_out
 from motifarena.forest.inputs import Source, kind_of, read_examples
 from motifarena.forest.motifs import one_motif
-from motifarena.sequences.encoding import UNKNOWN, decode, reverse_complement
-from motifarena.sequences.genome import Genome
+from motifarena.genomics.genome import Genome
+from motifarena.genomics.sequences import UNKNOWN, decode, reverse_complement
 from motifarena.study.stages.forest import ModelSettings
 
 

@@ -6,7 +6,7 @@ from motifarena.errors import InputError
 from motifarena.forest import predict
 from motifarena.forest.api import train_forest
 from motifarena.forest.predict import predict_sites
-from motifarena.sequences.encoding import decode, reverse_complement
+from motifarena.genomics.sequences import decode, reverse_complement
 
 
 def test_the_planted_sites_are_found_each_on_its_strand(model, world):

@@ -7,7 +7,7 @@ import pytest
 from motifarena.errors import InputError
 from motifarena.forest.helix import STEP_PARAMETERS, axis_points, curvature, torsion
 from motifarena.forest.structure import published_tables, read_tables, structure_tables
-from motifarena.sequences.encoding import encode
+from motifarena.genomics.sequences import encode
 
 PAIRS = ["".join(pair) for pair in product("ACGT", repeat=2)]
 

@@ -4,7 +4,7 @@ import pytest
 from motifarena import InputError, Sequences
 from motifarena.kernels.backends import AVAILABLE, active_backend
 from motifarena.kernels.occupancy import SCALE, Scorer, Statistic
-from motifarena.protocols.occupancy import Contest
+from motifarena.models.pwm import Contest
 from tests.reference import random_motifs, random_rows, window_probabilities
 
 PRECISIONS = [(np.float32, 3e-6), (np.float64, 1e-13)]

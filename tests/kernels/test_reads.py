@@ -4,12 +4,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from motifarena import InputError, Motif, Sequences
+from motifarena.genomics.prepared import Contrast
+from motifarena.genomics.sequences import encode
 from motifarena.kernels.backends import AVAILABLE
 from motifarena.kernels.occupancy import Statistic
 from motifarena.kernels.reads import ReadScorer
-from motifarena.protocols.prepared import Contrast
-from motifarena.protocols.ranking import curves, measure_contrast
-from motifarena.sequences.encoding import encode
+from motifarena.metrics.roc import curves, measure_contrast
 from tests.kernels.test_occupancy import probabilities
 from tests.reference import auc, random_motifs, random_rows, window_probabilities
 

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from numpy.lib.stride_tricks import sliding_window_view
 
+from motifarena.genomics.sequences import UNKNOWN, Sequences
 from motifarena.kernels import windows
 from motifarena.kernels._windows import count_windows
 from motifarena.kernels.windows import WindowFinder
-from motifarena.sequences.encoding import UNKNOWN, Sequences
 
 
 def random_sequences(rng, lengths, unknown=0.005):

@@ -13,14 +13,14 @@ from playwright.sync_api import expect
 
 from benchmarks.folders import write_folder, write_selection
 from motifarena import Motif
+from motifarena.assays.chipseq import ChipseqSettings
 from motifarena.clustering.cluster import cluster_motifs
 from motifarena.clustering.stage import write_clustering
-from motifarena.protocols.chipseq import ChipseqSettings
 from motifarena.report.build import write_report
+from motifarena.results.folder import Results
+from motifarena.results.tables import write_table
 from motifarena.study.annotations import Annotations
-from motifarena.study.results import Results
 from motifarena.study.work import Work
-from motifarena.tables import write_table
 
 expect.set_options(timeout=30_000)
 

@@ -9,8 +9,8 @@ import polars as pl
 import pytest
 
 from motifarena import InputError
+from motifarena.results.tables import write_table
 from motifarena.selection.query import query, scan_tables
-from motifarena.tables import write_table
 
 
 def test_tables_join_by_name(told):

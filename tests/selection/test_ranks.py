@@ -4,7 +4,7 @@ import pytest
 from polars.testing import assert_frame_equal
 
 from motifarena import InputError, rank_motifs
-from motifarena.protocols.registry import PROTOCOLS
+from motifarena.assays.registry import PROTOCOLS
 from motifarena.selection.ranks import USUAL_METRICS
 from motifarena.selection.values import scale_of
 

@@ -4,7 +4,7 @@ import json
 
 import polars as pl
 
-from motifarena.study.results import Results
+from motifarena.results.folder import Results
 
 
 def test_indirect_binding_failures_and_a_wrong_assembly_are_found(shared, cli, tmp_path):

@@ -10,12 +10,12 @@ import pytest
 from polars.testing import assert_frame_equal
 
 from motifarena import InputError
+from motifarena.results.folder import Results
+from motifarena.results.tables import write_table
 from motifarena.selection.lookup import look_up
 from motifarena.selection.stage import write_analyses, write_embedding, write_ranking
 from motifarena.selection.summary import describe_winners
-from motifarena.study.results import Results
 from motifarena.study.stages.selection import SelectionSettings
-from motifarena.tables import write_table
 
 CHIP = "e", "chipseq", ["A"]
 EDGE_CASES = {

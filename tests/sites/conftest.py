@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from motifarena.motifs.motif import Motif
-from motifarena.sequences.encoding import decode, encode
+from motifarena.genomics.sequences import decode, encode
+from motifarena.models.motif import Motif
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ import pytest
 from polars.testing import assert_frame_equal
 
 from motifarena.errors import InputError
-from motifarena.sequences.fasta import read_fasta
+from motifarena.io.fasta import read_fasta
 from motifarena.sites.accuracy import MEAN, rank_tools
 from motifarena.sites.clusters import ClusterSearch
 from motifarena.sites.judge import evaluate_sites, write_shuffled

@@ -10,12 +10,12 @@ from pymemesuite.fimo import FIMO
 from scipy.stats import false_discovery_control
 
 from motifarena.errors import InputError
+from motifarena.genomics.sequences import decode
+from motifarena.io.fasta import read_fasta
+from motifarena.io.motifs.read import read_motifs
+from motifarena.io.motifs.write import format_motifs
 from motifarena.kernels import windows
-from motifarena.motifs.motif import Motif
-from motifarena.motifs.read import read_motifs
-from motifarena.motifs.write import format_motifs
-from motifarena.sequences.encoding import decode
-from motifarena.sequences.fasta import read_fasta
+from motifarena.models.motif import Motif
 from motifarena.sites import pieces, spool
 from motifarena.sites.scan import scan
 from motifarena.sites.single import SiteSearch
@@ -100,7 +100,7 @@ def test_threads_batches_and_spilling_change_nothing(motif_of, planted, saved, m
     monkeypatch.setattr(windows, "BATCH_HITS", 200)
     monkeypatch.setattr(pieces, "PIECE_BASES", 1000)
     monkeypatch.setattr(spool, "IN_MEMORY", 1000)
-    monkeypatch.setattr("motifarena.sequences.records.BLOCK_BYTES", 300)
+    monkeypatch.setattr("motifarena.io.records.BLOCK_BYTES", 300)
     assert len(plain) > 1000
     assert_frame_equal(scan(motifs, fasta, pvalue=0.05, threads=3), plain, check_exact=True)
 

@@ -1,7 +1,7 @@
 import pytest
 
 from motifarena.errors import InputError
-from motifarena.sequences.encoding import decode
+from motifarena.genomics.sequences import decode
 from motifarena.sites.scan import scan, scan_clusters
 from motifarena.sites.territory import Territory
 

@@ -4,9 +4,9 @@ from pathlib import Path
 import pytest
 
 from motifarena import InputError
+from motifarena.results.tables import write_table
 from motifarena.study.draft import draft_sheet
 from motifarena.study.sheet import read_sheet
-from motifarena.tables import write_table
 
 PEAKS = "chr1\t100\t200\tpeak_1\t5\n"
 READS = "@1\nACGTACGTACGTACGTACGT\n+\nIIIIIIIIIIIIIIIIIIII\n"

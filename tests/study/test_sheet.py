@@ -2,8 +2,9 @@ from pathlib import Path
 
 import pytest
 
-from motifarena import InputError, sources
-from motifarena.protocols.experiment import Experiment
+from motifarena import InputError
+from motifarena.assays.experiment import Experiment
+from motifarena.io import sources
 from motifarena.study.sheet import inspect_sheet, read_sheet
 
 

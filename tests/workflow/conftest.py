@@ -15,11 +15,11 @@ import yaml
 from polars.testing import assert_frame_equal
 
 from motifarena import read_motifs
-from motifarena.motifs.write import write_motifs
+from motifarena.io.motifs.write import write_motifs
+from motifarena.results.folder import Results
 from motifarena.study.entry import open_study, store_plan
 from motifarena.study.home import WORKFLOW_HOME
 from motifarena.study.presets import init_study
-from motifarena.study.results import Results
 from motifarena.study.runner import load_job, run_job
 
 DRY_RUN = SimpleNamespace(

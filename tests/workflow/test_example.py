@@ -8,9 +8,9 @@ import pyarrow.parquet as pq
 import pytest
 
 from motifarena import InputError, read_motifs
+from motifarena.results.folder import Results
 from motifarena.study.launch import run_study
 from motifarena.study.presets import init_study
-from motifarena.study.results import Results
 
 
 def test_the_planted_motifs_win(example):

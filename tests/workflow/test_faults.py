@@ -60,7 +60,7 @@ def test_a_fault_of_the_disk_is_not_stored_as_the_experiments(lab, monkeypatch):
         raise OSError(5, "Input/output error")
 
     with monkeypatch.context() as patch:
-        patch.setattr("motifarena.files.xopen", unreadable)
+        patch.setattr("motifarena.io.files.xopen", unreadable)
         with pytest.raises(InputError, match="Input/output error"):
             lab.build()
     lab.build()

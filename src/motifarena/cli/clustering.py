@@ -67,8 +67,8 @@ def compare(
 ) -> None:
     """Measure how alike motifs are, or find what a new motif resembles."""
     from motifarena.clustering.compare import comparison_batches
-    from motifarena.motifs.read import read_motifs
-    from motifarena.sources import files_of
+    from motifarena.io.motifs.read import read_motifs
+    from motifarena.io.sources import files_of
 
     check_output(output, TABLE, files_of([motifs, targets or ""]))
     settings = given(
@@ -145,9 +145,9 @@ def cluster(
     from motifarena.clustering import inputs
     from motifarena.clustering.cluster import cluster_motifs
     from motifarena.clustering.stage import FILES, check_folder, write_clustering
-    from motifarena.files import refuse_overwrite
-    from motifarena.sources import files_of
-    from motifarena.study.results import Results
+    from motifarena.io.files import refuse_overwrite
+    from motifarena.io.sources import files_of
+    from motifarena.results.folder import Results
 
     collections = inputs.name_collections(motifs or [])
     files = files_of([*collections.values(), families or "", motif_genes or ""])

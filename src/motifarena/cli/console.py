@@ -13,9 +13,9 @@ from motifarena.errors import InputError
 from motifarena.wording import counted
 
 if TYPE_CHECKING:
-    from motifarena.files import StrPath
+    from motifarena.io.files import StrPath
     from motifarena.parallel import Progress
-    from motifarena.tables import Table
+    from motifarena.results.tables import Table
 
 Motifs = Annotated[
     str,
@@ -74,7 +74,7 @@ def check_output(
     """Refuse an output before the work, so that a slip costs neither the work nor an input."""
     if path is None:
         return
-    from motifarena.files import checked_suffix, refuse_overwrite
+    from motifarena.io.files import checked_suffix, refuse_overwrite
 
     refuse_overwrite(path, inputs)
     if suffixes:
@@ -118,7 +118,7 @@ def show_table(table: "Table", rows: int = 40) -> None:
     """Print a table: aligned and cut to `rows` on a terminal, whole as TSV into a pipe."""
     import polars as pl
 
-    from motifarena.tables import as_text, pieces_of
+    from motifarena.results.tables import as_text, pieces_of
 
     if not sys.stdout.isatty():
         for number, piece in enumerate(pieces_of(table)):
@@ -144,6 +144,6 @@ def deliver(table: "Table", output: Path | None, settings: Mapping[str, Any] | N
     if output is None:
         show_table(table)
         return
-    from motifarena.tables import write_table
+    from motifarena.results.tables import write_table
 
     wrote(write_table(table, output, settings), "row", output)

@@ -25,9 +25,9 @@ def convert(
     ] = None,
 ) -> None:
     """Write motifs of any format as MEME, JASPAR, TRANSFAC or HOMER."""
-    from motifarena.motifs.read import read_motifs
-    from motifarena.motifs.write import convert_motifs, format_motifs
-    from motifarena.sources import files_of
+    from motifarena.io.motifs.read import read_motifs
+    from motifarena.io.motifs.write import convert_motifs, format_motifs
+    from motifarena.io.sources import files_of
 
     check_output(output, (), files_of(motifs))
     if output is None:

@@ -54,8 +54,8 @@ def discover(
 ) -> None:
     """Find new motifs in sequences or an experiment, best first."""
     from motifarena.discovery.discover import discover as find
-    from motifarena.motifs.write import format_motifs, format_of, write_motifs
-    from motifarena.sources import locate
+    from motifarena.io.motifs.write import format_motifs, format_of, write_motifs
+    from motifarena.io.sources import locate
     from motifarena.study.stages.discovery import PVALUE
 
     check_output(output, (), locate([*paths, *(control or []), genome or "", agree_with or ""]))

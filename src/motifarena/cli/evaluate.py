@@ -29,8 +29,8 @@ from motifarena.errors import InputError
 if TYPE_CHECKING:
     import polars as pl
 
-    from motifarena.motifs.motif import Motif
-    from motifarena.protocols.evaluate import Trial
+    from motifarena.assays.evaluate import Trial
+    from motifarena.models.motif import Motif
 
 app = typer.Typer()
 
@@ -93,9 +93,9 @@ def evaluate(
     cores: Cores = None,
 ) -> None:
     """Measure motifs on one experiment, best first, with no workflow."""
-    from motifarena.motifs.read import read_motifs
-    from motifarena.protocols.evaluate import prepare_trial
-    from motifarena.sources import files_of
+    from motifarena.assays.evaluate import prepare_trial
+    from motifarena.io.motifs.read import read_motifs
+    from motifarena.io.sources import files_of
 
     for path in paths:
         if Path(path).suffix.lower() in MOTIF_SUFFIXES:
@@ -140,7 +140,7 @@ def evaluate(
 
 def describe(trial: "Trial", table: "pl.DataFrame") -> str:
     """What was measured, and what to make of a weak result."""
-    from motifarena.protocols.prepared import Contrast
+    from motifarena.genomics.prepared import Contrast
 
     data, summary, passing = trial.data, trial.summary, trial.settings.passing
     text = f"{trial.protocol.title}: used {summary.n_used:,} of {summary.n_read:,}"

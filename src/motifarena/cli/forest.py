@@ -94,7 +94,7 @@ def train(
     cores: Cores = None,
 ) -> None:
     """Train a model on all of a factor's sites."""
-    from motifarena.sources import files_of
+    from motifarena.io.sources import files_of
 
     check_output(output, [".npz"], files_of([sites, genome or "", motif or "", *(tables or [])]))
     from motifarena.forest.api import train_forest
@@ -132,7 +132,7 @@ def evaluate(
     cores: Cores = None,
 ) -> None:
     """Compare a PWM with four forests on held-out sites."""
-    from motifarena.sources import files_of
+    from motifarena.io.sources import files_of
 
     files = files_of([sites, genome or "", motif or "", *(tables or [])])
     check_output(output, TABLE, files)
@@ -169,7 +169,7 @@ def predict(
 ) -> None:
     """Find a model's sites in a genome."""
     from motifarena.forest.predict import predict_sites, write_sites
-    from motifarena.sources import files_of, one_file
+    from motifarena.io.sources import files_of, one_file
 
     check_output(output, SITES, files_of([model, fasta]))
     options = {"min_score": min_score, "prefilter": prefilter}

@@ -60,10 +60,10 @@ def scan(
     cores: Cores = None,
 ) -> None:
     """Find every site of some motifs in a genome, with p-values and q-values as FIMO has them."""
+    from motifarena.io.sources import files_of, one_file
     from motifarena.sites.clusters import ClusterSearch
     from motifarena.sites.scan import write_scan
     from motifarena.sites.single import SiteSearch
-    from motifarena.sources import files_of, one_file
 
     check_output(output, SITES, [regions, background, *files_of([motifs, fasta])])
     if max_gap is not None and not clusters:
@@ -124,9 +124,9 @@ def sites(
 
     With neither, motifs are learnt from the known sites and judged by cross-validation.
     """
+    from motifarena.io.sources import files_of, one_file
     from motifarena.sites import judge
     from motifarena.sites.accuracy import rank_tools
-    from motifarena.sources import files_of, one_file
 
     collections, files, controls = map(by_name, (motifs, predictions, shuffled_predictions))
     inputs: list[Path | str | None] = [known, regions, background, *files.values()]
@@ -168,7 +168,7 @@ def sites(
 
 def by_name(arguments: list[str] | None) -> dict[str, str]:
     """From `NAME=SOURCE`, or from a bare source, which is then its own name."""
-    from motifarena.sources import split_name
+    from motifarena.io.sources import split_name
 
     named: dict[str, str] = {}
     for name, source in map(split_name, arguments or []):

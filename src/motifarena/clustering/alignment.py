@@ -8,7 +8,7 @@ import numpy as np
 from motifarena.arrays import Floats, Integers
 from motifarena.clustering.distances import Distances
 from motifarena.clustering.tree import Tree
-from motifarena.motifs.motif import Motif, reverse_complement
+from motifarena.models.motif import Motif, reverse_complement
 
 
 class Alignment:

@@ -15,9 +15,9 @@ from motifarena.clustering.distances import measure_distances
 from motifarena.clustering.pairs import Comparison
 from motifarena.clustering.tree import Tree
 from motifarena.errors import InputError
-from motifarena.motifs.motif import Motif
-from motifarena.motifs.properties import trimmed
-from motifarena.motifs.read import MotifSource, as_motifs
+from motifarena.io.motifs.read import MotifSource, as_motifs
+from motifarena.models.motif import Motif
+from motifarena.models.properties import trimmed
 from motifarena.parallel import Progress
 from motifarena.study.stages.clustering import ClusteringSettings
 

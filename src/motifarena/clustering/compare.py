@@ -10,9 +10,9 @@ from motifarena.arrays import Integers
 from motifarena.clustering.jaccard import site_counts
 from motifarena.clustering.pairs import METRICS, Comparison, Pairs, dissimilarity
 from motifarena.errors import InputError
+from motifarena.io.motifs.read import MotifSource, as_motifs
 from motifarena.kernels.placement import Placements
-from motifarena.motifs.motif import Motif
-from motifarena.motifs.read import MotifSource, as_motifs
+from motifarena.models.motif import Motif
 from motifarena.parallel import Progress, thread_map, usable_cores
 from motifarena.study.stages.clustering import SimilaritySettings
 

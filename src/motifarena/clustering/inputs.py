@@ -5,9 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from motifarena.errors import InputError
-from motifarena.motifs.motif import Motif
-from motifarena.motifs.read import file_stem, read_motifs
-from motifarena.sources import is_release, split_name
+from motifarena.io.motifs.read import file_stem, read_motifs
+from motifarena.io.sources import is_release, split_name
+from motifarena.models.motif import Motif
 
 
 def name_collections(arguments: Sequence[str]) -> dict[str, str]:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from motifarena.arrays import Floats
 from motifarena.errors import InputError
 from motifarena.kernels._jaccard import WordSets
-from motifarena.motifs.motif import Motif
+from motifarena.models.motif import Motif
 from motifarena.study.stages.clustering import SimilaritySettings
 
 MAX_SCORE_RANGE = 10_000

@@ -13,7 +13,7 @@ from motifarena.kernels._jaccard import WordSets, jaccard_pairs
 from motifarena.kernels._placement import sum_overlaps
 from motifarena.kernels.backends import active_backend
 from motifarena.kernels.placement import Placements, Placer, Stack
-from motifarena.motifs.motif import Motif
+from motifarena.models.motif import Motif
 from motifarena.study.stages.clustering import SimilaritySettings
 
 BAND_PAIRS = 100_000

@@ -10,11 +10,11 @@ from motifarena.arrays import Integers
 from motifarena.clustering.cluster import Clustering
 from motifarena.clustering.tables import PERFORMANCE_SCHEMA, Performers
 from motifarena.errors import InputError
-from motifarena.motifs.motif import Motif
+from motifarena.models.motif import Motif
+from motifarena.results.folder import Results
 from motifarena.selection.kinship import Kinship
 from motifarena.selection.stage import load_values
 from motifarena.selection.values import PASSING, Standing, Values
-from motifarena.study.results import Results
 
 
 def find_performers(clustering: Clustering, results: Results) -> Performers:

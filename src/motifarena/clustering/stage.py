@@ -10,12 +10,12 @@ import polars as pl
 from motifarena.clustering.cluster import Clustering, cluster_motifs
 from motifarena.clustering.tables import PERFORMANCE_SCHEMA, Performers, cluster_tables
 from motifarena.errors import InputError
-from motifarena.files import StrPath, write_text
-from motifarena.motifs.write import format_motifs
+from motifarena.io.files import StrPath, write_text
+from motifarena.io.motifs.write import format_motifs
 from motifarena.report.clustering import section
 from motifarena.report.page import write_page
-from motifarena.study.results import Results
-from motifarena.tables import write_table
+from motifarena.results.folder import Results
+from motifarena.results.tables import write_table
 
 if TYPE_CHECKING:
     from motifarena.study.job import Job

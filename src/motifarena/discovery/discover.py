@@ -7,11 +7,11 @@ from typing import Any
 from motifarena.discovery.evidence import Evidence, evidence_of
 from motifarena.discovery.search import Discovery, find_motifs
 from motifarena.errors import InputError
+from motifarena.genomics.sequences import Sequences, concatenate
+from motifarena.io.fasta import read_fasta
+from motifarena.io.records import record_marker
+from motifarena.io.sources import Source, expand
 from motifarena.parallel import Progress
-from motifarena.sequences.encoding import Sequences, concatenate
-from motifarena.sequences.fasta import read_fasta
-from motifarena.sequences.records import record_marker
-from motifarena.sources import Source, expand
 from motifarena.study.stages.discovery import MAX_WIDTH, MOTIFS, PVALUE
 
 _ASSAYS = {"fasta": "chipseq", "peaks": "chipseq", "reads": "selex", "probes": "pbm"}
@@ -72,10 +72,10 @@ def _read_experiment(
     files: list[Path], control: Source, assay: str = "", agree_with: Source = (), **options: Any
 ) -> Evidence:
     # Plain FASTA needs none of these, and they take longer to import than its motifs to find.
+    from motifarena.assays.evaluate import prepare_trial
+    from motifarena.assays.registry import assay_name
     from motifarena.discovery.loci import PEAK_WIDTH, shared_peaks
-    from motifarena.protocols.evaluate import prepare_trial
-    from motifarena.protocols.registry import assay_name
-    from motifarena.sequences.sniff import content_of
+    from motifarena.io.sniff import content_of
 
     if not files:
         raise InputError("no file of sequences was given")

@@ -9,13 +9,13 @@ import numpy as np
 
 from motifarena.discovery.pool import Pool
 from motifarena.errors import InputError
-from motifarena.motifs.motif import Matrix
-from motifarena.protocols.prepared import Contrast, Intensities
-from motifarena.sequences.encoding import UNKNOWN, Sequences
+from motifarena.genomics.prepared import Contrast, Intensities
+from motifarena.genomics.sequences import UNKNOWN, Sequences
+from motifarena.models.motif import Matrix
 from motifarena.study.stages.discovery import MIN_WIDTH
 
 if TYPE_CHECKING:
-    from motifarena.protocols.protocol import ProtocolSettings
+    from motifarena.assays.assay import ProtocolSettings
 
 MAX_BASES = 1_000_000
 """Larger sets are sampled. A matrix has some fifty numbers: more would only take longer."""

@@ -7,20 +7,20 @@ from typing import NamedTuple
 
 import polars as pl
 
+from motifarena.assays import chipseq
+from motifarena.assays.store import load_summary, save_prepared
 from motifarena.discovery.evidence import MIN_SEQUENCES, evidence_of
 from motifarena.discovery.loci import PEAK_WIDTH, Side, agreeing
 from motifarena.discovery.search import Discovery, find_motifs
 from motifarena.errors import InputError
+from motifarena.genomics.prepared import Contrast, Intensities, Prepared, Summary
+from motifarena.io.peaks import read_peaks
+from motifarena.io.sources import expand
 from motifarena.parallel import thread_map
-from motifarena.protocols import chipseq
-from motifarena.protocols.prepared import Contrast, Intensities, Prepared, Summary
-from motifarena.protocols.store import load_summary, save_prepared
-from motifarena.sequences.peaks import read_peaks
-from motifarena.sources import expand
+from motifarena.results.folder import motif_table
+from motifarena.results.tables import write_table
 from motifarena.study.job import Job
-from motifarena.study.results import motif_table
 from motifarena.study.stages.discovery import DiscoverySettings
-from motifarena.tables import write_table
 
 COLLECTION = "discovered"
 

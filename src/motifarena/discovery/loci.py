@@ -11,11 +11,11 @@ from numpy.typing import NDArray
 
 from motifarena.discovery.evidence import MIN_SEQUENCES, as_bytes
 from motifarena.errors import InputError
-from motifarena.protocols.prepared import Contrast, Intensities
-from motifarena.sequences.encoding import Sequences
-from motifarena.sequences.genome import bare_name
-from motifarena.sequences.peaks import read_peaks
-from motifarena.sources import Source, expand
+from motifarena.genomics.genome import bare_name
+from motifarena.genomics.prepared import Contrast, Intensities
+from motifarena.genomics.sequences import Sequences
+from motifarena.io.peaks import read_peaks
+from motifarena.io.sources import Source, expand
 
 PEAK_WIDTH = 201
 """A summit and the 100 bases on either side."""

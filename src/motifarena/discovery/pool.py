@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from motifarena.arrays import Floats, Indices, Integers, Mask
+from motifarena.genomics.sequences import Sequences
 from motifarena.kernels import _discovery
-from motifarena.motifs.motif import Matrix
-from motifarena.sequences.encoding import Sequences
+from motifarena.models.motif import Matrix
 
 
 class Sites(NamedTuple):

@@ -3,11 +3,11 @@
 import numpy as np
 
 from motifarena.arrays import Floats
-from motifarena.discovery.ascent import maximise
+from motifarena.discovery.lbfgs import maximise
 from motifarena.discovery.objectives import Objective
 from motifarena.discovery.pool import Pool
-from motifarena.motifs.motif import Matrix, Motif
-from motifarena.motifs.properties import trimmed
+from motifarena.models.motif import Matrix, Motif
+from motifarena.models.properties import trimmed
 from motifarena.study.stages.discovery import MIN_WIDTH
 
 MARGIN = 2

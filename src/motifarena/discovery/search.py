@@ -8,19 +8,19 @@ from typing import NamedTuple
 
 import numpy as np
 
+from motifarena.discovery.em import Grower, Model
 from motifarena.discovery.evidence import Evidence, erase_sites, split
-from motifarena.discovery.growth import Grower, Model
 from motifarena.discovery.objectives import pearson, smooth_auc
 from motifarena.discovery.pool import Pool
 from motifarena.discovery.refinement import refine
 from motifarena.discovery.seeds import enriched_words, is_part_of
 from motifarena.discovery.statistics import auc, permutation_test
 from motifarena.errors import InputError
-from motifarena.motifs.motif import Matrix, Motif, reverse_complement
-from motifarena.motifs.properties import consensus
+from motifarena.genomics.sequences import concatenate
+from motifarena.genomics.shuffle import shuffle_dinucleotides
+from motifarena.models.motif import Matrix, Motif, reverse_complement
+from motifarena.models.properties import consensus
 from motifarena.parallel import Progress
-from motifarena.sequences.encoding import concatenate
-from motifarena.sequences.shuffle import shuffle_dinucleotides
 from motifarena.study.stages.discovery import MAX_WIDTH, MIN_WIDTH, MOTIFS, PVALUE, WIDEST
 
 DRAFTS = 5

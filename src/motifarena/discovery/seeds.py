@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 
 from motifarena.arrays import Floats
 from motifarena.discovery.pool import Pool
+from motifarena.genomics.sequences import UNKNOWN, Codes
 from motifarena.kernels import _discovery
-from motifarena.motifs.motif import Matrix, reverse_complement
+from motifarena.models.motif import Matrix, reverse_complement
 from motifarena.parallel import thread_map
-from motifarena.sequences.encoding import UNKNOWN, Codes
 
 
 class Shape(NamedTuple):

@@ -7,14 +7,14 @@ from typing import Any
 
 import polars as pl
 
+from motifarena.assays.registry import PROTOCOLS
+from motifarena.assays.store import load_prepared
 from motifarena.discovery.comparison import compare, judges_of
-from motifarena.motifs.motif import Motif
-from motifarena.motifs.write import write_motifs
-from motifarena.protocols.registry import PROTOCOLS
-from motifarena.protocols.store import load_prepared
+from motifarena.io.motifs.write import write_motifs
+from motifarena.models.motif import Motif
+from motifarena.results.folder import PAIR_SCHEMA, motifs_of, read_parquet
+from motifarena.results.tables import write_table
 from motifarena.study.job import Job
-from motifarena.study.results import PAIR_SCHEMA, motifs_of, read_parquet
-from motifarena.tables import write_table
 
 _PAIRS = PAIR_SCHEMA | {"learnt_from": pl.String()}
 _NO_MOTIFS = pl.DataFrame(

@@ -13,9 +13,9 @@ from numpy.lib.stride_tricks import sliding_window_view
 from motifarena.arrays import Floats, Integers
 from motifarena.forest.examples import Examples
 from motifarena.forest.standings import standings
+from motifarena.genomics.sequences import Codes
 from motifarena.kernels._forest import best_placements, expected_counts
-from motifarena.motifs.motif import Matrix
-from motifarena.sequences.encoding import Codes
+from motifarena.models.motif import Matrix
 
 PSEUDOSITES = 2
 ROUNDS = 20

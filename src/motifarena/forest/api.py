@@ -3,9 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from motifarena import sources
 from motifarena.errors import InputError
-from motifarena.files import StrPath
 from motifarena.forest.examples import Examples
 from motifarena.forest.findings import ForestEvaluation, evaluate_examples
 from motifarena.forest.inputs import Source, kind_of, read_examples
@@ -13,10 +11,12 @@ from motifarena.forest.model import ForestModel
 from motifarena.forest.motifs import best_motif, one_motif
 from motifarena.forest.structure import structure_tables
 from motifarena.forest.training import FORESTS, Trainer
-from motifarena.motifs.motif import Motif
+from motifarena.genomics.genome import Genome
+from motifarena.io import sources
+from motifarena.io.files import StrPath
+from motifarena.models.motif import Motif
 from motifarena.parallel import Progress
-from motifarena.sequences.genome import Genome
-from motifarena.study.results import Results
+from motifarena.results.folder import Results
 from motifarena.study.stages.forest import ModelSettings
 
 

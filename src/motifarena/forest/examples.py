@@ -7,8 +7,8 @@ from typing import Self
 import numpy as np
 
 from motifarena.arrays import Integers, Mask
-from motifarena.motifs.motif import Motif
-from motifarena.sequences.encoding import UNKNOWN, Codes, reverse_complement
+from motifarena.genomics.sequences import UNKNOWN, Codes, reverse_complement
+from motifarena.models.motif import Motif
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from motifarena.forest.alignment import Aligned
 from motifarena.forest.structure import Table
-from motifarena.sequences.encoding import LETTERS, UNKNOWN
+from motifarena.genomics.sequences import LETTERS, UNKNOWN
 
 Values = NDArray[np.float32]
 

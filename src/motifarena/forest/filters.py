@@ -6,7 +6,7 @@ from scipy.stats import false_discovery_control, mannwhitneyu
 
 from motifarena.arrays import Floats, Mask
 from motifarena.forest.features import BASES, DINUCLEOTIDES, DISTANT_PAIRS, Describer, Feature
-from motifarena.sequences.encoding import LETTERS, Codes
+from motifarena.genomics.sequences import LETTERS, Codes
 
 FDR = 0.1
 MEAN_PVALUE = 0.05

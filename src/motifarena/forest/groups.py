@@ -9,7 +9,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from motifarena.arrays import Integers, Mask
-from motifarena.sequences.encoding import UNKNOWN, Codes, reverse_complement
+from motifarena.genomics.sequences import UNKNOWN, Codes, reverse_complement
 
 FOLDS = 5
 SHARED_BASES = 24

@@ -10,17 +10,17 @@ import polars as pl
 
 from motifarena.arrays import Integers
 from motifarena.errors import InputError
-from motifarena.files import StrPath
 from motifarena.forest.examples import Examples, cut
 from motifarena.forest.groups import FOLDS, group_sites
 from motifarena.forest.negatives import genomic_negatives, shuffled_negatives
-from motifarena.motifs.motif import Motif
-from motifarena.sequences.encoding import UNKNOWN, Codes, concatenate, reverse_complement
-from motifarena.sequences.fasta import read_fasta
-from motifarena.sequences.genome import Genome
-from motifarena.sequences.intervals import read_intervals
-from motifarena.sequences.peaks import experiments_in, read_peaks
-from motifarena.sequences.records import record_marker
+from motifarena.genomics.genome import Genome
+from motifarena.genomics.sequences import UNKNOWN, Codes, concatenate, reverse_complement
+from motifarena.io.fasta import read_fasta
+from motifarena.io.files import StrPath
+from motifarena.io.intervals import read_intervals
+from motifarena.io.peaks import experiments_in, read_peaks
+from motifarena.io.records import record_marker
+from motifarena.models.motif import Motif
 from motifarena.study.stages.forest import MAX_REACH, MAX_SITES, ModelSettings
 from motifarena.wording import first_few
 

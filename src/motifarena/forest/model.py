@@ -13,11 +13,11 @@ import polars as pl
 from motifarena import __version__
 from motifarena.arrays import Floats
 from motifarena.errors import InputError
-from motifarena.files import StrPath, atomic
 from motifarena.forest.alignment import Aligned, Aligner
 from motifarena.forest.features import DEPENDENCIES, PWM, Describer, Feature
 from motifarena.forest.structure import MAX_K, Table
 from motifarena.forest.trees import Trees, as_trees
+from motifarena.io.files import StrPath, atomic
 
 FORMAT, FORMAT_VERSION = "motifarena forest", 1
 MAX_BYTES = 4_000_000_000

@@ -3,12 +3,12 @@
 import polars as pl
 
 from motifarena.errors import InputError
-from motifarena.files import StrPath
-from motifarena.motifs.motif import Motif
-from motifarena.motifs.names import named_genes
-from motifarena.motifs.read import read_motifs
+from motifarena.io.files import StrPath
+from motifarena.io.motifs.names import named_genes
+from motifarena.io.motifs.read import read_motifs
+from motifarena.models.motif import Motif
+from motifarena.results.folder import Results, motifs_of
 from motifarena.selection.summary import headlines
-from motifarena.study.results import Results, motifs_of
 
 
 def best_motif(results: Results, gene: str) -> Motif:

@@ -8,9 +8,9 @@ import polars as pl
 
 from motifarena.arrays import Integers, Mask
 from motifarena.errors import InputError
-from motifarena.sequences.encoding import UNKNOWN, Codes, Sequences
-from motifarena.sequences.genome import Genome
-from motifarena.sequences.shuffle import shuffle_dinucleotides, shuffle_known
+from motifarena.genomics.genome import Genome
+from motifarena.genomics.sequences import UNKNOWN, Codes, Sequences
+from motifarena.genomics.shuffle import shuffle_dinucleotides, shuffle_known
 
 PER_SITE = 10
 _TRIES_EACH = 10

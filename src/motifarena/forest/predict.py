@@ -9,16 +9,16 @@ import polars as pl
 
 from motifarena.arrays import Integers, Mask
 from motifarena.errors import InputError
-from motifarena.files import StrPath, atomic
 from motifarena.forest.alignment import log_odds
 from motifarena.forest.examples import cut
 from motifarena.forest.model import ForestModel, load_forest
+from motifarena.genomics.sequences import Sequences, reverse_complement
+from motifarena.io.fasta import SequenceSource, named_batches
+from motifarena.io.files import StrPath, atomic
 from motifarena.kernels.windows import WindowFinder
-from motifarena.motifs.motif import reverse_complement as other_strand
+from motifarena.models.motif import reverse_complement as other_strand
 from motifarena.parallel import Progress, thread_map
-from motifarena.sequences.encoding import Sequences, reverse_complement
-from motifarena.sequences.fasta import SequenceSource, named_batches
-from motifarena.tables import write_table
+from motifarena.results.tables import write_table
 
 NEIGHBOURHOOD = 3
 """As in training, a window counts only if the motif fits no better so near, on either strand."""

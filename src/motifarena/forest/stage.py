@@ -8,17 +8,17 @@ from pathlib import Path
 
 import polars as pl
 
-from motifarena import sources
 from motifarena.errors import InputError
-from motifarena.files import atomic
 from motifarena.forest.inputs import Source, TooFewSitesError, factors_in, kind_of, read_examples
 from motifarena.forest.motifs import best_motif, motif_named
-from motifarena.sequences.intervals import read_intervals
-from motifarena.sequences.records import record_marker
+from motifarena.io import sources
+from motifarena.io.files import atomic
+from motifarena.io.intervals import read_intervals
+from motifarena.io.records import record_marker
+from motifarena.results.folder import read_parquet
+from motifarena.results.tables import write_table
 from motifarena.study.job import Job
-from motifarena.study.results import read_parquet
 from motifarena.study.stages.forest import ForestSettings
-from motifarena.tables import write_table
 
 log = logging.getLogger(__name__)
 

@@ -13,12 +13,12 @@ from pathlib import Path
 import numpy as np
 
 from motifarena.arrays import Floats, Integers
-from motifarena.delimited import Row, read_delimited
 from motifarena.errors import InputError
-from motifarena.files import StrPath
 from motifarena.forest.helix import STEP_PARAMETERS, axis_points, curvature, torsion
-from motifarena.motifs.read import file_stem
-from motifarena.sequences.encoding import UNKNOWN, decode, encode
+from motifarena.genomics.sequences import UNKNOWN, decode, encode
+from motifarena.io.delimited import Row, read_delimited
+from motifarena.io.files import StrPath
+from motifarena.io.motifs.read import file_stem
 
 Table = Floats
 """Has an axis of four for each base of the k-mer."""

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motifarena.arrays import Indices
+from motifarena.genomics.sequences import Sequences
 from motifarena.kernels._occupancy import interleave_words, score_blocks
 from motifarena.kernels.backends import ThreadBuffer, active_backend, aligned_empty
-from motifarena.motifs.motif import Matrix, reverse_complement
-from motifarena.sequences.encoding import Sequences
+from motifarena.models.motif import Matrix, reverse_complement
 
 Precision = type[np.float32] | type[np.float64]
 Scores = NDArray[np.floating[Any]]

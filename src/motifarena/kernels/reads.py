@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motifarena.arrays import Floats, Indices, Mask
+from motifarena.genomics.sequences import UNKNOWN, Codes, Sequences, encode
 from motifarena.kernels._reads import pack_words, score_reads, split_runs
 from motifarena.kernels.backends import ThreadBuffer, active_backend, aligned_empty
 from motifarena.kernels.occupancy import CHUNK, SCALE, SINGLE_FLOOR, Precision, Scores, Statistic
-from motifarena.motifs.motif import Matrix, reverse_complement
-from motifarena.sequences.encoding import UNKNOWN, Codes, Sequences, encode
+from motifarena.models.motif import Matrix, reverse_complement
 
 LANES, WORDS = 8, 256  # as in reads_loop.h
 SKIP = 4  # in place of a base whose factor comes from elsewhere

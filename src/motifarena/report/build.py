@@ -5,13 +5,13 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from motifarena.files import StrPath
+from motifarena.io.files import StrPath
 from motifarena.report.page import Section, write_page
 from motifarena.report.views import browse, choice, families, patterns
 from motifarena.report.views.details import detail_data
 from motifarena.report.views.findings import Findings
 from motifarena.report.views.methods import methods
-from motifarena.study.results import Results
+from motifarena.results.folder import Results
 from motifarena.study.stages import FURTHER_STAGES
 from motifarena.study.stages.report import ReportSettings
 from motifarena.study.work import Work

@@ -10,7 +10,7 @@ from motifarena.report.cluster_performers import performer_blocks
 from motifarena.report.logo import logo_column
 from motifarena.report.page import Block, Section
 from motifarena.report.plots import GREY, PALETTE, bars, heatmap, line, plot, points
-from motifarena.study.results import Results
+from motifarena.results.folder import Results
 
 MOST_OVERLAPS = 30
 MOST_FAMILIES = 25

@@ -6,7 +6,7 @@ from itertools import cycle
 import numpy as np
 
 from motifarena.arrays import Floats
-from motifarena.files import StrPath
+from motifarena.io.files import StrPath
 from motifarena.report.blocks import side_by_side
 from motifarena.report.page import Block, Section, write_page
 from motifarena.report.plots import PALETTE, Trace, guide, line, plot

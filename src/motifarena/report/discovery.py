@@ -4,12 +4,12 @@ from pathlib import Path
 
 import polars as pl
 
-from motifarena.protocols.registry import PROTOCOLS
+from motifarena.assays.registry import PROTOCOLS
 from motifarena.report.blocks import facts, side_by_side, table
 from motifarena.report.logo import logo_column
 from motifarena.report.page import Block, Section
 from motifarena.report.plots import guide, plot, points
-from motifarena.study.results import Results
+from motifarena.results.folder import Results
 
 
 def section(folder: Path) -> list[Section]:

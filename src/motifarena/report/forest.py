@@ -9,7 +9,7 @@ from motifarena.report.blocks import facts, side_by_side, table, tabs, text
 from motifarena.report.curves import curve_plots
 from motifarena.report.page import Block, Section
 from motifarena.report.plots import GREY, PALETTE, bars, line, plot, points
-from motifarena.study.results import Results
+from motifarena.results.folder import Results
 
 Tables = Mapping[str, pl.DataFrame]
 

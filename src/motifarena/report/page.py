@@ -15,7 +15,7 @@ from isal import igzip
 from pydantic_core import to_json
 
 from motifarena import __version__
-from motifarena.files import StrPath, checked_suffix, write_text
+from motifarena.io.files import StrPath, checked_suffix, write_text
 
 Block = dict[str, Any]
 """One piece of a section, drawn by the script registered as `Arena.blocks[block["kind"]]`."""

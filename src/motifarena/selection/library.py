@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from motifarena.arrays import Floats, Indices
-from motifarena.motifs.motif import Motif
+from motifarena.models.motif import Motif
 from motifarena.selection.frames import Part, tabulate
 from motifarena.selection.kinship import Kinship, Relation, Relations, is_kin
 from motifarena.selection.values import PASSING, Standing, Values

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import polars as pl
 
 from motifarena.errors import InputError
-from motifarena.files import StrPath
+from motifarena.io.files import StrPath
+from motifarena.results.folder import Results
 from motifarena.selection.summary import describe_winner, headlines
-from motifarena.study.results import Results
 
 SUGGESTIONS = 5
 GENES_PER_ASSAY = 10

@@ -8,8 +8,8 @@ import polars as pl
 import polars.selectors as cs
 
 from motifarena.errors import InputError
-from motifarena.files import StrPath
-from motifarena.study.results import Results
+from motifarena.io.files import StrPath
+from motifarena.results.folder import Results
 
 _NOT_TABLES = {"pairs", "work"}
 

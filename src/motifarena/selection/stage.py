@@ -8,6 +8,8 @@ import polars as pl
 
 from motifarena.arrays import Floats, Indices
 from motifarena.errors import InputError
+from motifarena.results.folder import Results
+from motifarena.results.tables import Table, write_table
 from motifarena.selection import best, families, library, performance
 from motifarena.selection.embedding import embedding
 from motifarena.selection.kinship import Kinship
@@ -15,8 +17,6 @@ from motifarena.selection.leftout import left_out
 from motifarena.selection.quality import experiment_quality
 from motifarena.selection.ranks import rank_tables
 from motifarena.selection.values import Values, block_rows
-from motifarena.study.results import Results
-from motifarena.tables import Table, write_table
 
 if TYPE_CHECKING:
     from motifarena.study.job import Job
@@ -53,7 +53,7 @@ def write_ranking(results: Results) -> list[Path]:
 
 
 def write_analyses(results: Results, settings: "SelectionSettings") -> list[Path]:
-    from motifarena.motifs.write import write_motifs
+    from motifarena.io.motifs.write import write_motifs
 
     values = load_values(results)
     kinship = Kinship(values.motifs, results.table("genes"))

@@ -5,7 +5,7 @@ from typing import Any
 
 import polars as pl
 
-from motifarena.study.results import Results
+from motifarena.results.folder import Results
 
 LISTED = 25
 """The most genes to name in one list."""

@@ -9,7 +9,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from motifarena.arrays import Floats, Indices, Mask
-from motifarena.protocols.measured import PASSING_AUC, PASSING_R
+from motifarena.metrics.measured import PASSING_AUC, PASSING_R
 from motifarena.selection.grid import Grid
 from motifarena.selection.logranks import LogRanks, geometric_mean, log_ranks
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motifarena.errors import InputError
-from motifarena.files import StrPath, open_text
+from motifarena.io.files import StrPath, open_text
 
 Background = NDArray[np.float64]
 """Frequencies of A, C, G and T, alike for complementary bases so that both strands agree."""

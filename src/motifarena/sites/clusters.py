@@ -9,8 +9,9 @@ import numpy as np
 import polars as pl
 
 from motifarena.arrays import Integers
+from motifarena.io.motifs.read import MotifSource
 from motifarena.kernels._sites import gc_fractions
-from motifarena.motifs.read import MotifSource
+from motifarena.results.tables import as_text
 from motifarena.sites.background import BackgroundSpec
 from motifarena.sites.chains import Chainer, recut
 from motifarena.sites.defaults import CLUSTER_PVALUE, MAX_GAP
@@ -20,7 +21,6 @@ from motifarena.sites.search import Layout, Search
 from motifarena.sites.significance import FEWEST_CLUSTERS, Null, fit_null
 from motifarena.sites.spool import spooled
 from motifarena.sites.weights import mcast_weights
-from motifarena.tables import as_text
 
 GC_FLANK = 500
 SAMPLE = 1 << 16

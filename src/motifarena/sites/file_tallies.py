@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 import polars as pl
 
-from motifarena.files import StrPath
+from motifarena.io.files import StrPath
 from motifarena.sites.accuracy import Tally
 from motifarena.sites.known import assign, names_in
 from motifarena.sites.matching import Spans, count_matches

@@ -10,12 +10,12 @@ import numpy as np
 import polars as pl
 
 from motifarena.errors import InputError
-from motifarena.files import StrPath, atomic
-from motifarena.motifs.motif import Motif
-from motifarena.motifs.read import MotifSource, as_motifs
+from motifarena.genomics.sequences import UNKNOWN, decode
+from motifarena.genomics.shuffle import shuffle_bases, shuffle_known
+from motifarena.io.files import StrPath, atomic
+from motifarena.io.motifs.read import MotifSource, as_motifs
+from motifarena.models.motif import Motif
 from motifarena.parallel import Progress, thread_map
-from motifarena.sequences.encoding import UNKNOWN, decode
-from motifarena.sequences.shuffle import shuffle_bases, shuffle_known
 from motifarena.sites.accuracy import accuracy_table
 from motifarena.sites.background import BackgroundSpec, read_background
 from motifarena.sites.defaults import LOOSEST, PVALUES

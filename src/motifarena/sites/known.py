@@ -6,9 +6,9 @@ from collections.abc import Iterable, Mapping, Sequence
 import polars as pl
 
 from motifarena.errors import InputError
-from motifarena.files import StrPath
-from motifarena.motifs.names import named_genes
-from motifarena.sequences.intervals import read_intervals
+from motifarena.io.files import StrPath
+from motifarena.io.intervals import read_intervals
+from motifarena.io.motifs.names import named_genes
 from motifarena.sites.matching import Spans
 from motifarena.sites.territory import Territory
 from motifarena.wording import first_few

@@ -7,8 +7,8 @@ fold's tiles only, and is learnt from the sites that are nowhere near them.
 import numpy as np
 
 from motifarena.arrays import Integers
-from motifarena.motifs.motif import MAX_LENGTH, Motif
-from motifarena.sequences.encoding import Codes, reverse_complement
+from motifarena.genomics.sequences import Codes, reverse_complement
+from motifarena.models.motif import MAX_LENGTH, Motif
 from motifarena.sites.background import Background
 from motifarena.sites.matching import Spans
 from motifarena.sites.territory import Territory

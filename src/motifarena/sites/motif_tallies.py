@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 
 from motifarena.arrays import Integers
-from motifarena.motifs.motif import Motif
-from motifarena.sequences.encoding import Sequences
+from motifarena.genomics.sequences import Sequences
+from motifarena.models.motif import Motif
 from motifarena.sites.accuracy import Tally
 from motifarena.sites.background import Background
 from motifarena.sites.chains import Chainer

@@ -7,9 +7,9 @@ from typing import Any, BinaryIO
 import polars as pl
 
 from motifarena import __version__
-from motifarena.files import StrPath, checked_suffix
+from motifarena.io.files import StrPath, checked_suffix
+from motifarena.results.tables import stream_parquet
 from motifarena.sites.search import Layout
-from motifarena.tables import stream_parquet
 
 LAYOUTS: dict[str, Layout] = {".tsv": "tsv", ".bed": "bed", ".parquet": "parquet"}
 

@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motifarena.errors import InputError
-from motifarena.files import StrPath
+from motifarena.genomics.sequences import Sequences, concatenate
+from motifarena.io.fasta import SequenceSource, named_batches
+from motifarena.io.files import StrPath
 from motifarena.parallel import Progress
-from motifarena.sequences.encoding import Sequences, concatenate
-from motifarena.sequences.fasta import SequenceSource, named_batches
 
 if TYPE_CHECKING:
     from motifarena.sites.territory import Territory

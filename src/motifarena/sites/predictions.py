@@ -8,9 +8,9 @@ from typing import Any
 import polars as pl
 
 from motifarena.errors import InputError
-from motifarena.files import StrPath, open_text, refuse_pipe
-from motifarena.sequences.fields import Table
-from motifarena.sequences.intervals import Layout, find_layout
+from motifarena.io.fields import Table
+from motifarena.io.files import StrPath, open_text, refuse_pipe
+from motifarena.io.intervals import Layout, find_layout
 
 SCHEMA: dict[str, Any] = {
     "line": pl.UInt32,

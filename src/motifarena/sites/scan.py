@@ -6,10 +6,10 @@ from pathlib import Path
 
 import polars as pl
 
-from motifarena.files import StrPath, atomic
-from motifarena.motifs.read import MotifSource
+from motifarena.io.fasta import SequenceSource
+from motifarena.io.files import StrPath, atomic
+from motifarena.io.motifs.read import MotifSource
 from motifarena.parallel import Progress
-from motifarena.sequences.fasta import SequenceSource
 from motifarena.sites.background import BackgroundSpec
 from motifarena.sites.clusters import ClusterSearch
 from motifarena.sites.defaults import CLUSTER_PVALUE, MAX_GAP, SITE_PVALUE

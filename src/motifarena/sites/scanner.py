@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from motifarena.arrays import Floats, Integers, Mask
 from motifarena.errors import InputError
+from motifarena.genomics.sequences import Sequences
 from motifarena.kernels.windows import MAX_MATRICES, WindowFinder
-from motifarena.sequences.encoding import Sequences
 from motifarena.sites.background import Background
 from motifarena.sites.weights import Weights
 

@@ -7,8 +7,8 @@ from typing import Any, Literal
 
 import polars as pl
 
-from motifarena.motifs.motif import Motif
-from motifarena.motifs.read import MotifSource, as_motifs
+from motifarena.io.motifs.read import MotifSource, as_motifs
+from motifarena.models.motif import Motif
 from motifarena.sites.background import Background, BackgroundSpec, describe, read_background
 from motifarena.sites.pieces import Piece
 from motifarena.sites.scanner import Scanner

@@ -10,9 +10,10 @@ import polars as pl
 from numpy.typing import NDArray
 
 from motifarena.arrays import Integers
+from motifarena.io.motifs.read import MotifSource
 from motifarena.kernels._sites import spell
 from motifarena.kernels._windows import count_windows
-from motifarena.motifs.read import MotifSource
+from motifarena.results.tables import as_text
 from motifarena.sites.background import BackgroundSpec
 from motifarena.sites.defaults import SITE_PVALUE
 from motifarena.sites.pieces import Piece
@@ -20,7 +21,6 @@ from motifarena.sites.scanner import Hits
 from motifarena.sites.search import Layout, Search
 from motifarena.sites.spool import spooled
 from motifarena.sites.weights import fimo_weights
-from motifarena.tables import as_text
 
 COLUMNS: dict[Layout, list[str]] = {
     "parquet": [

@@ -6,19 +6,19 @@ from dataclasses import replace
 from pathlib import Path
 
 from motifarena.errors import InputError
-from motifarena.motifs.motif import Motif
-from motifarena.sequences.intervals import read_intervals
+from motifarena.io.intervals import read_intervals
+from motifarena.io.sources import one_file
+from motifarena.models.motif import Motif
+from motifarena.results.folder import Results
+from motifarena.results.tables import write_table
 from motifarena.sites.clusters import ClusterSearch
 from motifarena.sites.judge import evaluate_sites
 from motifarena.sites.known import names_in
 from motifarena.sites.scan import write_scan
 from motifarena.sites.search import Search
 from motifarena.sites.single import SiteSearch
-from motifarena.sources import one_file
 from motifarena.study.job import Job
-from motifarena.study.results import Results
 from motifarena.study.stages.sites import SitesSettings
-from motifarena.tables import write_table
 
 log = logging.getLogger(__name__)
 

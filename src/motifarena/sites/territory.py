@@ -8,10 +8,10 @@ import polars as pl
 
 from motifarena.arrays import Integers
 from motifarena.errors import InputError
-from motifarena.files import StrPath
-from motifarena.sequences.encoding import Codes, Sequences
-from motifarena.sequences.genome import Genome
-from motifarena.sequences.intervals import read_intervals
+from motifarena.genomics.genome import Genome
+from motifarena.genomics.sequences import Codes, Sequences
+from motifarena.io.files import StrPath
+from motifarena.io.intervals import read_intervals
 
 log = logging.getLogger(__name__)
 

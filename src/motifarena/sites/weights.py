@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motifarena.kernels._sites import loss_distribution
-from motifarena.motifs.motif import Matrix, Motif
+from motifarena.models.motif import Matrix, Motif
 from motifarena.sites.background import Background
 
 STEPS = 1000

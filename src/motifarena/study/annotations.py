@@ -4,12 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
-from motifarena import sources
-from motifarena.delimited import read_delimited
 from motifarena.errors import InputError
-from motifarena.files import StrPath
-from motifarena.motifs.motif import Motif
-from motifarena.motifs.names import REPEAT_MARK, named_genes, split_genes
+from motifarena.io import sources
+from motifarena.io.delimited import read_delimited
+from motifarena.io.files import StrPath
+from motifarena.io.motifs.names import REPEAT_MARK, named_genes, split_genes
+from motifarena.models.motif import Motif
 
 # The last three are the columns of CIS-BP's TF_Information.txt.
 _SYNONYMS = {

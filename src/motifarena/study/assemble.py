@@ -12,13 +12,13 @@ import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from motifarena.files import atomic
-from motifarena.protocols.prepared import Summary
-from motifarena.protocols.store import load_summary
+from motifarena.assays.store import load_summary
+from motifarena.genomics.prepared import Summary
+from motifarena.io.files import atomic
+from motifarena.results.folder import motifs_of, read_parquet
+from motifarena.results.tables import parquet_metadata
 from motifarena.study.annotations import Annotations, read_annotations
 from motifarena.study.job import Job
-from motifarena.study.results import motifs_of, read_parquet
-from motifarena.tables import parquet_metadata
 
 _LABELS = ["experiment", "collection", "motif", "metric"]
 _PAIRS = pa.schema(

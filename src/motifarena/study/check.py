@@ -6,15 +6,15 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from motifarena import sources
+from motifarena.assays.experiment import Experiment, Resources
+from motifarena.assays.registry import PROTOCOLS
 from motifarena.errors import InputError
-from motifarena.files import StrPath
-from motifarena.motifs.read import read_motifs
+from motifarena.genomics.genome import index_genome
+from motifarena.genomics.prepared import Summary
+from motifarena.io import sources
+from motifarena.io.files import StrPath
+from motifarena.io.motifs.read import read_motifs
 from motifarena.parallel import Progress, thread_map
-from motifarena.protocols.experiment import Experiment, Resources
-from motifarena.protocols.prepared import Summary
-from motifarena.protocols.registry import PROTOCOLS
-from motifarena.sequences.genome import index_genome
 from motifarena.study.annotations import read_annotations
 from motifarena.study.config_file import ConfigFile
 from motifarena.study.launch import run_study

@@ -6,11 +6,11 @@ from typing import Annotated, Any, get_args
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, field_validator
 from pydantic.fields import FieldInfo
 
-from motifarena.motifs.motif import PSEUDOCOUNT
-from motifarena.protocols.chipseq import ChipseqSettings
-from motifarena.protocols.pbm import PbmSettings
-from motifarena.protocols.protocol import ProtocolSettings
-from motifarena.protocols.selex import SelexSettings
+from motifarena.assays.assay import ProtocolSettings
+from motifarena.assays.chipseq import ChipseqSettings
+from motifarena.assays.pbm import PbmSettings
+from motifarena.assays.selex import SelexSettings
+from motifarena.models.motif import PSEUDOCOUNT
 from motifarena.settings import Settings, Text
 from motifarena.study.stages import FURTHER_STAGES
 from motifarena.study.stages.clustering import ClusteringSettings

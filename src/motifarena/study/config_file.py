@@ -10,7 +10,7 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from motifarena.errors import InputError
-from motifarena.files import StrPath
+from motifarena.io.files import StrPath
 from motifarena.settings import Settings
 from motifarena.study.config import Config, sections_of
 from motifarena.study.yaml_file import read_yaml

@@ -1,8 +1,8 @@
 """The steps of every study, from users' files to the tables."""
 
-from motifarena import sources
-from motifarena.protocols.protocol import ContrastSettings
-from motifarena.protocols.store import PREPARATION_VERSION
+from motifarena.assays.assay import ContrastSettings
+from motifarena.assays.store import PREPARATION_VERSION
+from motifarena.io import sources
 from motifarena.study.plan import Batch, Study, Task
 from motifarena.study.survey import ANNOTATION_KEYS
 

@@ -11,15 +11,15 @@ from typing import NamedTuple
 
 import polars as pl
 
-from motifarena import sources
+from motifarena.assays.selex import LIGAND
 from motifarena.errors import InputError
-from motifarena.files import open_text
+from motifarena.io import sources
+from motifarena.io.files import open_text
+from motifarena.io.intervals import find_layout
+from motifarena.io.peaks import experiments_in
+from motifarena.io.reads import cycles_in
+from motifarena.io.sniff import content_of
 from motifarena.parallel import Progress
-from motifarena.protocols.selex import LIGAND
-from motifarena.sequences.intervals import find_layout
-from motifarena.sequences.peaks import experiments_in
-from motifarena.sequences.reads import cycles_in
-from motifarena.sequences.sniff import content_of
 
 _SHORTEST_PEAK, _LONGEST_PEAK = 50, 100_000
 _EXTENSIONS = re.compile(

@@ -7,11 +7,11 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from motifarena.files import write_text
-from motifarena.motifs.motif import Motif
-from motifarena.motifs.read import read_motifs
-from motifarena.motifs.write import write_motifs
-from motifarena.sequences.encoding import Codes, Sequences, decode, reverse_complement
+from motifarena.genomics.sequences import Codes, Sequences, decode, reverse_complement
+from motifarena.io.files import write_text
+from motifarena.io.motifs.read import read_motifs
+from motifarena.io.motifs.write import write_motifs
+from motifarena.models.motif import Motif
 
 IN_VIVO = ("CTCF", "GATA3", "MAX", "SRF")
 IN_VITRO = ("GATA3", "MAX")

@@ -6,18 +6,18 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from motifarena.assays.experiment import Experiment, Resources
+from motifarena.assays.store import load_prepared
 from motifarena.errors import InputError
-from motifarena.motifs.motif import Motif
-from motifarena.protocols.experiment import Experiment, Resources
-from motifarena.protocols.prepared import Contrast, Intensities
-from motifarena.protocols.store import load_prepared
+from motifarena.genomics.prepared import Contrast, Intensities
+from motifarena.models.motif import Motif
 from motifarena.study.config import Config
 from motifarena.study.survey import Survey
 from motifarena.study.work import Call, Work
 
 if TYPE_CHECKING:
-    from motifarena.sequences.genome import Genome
-    from motifarena.study.results import Results
+    from motifarena.genomics.genome import Genome
+    from motifarena.results.folder import Results
 
 
 @dataclass
@@ -43,7 +43,7 @@ class Job:
 
     @property
     def results(self) -> "Results":
-        from motifarena.study.results import Results
+        from motifarena.results.folder import Results
 
         return Results(self.folder)
 
@@ -67,7 +67,7 @@ class Job:
 
     def motifs(self) -> list[Motif]:
         """Those of all collections."""
-        from motifarena.study.results import motifs_of, read_parquet
+        from motifarena.results.folder import motifs_of, read_parquet
 
         [job] = (job for job, call in self.calls.items() if call.step == "motifs")
         return motifs_of(read_parquet(self.work.scratch("motifs", job, ".parquet")))
@@ -79,7 +79,7 @@ class Job:
 
     def genome(self, name: str | None = None) -> "Genome":
         """No name means the only one."""
-        from motifarena.sequences.genome import Genome
+        from motifarena.genomics.genome import Genome
 
         path = self.survey.genome_path(name)
         if path is None:

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from motifarena.errors import InputError
-from motifarena.files import StrPath
+from motifarena.io.files import StrPath
 from motifarena.parallel import Progress, usable_cores
 from motifarena.study.home import WORKFLOW_HOME
 

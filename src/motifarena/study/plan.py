@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from motifarena import __version__, sources
+from motifarena import __version__
+from motifarena.assays.experiment import Experiment
 from motifarena.errors import InputError
-from motifarena.protocols.experiment import Experiment
+from motifarena.io import sources
 from motifarena.study.digests import cut_batches, digest
 from motifarena.study.survey import Survey
 from motifarena.study.work import Call, Work

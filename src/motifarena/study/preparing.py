@@ -3,11 +3,11 @@
 import logging
 from pathlib import Path
 
-from motifarena import sources
+from motifarena.assays.registry import PROTOCOLS
+from motifarena.assays.store import save_prepared
 from motifarena.errors import InputError
-from motifarena.protocols.prepared import Prepared, Summary
-from motifarena.protocols.registry import PROTOCOLS
-from motifarena.protocols.store import save_prepared
+from motifarena.genomics.prepared import Prepared, Summary
+from motifarena.io import sources
 from motifarena.study.job import Job
 
 log = logging.getLogger(__name__)
@@ -18,7 +18,7 @@ def download(job: Job) -> list[Path]:
 
 
 def index(job: Job) -> list[Path]:
-    from motifarena.sequences.genome import index_genome
+    from motifarena.genomics.genome import index_genome
 
     fasta = index_genome(sources.locate(job.config.genomes[job.argument])[0], job.work.cache)
     return [fasta, Path(f"{fasta}.fai")]

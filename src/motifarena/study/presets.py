@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from motifarena.errors import InputError
-from motifarena.files import StrPath, write_text
+from motifarena.io.files import StrPath, write_text
 from motifarena.study.home import EXAMPLE_GENOME, WORKFLOW_HOME
 
 PRESETS = {

@@ -11,7 +11,7 @@ from importlib import import_module
 from pathlib import Path
 
 from motifarena.errors import InputError
-from motifarena.files import StrPath
+from motifarena.io.files import StrPath
 from motifarena.study.job import Job
 from motifarena.study.survey import Survey
 from motifarena.study.work import Work

@@ -9,7 +9,7 @@ import yaml
 from pydantic.fields import FieldInfo
 from pydantic_core import to_jsonable_python
 
-from motifarena.files import write_text
+from motifarena.io.files import write_text
 from motifarena.settings import Settings
 from motifarena.study.config import Config, sections_of
 from motifarena.study.home import WORKFLOW_HOME

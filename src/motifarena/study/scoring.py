@@ -5,16 +5,16 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from motifarena.protocols.registry import PROTOCOLS
-from motifarena.protocols.store import load_summary
+from motifarena.assays.registry import PROTOCOLS
+from motifarena.assays.store import load_summary
+from motifarena.results.folder import PAIR_SCHEMA, motif_table, motifs_of, read_parquet
+from motifarena.results.tables import write_table
 from motifarena.study.job import Job
-from motifarena.study.results import PAIR_SCHEMA, motif_table, motifs_of, read_parquet
-from motifarena.tables import write_table
 
 
 def collect(job: Job) -> list[Path]:
     """Read one collection into a table, which every tile loads in a few milliseconds."""
-    from motifarena.motifs.read import read_motifs
+    from motifarena.io.motifs.read import read_motifs
 
     source = job.config.motifs[job.argument]
     return _written(job, motif_table(read_motifs(source, job.argument)), {"motifs": source})
@@ -22,7 +22,7 @@ def collect(job: Job) -> list[Path]:
 
 def annotate(job: Job) -> list[Path]:
     """The table of all motifs, with their genes, families and properties."""
-    from motifarena.motifs.properties import gc_content, information_content
+    from motifarena.models.properties import gc_content, information_content
     from motifarena.study.annotations import read_annotations
 
     config = job.config

@@ -7,13 +7,13 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from motifarena import sources
-from motifarena.delimited import Row, read_delimited
+from motifarena.assays.experiment import Experiment
+from motifarena.assays.registry import assay_name
 from motifarena.errors import InputError
-from motifarena.files import StrPath
-from motifarena.motifs.names import split_genes
-from motifarena.protocols.experiment import Experiment
-from motifarena.protocols.registry import assay_name
+from motifarena.io import sources
+from motifarena.io.delimited import Row, read_delimited
+from motifarena.io.files import StrPath
+from motifarena.io.motifs.names import split_genes
 from motifarena.wording import first_few
 
 REQUIRED = ("experiment", "assay", "gene", "path")

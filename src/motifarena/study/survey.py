@@ -8,9 +8,9 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any, Self
 
-from motifarena import sources
+from motifarena.assays.experiment import Experiment
 from motifarena.errors import InputError
-from motifarena.protocols.experiment import Experiment
+from motifarena.io import sources
 from motifarena.study.config import Config
 from motifarena.study.config_file import ConfigFile
 from motifarena.study.digests import digest
@@ -133,7 +133,7 @@ def _with_genome(experiment: Experiment, config: Config) -> Experiment:
 
 def _is_fasta(path: Path) -> bool:
     """A file that is not downloaded yet, or is corrupt, is judged when it is prepared."""
-    from motifarena.sequences.sniff import content_of
+    from motifarena.io.sniff import content_of
 
     try:
         return content_of(path) != "peaks"

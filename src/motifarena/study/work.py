@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
 from motifarena.errors import InputError
-from motifarena.files import StrPath, write_text
+from motifarena.io.files import StrPath, write_text
 
 FORMAT_VERSION = 1
 

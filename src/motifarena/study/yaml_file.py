@@ -5,7 +5,7 @@ from typing import Any
 import yaml
 
 from motifarena.errors import InputError
-from motifarena.files import StrPath, open_text
+from motifarena.io.files import StrPath, open_text
 
 
 def read_yaml(path: StrPath) -> tuple[dict[str, Any], yaml.Node]:

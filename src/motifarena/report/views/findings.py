@@ -5,10 +5,10 @@ from functools import cache, cached_property
 
 import polars as pl
 
-from motifarena.protocols.registry import PROTOCOLS
+from motifarena.assays.registry import PROTOCOLS
 from motifarena.report.logo import logo_column
 from motifarena.report.privacy import columns_without_paths
-from motifarena.study.results import Results
+from motifarena.results.folder import Results
 
 MOTIF = ["collection", "motif"]
 ASSAY_TITLES = {"all": "All assays"} | {name: one.title for name, one in PROTOCOLS.items()}

@@ -6,7 +6,7 @@ from typing import Any
 
 import polars as pl
 
-from motifarena.protocols.measured import PASSING_AUC, PASSING_R
+from motifarena.metrics.measured import PASSING_AUC, PASSING_R
 from motifarena.report.blocks import table, text
 from motifarena.report.page import Section
 from motifarena.report.privacy import without_paths

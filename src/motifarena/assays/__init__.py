@@ -1,0 +1,1 @@
+"""One file for each assay, and what they share."""

@@ -1,0 +1,200 @@
+"""ChIP-seq: how well windows on the best peaks stand out from windows beside them."""
+
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+import numpy as np
+from pydantic import Field, field_validator
+
+from motifarena.assays.assay import ContrastSettings, Protocol, measure_contrasts
+from motifarena.assays.experiment import Experiment, Resources
+from motifarena.errors import InputError
+from motifarena.genomics.prepared import Contrast, Prepared, Summary
+from motifarena.genomics.sequences import Sequences, concatenate
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from motifarena.genomics.genome import Genome
+    from motifarena.io.peaks import Peaks
+
+MAX_SEQUENCE_LENGTH = 1_000_000
+
+Choice = Callable[["pl.DataFrame"], "pl.DataFrame"]
+"""Narrows a table of peaks, which is best first."""
+FurtherMetric = Literal["auprc", "auc_best_hit", "centrality", "auc_gc_matched", "auc_dinucleotide"]
+
+
+class ChipseqSettings(ContrastSettings):
+    top_peaks: int = Field(2000, ge=1)
+    """How many of the strongest peaks are kept."""
+    width: int = Field(250, ge=1, le=100_000)
+    """The length of the window on each peak's centre."""
+    shifts: tuple[int, ...] = Field((500,), min_length=1)
+    """The controls are the windows moved by each of these distances."""
+    min_peaks: int = Field(100, ge=0)
+    """A list with fewer peaks is skipped."""
+    max_dropped: float = Field(0.1, ge=0, le=1)
+    """The share of peaks that may lie off the genome before it is taken for the wrong assembly."""
+    metrics: tuple[FurtherMetric, ...] = ()
+    """Further measures, beside `auc`."""
+
+    @field_validator("shifts")
+    @classmethod
+    def _controls_differ(cls, shifts: tuple[int, ...]) -> tuple[int, ...]:
+        if 0 in shifts:
+            raise ValueError("a shift of 0 would make each peak its own control")
+        return shifts
+
+    @property
+    def all_metrics(self) -> tuple[str, ...]:
+        return ("auc", *dict.fromkeys(self.metrics))
+
+
+class _Regions(NamedTuple):
+    """The sequences of a FASTA file, or the windows of a peak list."""
+
+    sequences: Sequences
+    summary: Summary
+    shifted: Sequences | None = None
+    gc_matched: Sequences | None = None
+
+
+def prepare(
+    experiment: Experiment,
+    settings: ChipseqSettings,
+    resources: Resources,
+    *,
+    choose: Choice | None = None,
+    choose_controls: Choice | None = None,
+) -> Prepared:
+    from motifarena.genomics.shuffle import shuffle_dinucleotides
+
+    if experiment.control_paths:
+        settings = settings.model_copy(update={"shifts": ()})
+    positives, summary, controls, gc_matched = _read(
+        experiment.positive_paths, experiment.select, settings, resources, choose
+    )
+    if summary.status != "ok":
+        return Prepared(None, summary)
+
+    kind, notes = "shifted", []
+    if experiment.control_paths:
+        plain = settings.model_copy(update={"min_peaks": 0, "metrics": ()})
+        paths, select = experiment.control_paths, experiment.control_select
+        given = _read(paths, select, plain, resources, choose_controls)
+        if given.summary.status != "ok":
+            return Prepared(None, given.summary)
+        kind, controls = "given", given.sequences
+        notes += _length_bias(positives, controls)
+    elif controls is None:
+        rng = np.random.default_rng([resources.seed, 1])
+        kind, controls = "dinucleotide-shuffled", shuffle_dinucleotides(positives, rng)
+
+    further = {}
+    if gc_matched is not None:
+        further["auc_gc_matched"] = gc_matched
+    elif "auc_gc_matched" in settings.metrics:
+        notes.append("auc_gc_matched needs peaks on a genome, not FASTA")
+    if "auc_dinucleotide" in settings.metrics:
+        rng = np.random.default_rng([resources.seed, 2])
+        further["auc_dinucleotide"] = shuffle_dinucleotides(positives, rng)
+    summary = summary._replace(
+        message="; ".join(notes), n_controls=len(controls), control_kind=kind
+    )
+    return Prepared(Contrast(positives, controls, further_controls=further), summary)
+
+
+def _length_bias(positives: Sequences, controls: Sequences) -> list[str]:
+    ours, theirs = positives.lengths.mean(), controls.lengths.mean()
+    if 0.9 < ours / theirs < 1.1:
+        return []
+    return [
+        f"positives average {ours:.0f} bases and controls {theirs:.0f}, "
+        "so every motif favours the longer set"
+    ]
+
+
+def _read(
+    paths: Sequence[Path],
+    select: str,
+    settings: ChipseqSettings,
+    resources: Resources,
+    choose: Choice | None,
+) -> _Regions:
+    from motifarena.io.records import record_marker
+
+    if not select and all(record_marker(path) == ">" for path in paths):
+        sequences = concatenate([batch for path in sorted(paths) for batch in _fasta(path)])
+        if not len(sequences.codes):
+            raise InputError("has headers but no sequences", paths[0])
+        count = len(sequences)
+        return _too_few(count, settings) or _Regions(sequences, Summary("ok", "", count, count))
+
+    from motifarena.io.peaks import read_peaks
+
+    peaks = read_peaks(paths, select, resources.cache, resources.seed)
+    if choose:
+        peaks = peaks._replace(table=choose(peaks.table))
+    return _too_few(len(peaks.table), settings) or _windows(peaks, paths[0], settings, resources)
+
+
+def _fasta(path: Path) -> Iterator[Sequences]:
+    from motifarena.io.records import iter_records
+
+    for batch in iter_records(path, ">"):
+        if batch.lengths.max() > MAX_SEQUENCE_LENGTH:
+            cause = f"has a sequence of over {MAX_SEQUENCE_LENGTH:,} bases: is it the genome?"
+            raise InputError(cause, path)
+        yield batch
+
+
+def _too_few(count: int, settings: ChipseqSettings) -> _Regions | None:
+    if count >= max(settings.min_peaks, 1):
+        return None
+    message = f"only {count:,} peaks, where min_peaks is {settings.min_peaks:,}"
+    return _Regions(Sequences.from_strings([]), Summary("skipped", message, count))
+
+
+def _windows(
+    peaks: "Peaks", path: Path, settings: ChipseqSettings, resources: Resources
+) -> _Regions:
+    from motifarena.genomics.controls import gc_matched_windows
+    from motifarena.genomics.genome import Genome
+
+    if resources.genome is None:
+        raise InputError("holds peaks, so it needs a genome", path)
+    genome, width = Genome(resources.genome, resources.cache), settings.width
+    names = peaks.table["sequence"].to_numpy()
+    starts = peaks.table["centre"].to_numpy() - (width - 1) // 2
+    moves = (0, *settings.shifts)
+    fits = genome.holds(names, starts + min(moves), starts + max(moves) + width)
+    kept = np.flatnonzero(fits)[: settings.top_peaks]
+    tried = int(kept[-1]) + 1 if len(kept) == settings.top_peaks else len(fits)
+    dropped = tried - len(kept)
+    if not len(kept) or dropped / tried > settings.max_dropped:
+        raise InputError(_mismatch(names[:tried][~fits[:tried]].tolist(), tried, genome), path)
+
+    positives, *shifted = (
+        Sequences.from_rows(genome.windows(names[kept], starts[kept] + move, width))
+        for move in moves
+    )
+    gc_matched = None
+    if "auc_gc_matched" in settings.metrics:
+        rng = np.random.default_rng([resources.seed, 3])
+        gc_matched = gc_matched_windows(genome, positives, peaks.table, rng)
+    summary = Summary("ok", "", len(fits), len(kept), dropped, ranked_by=peaks.ranked_by)
+    return _Regions(positives, summary, concatenate(shifted) if shifted else None, gc_matched)
+
+
+def _mismatch(contigs: list[str], tried: int, genome: "Genome") -> str:
+    lacking = [name for name in dict.fromkeys(contigs) if genome.resolve(name) is None]
+    example = f", which has no {', '.join(lacking[:3])}" if lacking else ""
+    return (
+        f"{len(contigs):,} of the {tried:,} best peaks lie outside {genome.path}{example}: "
+        "the peaks probably belong to another assembly"
+    )
+
+
+PROTOCOL = Protocol("ChIP-seq", ChipseqSettings, prepare, measure_contrasts)

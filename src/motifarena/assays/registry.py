@@ -1,0 +1,21 @@
+"""The assays that we know. A new one is a file beside this, and an entry here."""
+
+from motifarena.assays import chipseq, pbm, selex
+from motifarena.errors import InputError
+
+PROTOCOLS = {"chipseq": chipseq.PROTOCOL, "selex": selex.PROTOCOL, "pbm": pbm.PROTOCOL}
+
+
+def assay_name(text: str) -> str:
+    """Our name for an assay, however it is typed: `ChIP-seq` is `chipseq`."""
+    for assay, protocol in PROTOCOLS.items():
+        if _letters(text) in {assay, _letters(protocol.title)}:
+            return assay
+    raise InputError(
+        f"unknown assay {text!r}: use one of {', '.join(PROTOCOLS)} "
+        "(CUT&RUN, ChIP-exo and DAP-seq go as chipseq, SMiLE-seq as selex)"
+    )
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text)).lower()

@@ -1,0 +1,1 @@
+"""Sequences, genomes, intervals, control sets and held-out splits."""

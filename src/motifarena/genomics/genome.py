@@ -1,0 +1,107 @@
+"""Random access to a genome, through an index of our own."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+import pysam
+from pysam.utils import SamtoolsError
+
+from motifarena.arrays import Integers, Mask
+from motifarena.errors import InputError
+from motifarena.genomics.sequences import UNKNOWN, Codes, decode, encode
+from motifarena.io.cache import cached
+from motifarena.io.fasta import iter_fasta
+from motifarena.io.files import StrPath, atomic
+
+
+class Genome:
+    """A FASTA file, whose contigs may be asked for with or without `chr`."""
+
+    def __init__(self, path: StrPath, cache: StrPath | None = None) -> None:
+        self.path = path
+        self._fasta = pysam.FastaFile(str(index_genome(path, cache)))
+        self.lengths = dict(zip(self._fasta.references, self._fasta.lengths, strict=True))
+        self._by_bare_name = {bare_name(name): name for name in self.lengths}
+
+    def resolve(self, name: str) -> str | None:
+        """The genome's own name for a contig, if it has that contig."""
+        return name if name in self.lengths else self._by_bare_name.get(bare_name(name))
+
+    def holds(self, names: Iterable[str], starts: Integers, ends: Integers) -> Mask:
+        """Whether each interval lies wholly on a contig of the genome."""
+        listed = list(names)
+        lengths = {name: self.lengths.get(self.resolve(name) or "", -1) for name in set(listed)}
+        return (starts >= 0) & (ends <= np.array([lengths[name] for name in listed]))
+
+    def fetch(self, name: str, start: int, end: int) -> Codes:
+        return encode(self._fasta.fetch(self.resolve(name), start, end))
+
+    def padded(self, name: str, start: int, length: int) -> Codes:
+        """A stretch that may pass the contig's ends, beyond which its bases are unknown."""
+        found = self.fetch(name, max(start, 0), start + length)
+        codes = np.full(length, UNKNOWN, np.uint8)
+        codes[max(-start, 0) :][: len(found)] = found
+        return codes
+
+    def windows(self, names: Iterable[str], starts: Integers, width: int) -> Codes:
+        """(windows, width) codes of windows that the genome `holds`."""
+        texts = [
+            self._fasta.fetch(self.resolve(name), start, start + width)
+            for name, start in zip(names, starts.tolist(), strict=True)
+        ]
+        return encode("".join(texts)).reshape(len(texts), width)
+
+
+def index_genome(path: StrPath, cache: StrPath | None = None) -> Path:
+    """An indexed FASTA in `cache`: a link to a plain and regular file, or else a plain copy.
+
+    Any index beside the user's file is ignored, since nothing tells a stale one from a good one.
+    """
+
+    def build(fasta: Path) -> None:
+        with atomic(fasta) as partial:
+            if _index_in_place(path, f"{fasta}.fai"):
+                partial.symlink_to(Path(path).resolve())
+            else:
+                _copy(path, partial, f"{fasta}.fai")
+
+    return cached(path, cache, ".fa", build)
+
+
+def _index_in_place(path: StrPath, index: str) -> bool:
+    """Whether the file is plain, has lines of one length and repeats no name."""
+    with open(path, "rb") as raw:
+        if raw.read(1) != b">":
+            return False
+        records = 1 + sum(block.count(b">") for block in iter(lambda: raw.read(1 << 20), b""))
+    verbosity = pysam.set_verbosity(0)
+    try:
+        pysam.faidx(str(Path(path).resolve()), "--fai-idx", index)
+    except SamtoolsError:
+        return False
+    finally:
+        pysam.set_verbosity(verbosity)
+    return Path(index).read_bytes().count(b"\n") == records
+
+
+def _copy(path: StrPath, copy: Path, index: str) -> None:
+    """Write each contig on one line, and so know the index without reading the copy."""
+    entries: dict[str, str] = {}
+    with copy.open("wb") as stream:
+        for name, codes in iter_fasta(path):
+            if name in entries:
+                raise InputError(f"has two sequences named {name!r}", path)
+            stream.write(f">{name}\n".encode())
+            length = len(codes)
+            entries[name] = f"{name}\t{length}\t{stream.tell()}\t{length}\t{length + 1}\n"
+            for start in range(0, length, 1 << 20):
+                stream.write(decode(codes[start : start + (1 << 20)]).encode())
+            stream.write(b"\n")
+    Path(index).write_text("".join(entries.values()), encoding="utf-8")
+
+
+def bare_name(name: str) -> str:
+    """What the spellings of a contig share: `chr1` and `1`, or `chrM` and `MT`."""
+    bare = name.lower().removeprefix("chr")
+    return "mt" if bare == "m" else bare

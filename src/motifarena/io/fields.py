@@ -1,0 +1,181 @@
+"""Large tables as tools and spreadsheets write them: any separator, with or without a header.
+
+Polars splits them in chunks, and their columns are told by their values. The small tables that
+users type, whose columns have names and whose cells may be quoted, are read by `delimited`.
+"""
+
+import csv
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+import polars as pl
+
+from motifarena.errors import InputError
+from motifarena.io.files import StrPath, open_text, refuse_pipe
+
+MISSING = ["", ".", "-", "na", "n/a", "#n/a", "nan", "null", "none"]
+
+# `#N/A` is a spreadsheet's missing value, not a remark.
+_REMARK = r"^(#([^N]|N[^/]|N?$)|(track|browser)\b)"
+_SAMPLE = 8
+_MAX_TITLE_LINES = 50
+_MAX_LINE = 1 << 16
+_CHUNK = 1 << 24
+
+
+@dataclass(frozen=True)
+class Table:
+    """Where a file's rows start and how they are split. Columns go by number, from 0."""
+
+    path: StrPath
+    separator: str
+    header: list[str]
+    """Empty if there is none."""
+    first_line: int
+    first_rows: list[list[str]]
+
+    @property
+    def first_row(self) -> list[str]:
+        return self.first_rows[0]
+
+    @property
+    def width(self) -> int:
+        return len(self.first_row)
+
+    def chunks(self) -> Iterator[pl.DataFrame]:
+        """The rows as text, with their `line`, some megabytes at a time."""
+        with open_text(self.path) as stream:
+            line = 1 + sum(1 for _ in islice(stream, self.first_line - 1))
+            while text := stream.read(_CHUNK):
+                text += stream.readline()
+                yield self._split(text, line)
+                line += text.count("\n")
+
+    def numbers(self, rows: pl.DataFrame, column: int, meaning: str) -> pl.Series:
+        """A column as floats, null where missing. Other text is an error."""
+        texts = rows[str(column)]
+        values = texts.cast(pl.Float64, strict=False)
+        if values.null_count() > texts.null_count():
+            with_comma = texts.filter(texts.str.contains(",", literal=True))
+            if with_comma.str.contains(r"^-?[1-9]\d{0,2}(,\d{3})+$").all():
+                cause = "has a comma that may mark thousands or decimals: save plain numbers"
+                self.refuse(rows, texts.str.contains(","), column, meaning, cause)
+            values = texts.str.replace(",", ".").cast(pl.Float64, strict=False)
+            wrong = values.is_null() & ~texts.str.to_lowercase().is_in(MISSING)
+            self.refuse(rows, wrong, column, meaning, "is not a number")
+        return values.fill_nan(None)
+
+    def integers(self, rows: pl.DataFrame, column: int, meaning: str) -> pl.Series:
+        """A column of whole numbers from 0 up, none missing. R writes some as `1e+05`."""
+        values = rows[str(column)].cast(pl.Float64, strict=False)
+        good = values.is_between(0, 2**53) & (values == values.floor())
+        self.refuse(rows, ~good.fill_null(False), column, meaning, "is not a whole number from 0")
+        return values.cast(pl.Int64)
+
+    def refuse(
+        self, rows: pl.DataFrame, wrong: pl.Series, column: int, meaning: str, cause: str
+    ) -> None:
+        """Raise an error at the first row that is `wrong`, if any is."""
+        if wrong.any():
+            line, text = rows.filter(wrong).select("line", str(column)).row(0)
+            fault = f"{text[:60]!r} {cause}" if text else f"(column {column + 1}) is missing"
+            raise InputError(f"the {meaning} {fault}", self.path, line)
+
+    def _split(self, text: str, line: int) -> pl.DataFrame:
+        if self.separator == " ":
+            text = "\n".join("\t".join(row.split()) for row in text.split("\n"))
+        try:
+            rows = pl.read_csv(
+                text.encode(),
+                has_header=False,
+                separator="\t" if self.separator == " " else self.separator,
+                schema={str(column): pl.String for column in range(self.width + 1)},
+                quote_char='"' if self.separator in ",;" else None,
+                truncate_ragged_lines=True,
+                missing_columns="insert",
+                extra_columns="ignore",
+                raise_if_empty=False,
+            )
+        except pl.exceptions.ComputeError:
+            raise InputError("has a quotation mark that is never closed", self.path) from None
+        if " " in text or '"' in text:
+            rows = rows.select(pl.all().str.strip_chars(' "').replace("", None))
+        fields = pl.exclude("line")
+        # A repeated header is what joining files with `cat` leaves behind.
+        is_header = pl.all_horizontal(
+            [pl.col(str(column)) == name for column, name in enumerate(self.header)] or [False]
+        )
+        skipped = (is_header | pl.col("0").str.contains(_REMARK)).fill_null(False)
+        filled = pl.any_horizontal(fields.is_not_null())
+        rows = rows.with_row_index("line", line).filter(filled & ~skipped)
+        surplus = rows[str(self.width)]
+        cause = f"follows the {self.width} columns that line {self.first_line} has"
+        self.refuse(rows, ~surplus.str.starts_with("#"), self.width, "extra field", cause)
+        return rows.drop(surplus.name)
+
+
+def find_table(path: StrPath, is_row: Callable[[list[str]], bool]) -> Table | None:
+    """Find the first line that `is_row`, below any remarks, titles and header."""
+    refuse_pipe(path)
+    above: list[tuple[int, str]] = []
+    titles = 0
+    with open_text(path) as stream:
+        lines = enumerate(iter(lambda: stream.readline(_MAX_LINE), ""), 1)
+        filled = ((number, line) for number, line in lines if line.strip("\t;, \n"))
+        for number, line in filled:
+            if "\0" in line:
+                raise InputError("is binary, or text not saved as UTF-8", path)
+            if not re.match(_REMARK, line.lstrip('"')):
+                for separator in "\t" if "\t" in line.strip() else "\t;, ":
+                    if is_row(row := _fields(line, separator)):
+                        more = [_fields(text, separator) for _, text in islice(filled, _SAMPLE)]
+                        header = _header(path, separator, above, row)
+                        return Table(path, separator, header, number, [row, *more])
+                titles += 1
+                if titles > _MAX_TITLE_LINES:
+                    break
+            above.append((number, line))
+    if not above:
+        raise InputError("is empty", path)
+    return None
+
+
+def _header(
+    path: StrPath, separator: str, above: list[tuple[int, str]], row: list[str]
+) -> list[str]:
+    """Of the lines above the first row, the one that names the most of its columns."""
+    header: list[str] = []
+    for number, line in above:
+        fields = _fields(line, separator)
+        if re.match(_REMARK, line):
+            if separator == " " or any(map(is_number, fields)):
+                continue
+        elif _is_broken_row(fields, row):
+            raise InputError("is neither a header nor a row like those below it", path, number)
+        elif len(fields) == len(row) - 1 > 1 and row[0] == "1":
+            fields.insert(0, "")  # R gives its column of row numbers no name.
+        if len(fields) == len(row) and len(set(fields)) >= len(set(header)):
+            header = [fields[0].lstrip("# "), *fields[1:]]
+    return header
+
+
+def _is_broken_row(fields: list[str], row: list[str]) -> bool:
+    """A header's only numbers are those of cycles, and a title does not fill the columns."""
+    numbers = [field for field in fields if is_number(field)]
+    cycles = [[str(first + step) for step in range(len(numbers))] for first in (0, 1)]
+    fills_columns = sum(map(bool, fields)) == len(row)
+    return fields[0] == row[0] != "" or (fills_columns and numbers not in cycles)
+
+
+def _fields(line: str, separator: str) -> list[str]:
+    if separator in ",;":
+        fields = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+    else:
+        fields = line.split(None if separator == " " else separator)
+    return [field.strip(' "\n') for field in fields]
+
+
+def is_number(text: str) -> bool:
+    return bool(re.fullmatch(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?", text))

@@ -1,0 +1,167 @@
+"""Matrices either way round, each under an optional name.
+
+This covers JASPAR, HOCOMOCO, Cluster-Buster, UniPROBE and CIS-BP's single matrices.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from motifarena.errors import InputError
+from motifarena.io.motifs.formats.record import (
+    BASES,
+    DINUCLEOTIDE,
+    Record,
+    Table,
+    by_base,
+    by_position,
+    header_bases,
+    is_numbering,
+    joined,
+    lines_and_tables,
+    refuse_broken_row,
+    rows_as_text,
+    word,
+)
+from motifarena.models.motif import Matrix, Motif
+
+_LABEL = re.compile(r"(?i)(?:gene:|protein:|name:|motif:?)\s+(\S+)")
+_POSITIONS = re.compile(r"(?i)\W*((p[o0]|pos|position|base)(\W+\d+)+|([VX]\d+\W*){2,})\W*")
+_HOCOMOCO_DINUCLEOTIDE = re.compile(r"\.H\d+DI\.")
+_DINUCLEOTIDES = re.compile(r"(?i)\W*(\w+\W+)?AA\W+AC\W+AG\W|AA[\s:|\[]+[-.\d]+\s+[-.\d]")
+
+
+@dataclass(slots=True)
+class Entry:
+    line: int
+    heading: str = ""
+    bases: str = ""
+    """The order of the columns, where a header gives it."""
+    tables: list[Table] = field(default_factory=list)
+
+
+def recognises(text: str) -> bool:
+    return True
+
+
+def read(text: str) -> Iterator[Record]:
+    found = [(entry, joined(entry.tables) if entry.tables else None) for entry in entries(text)]
+    layouts = [table and _has_row_per_base(table, entry.bases) for entry, table in found]
+    usual = set(layouts) - {None}
+    for (entry, table), row_per_base in zip(found, layouts, strict=True):
+        record = named(entry.heading, entry.line)
+        if table:
+            if row_per_base is None:
+                row_per_base = next(iter(usual)) if len(usual) == 1 else _orient_square(table)
+            if row_per_base and not table.bases and _HOCOMOCO_DINUCLEOTIDE.search(record.id):
+                raise InputError(DINUCLEOTIDE, line=table.line)
+            bases = entry.bases or BASES
+            record.matrix = by_base(table) if row_per_base else by_position(table, bases)
+        yield record
+
+
+def entries(text: str) -> list[Entry]:
+    """Each heading with the rows under it. Where names are marked by `>`, only those count."""
+    is_marked = text.startswith(">") or "\n>" in text
+    found = [Entry(1)]
+    for line, content, numbers in lines_and_tables(text):
+        entry = found[-1]
+        if numbers is not None:
+            _add_table(found, Table(line, content, numbers))
+        elif content.startswith(">"):
+            found.append(Entry(line, content))
+        elif bases := header_bases(content):
+            if entry.tables:
+                found.append(Entry(line))
+            found[-1].bases = bases
+        elif _DINUCLEOTIDES.match(content):
+            raise InputError(DINUCLEOTIDE, line=line)
+        elif not content.startswith("#") and not _POSITIONS.fullmatch(content):
+            if not content.isdigit():
+                refuse_broken_row(content, line)
+            if entry.heading.startswith(">") or (entry.bases and not entry.tables):
+                raise InputError(f"expected a row of numbers, found {content[:60]!r}", line=line)
+            if not is_marked:
+                found.append(Entry(line, content))
+    # Lines of text above the first matrix are a title; any later name must have its matrix.
+    first = next((i for i, e in enumerate(found) if e.tables or e.heading.startswith(">")), None)
+    return [] if first is None else found[first:]
+
+
+def _add_table(found: list[Entry], table: Table) -> None:
+    """Continue the last matrix after a blank line, unless both pieces are matrices themselves."""
+    entry = found[-1]
+    if entry.tables:
+        above = entry.tables[-1]
+        if table.bases and not above.bases and _is_ruler(above):
+            entry.tables.pop()
+        elif _is_whole(above) and _is_whole(table) and above.line + len(above.numbers) < table.line:
+            if entry.heading.startswith(">"):
+                cause = "a second matrix under one name: name it, or remove the line above it"
+                raise InputError(cause, line=table.line)
+            found.append(Entry(table.line))
+    found[-1].tables.append(table)
+
+
+def _is_ruler(table: Table) -> bool:
+    return len(table.numbers) == 1 and is_numbering(table.numbers[0])
+
+
+def _is_whole(table: Table) -> bool:
+    rows, width = table.numbers.shape
+    is_continued = width == 5 and rows != 4
+    return rows >= 4 and not is_continued
+
+
+def named(heading: str, line: int) -> Record:
+    """From `>ID name`, or UniPROBE's `Gene: name ...`."""
+    if label := _LABEL.match(heading):
+        return Record(line, label[1])
+    words = heading.removeprefix(">").rstrip(",;").split()
+    return Record(line, words[0] if words else "", words[1] if len(words) > 1 else "")
+
+
+def _has_row_per_base(table: Table, header: str) -> bool | None:
+    """None for a bare 4 × 4 matrix, whose shape does not tell."""
+    rows, width = table.numbers.shape
+    if table.bases or header:
+        return bool(table.bases)
+    if rows == 16 and width not in (4, 5):
+        raise InputError(DINUCLEOTIDE, line=table.line)
+    if rows != 4 and width not in (4, 5, 16, 17):
+        cause = f"expected 4 rows or 4 columns, for A, C, G and T, found {rows} × {width}"
+        raise InputError(cause, line=table.line)
+    if (rows, width) == (4, 5) and is_numbering(table.numbers[:, 0]):
+        return _are_even(table.numbers.sum(axis=0))
+    return None if rows == width == 4 else rows == 4
+
+
+def _orient_square(table: Table) -> bool:
+    """Positions have equal totals, so the direction in which only they do is that of the bases."""
+    numbers = table.numbers
+    weights = [np.exp(numbers), np.exp2(numbers)] if numbers.min() < 0 else [numbers]
+    rows_even = any(_are_even(values.sum(axis=1)) for values in weights)
+    columns_even = any(_are_even(values.sum(axis=0)) for values in weights)
+    if rows_even == columns_even and not np.array_equal(numbers, numbers.T):
+        raise InputError(
+            "the orientation of this 4 × 4 matrix cannot be told: "
+            "put `A C G T` above its columns, or start its rows with A, C, G and T",
+            line=table.line,
+        )
+    return columns_even
+
+
+def _are_even(totals: Matrix) -> bool:
+    return bool(np.ptp(totals) <= 0.025 * totals.max())
+
+
+def write(motifs: Sequence[Motif]) -> str:
+    """As JASPAR does."""
+    lines = []
+    for motif in motifs:
+        lines.append(f">{word(motif.id)}\t{word(motif.name)}".rstrip())
+        rows = zip(BASES, rows_as_text(motif.counts().T), strict=True)
+        lines += [f"{base} [ {row} ]".replace("\t", " ") for base, row in rows]
+    return "\n".join([*lines, ""])

@@ -1,0 +1,131 @@
+"""A motif as its file gives it, and the steps that the text formats share."""
+
+import re
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from motifarena.errors import InputError
+from motifarena.kernels._numbers import split_tables
+from motifarena.models.motif import Matrix
+
+BASES = "ACGT"
+DINUCLEOTIDE = "this is a dinucleotide matrix, with 16 values a position; only 4 can be scored"
+
+_FIELD = re.compile(r'[^\s,;:|\[\]"]+')
+_NUMBER = re.compile(r"(?i)[-+]?(\.?\d[-+.\de]*|nan?|inf)")
+_BASE_HEADER = re.compile(
+    r"(?i)\W*(?:(?:p[o0]|pos|position)\W+)?([ACGTU])\W+([ACGTU])\W+([ACGTU])\W+([ACGTU])\W*"
+)
+_NO_MATRIX = np.empty((0, 4))
+
+
+class Table(NamedTuple):
+    """Rows of numbers on consecutive lines."""
+
+    line: int
+    bases: str
+    """The letter that each row starts with, if they do."""
+    numbers: Matrix
+
+
+@dataclass(slots=True)
+class Record:
+    line: int | None
+    id: str = ""
+    """If empty, the motif is named after its file."""
+    name: str = ""
+    family: str = ""
+    nsites: float | None = None
+    is_probabilities: bool = False
+    """Whether the format says so, whatever the rows add up to."""
+    matrix: Matrix = field(default_factory=lambda: _NO_MATRIX)
+    """(length, 4) counts, probabilities or log-odds."""
+
+
+def lines_and_tables(text: str) -> list[tuple[int, str, Matrix | None]]:
+    """Each table as (line, bases, numbers), and each other line as (line, text, None)."""
+    return split_tables(text.encode())
+
+
+def refuse_broken_row(text: str, line: int) -> None:
+    """Stop at a line of text that is mostly numbers, so that no matrix loses a row unseen."""
+    fields = _FIELD.findall(text)
+    numbers = sum(1 for each in fields if _NUMBER.fullmatch(each))
+    if numbers == len(fields) > 0 or 2 * numbers >= max(len(fields), 4):
+        hint = "; write decimals with a point" if re.search(r"\d,\d", text) else ""
+        raise InputError(f"expected a row of numbers, found {text[:60]!r}{hint}", line=line)
+
+
+@lru_cache(maxsize=16)
+def header_bases(text: str) -> str:
+    """The order of the columns under a header such as `Pos A C G T`; empty for any other line."""
+    match = _BASE_HEADER.fullmatch(text)
+    return "".join(match.groups()).upper() if match else ""
+
+
+def joined(tables: list[Table]) -> Table:
+    """One table from the pieces that blank lines or comments have cut it into."""
+    first = tables[0]
+    if len(tables) == 1:
+        return first
+    widths = [table.numbers.shape[1] for table in tables]
+    usual = np.bincount(widths, [len(table.numbers) for table in tables]).argmax()
+    for table, width in zip(tables, widths, strict=True):
+        if width != usual:
+            cause = f"this row has {width} numbers, and others of its matrix have {usual}"
+            raise InputError(cause, line=table.line)
+    bases = "".join(table.bases for table in tables)
+    return Table(first.line, bases, np.concatenate([table.numbers for table in tables]))
+
+
+def in_base_order(matrix: Matrix, bases: str, line: int) -> Matrix:
+    """Reorder the columns of `matrix` from `bases` to ACGT."""
+    order = bases.replace("U", "T")
+    if order == BASES and matrix.shape[1] == 4:
+        return matrix
+    if sorted(order) != list(BASES) or matrix.shape[1] != 4:
+        raise InputError(f"expected A, C, G and T once each, found {', '.join(bases)}", line=line)
+    return matrix[:, [order.index(base) for base in BASES]]
+
+
+def is_numbering(values: Matrix) -> bool:
+    """Whether `values` count up from 0 or 1."""
+    return values.tolist() in ([*range(1, len(values) + 1)], [*range(len(values))])
+
+
+def by_position(table: Table, bases: str = BASES) -> Matrix:
+    """The matrix in a table with a row per position, which may start with its number."""
+    numbers = table.numbers
+    width = numbers.shape[1]
+    if table.bases:
+        raise InputError("expected a row for each position, not each base", line=table.line)
+    if width in (16, 17):
+        raise InputError(DINUCLEOTIDE, line=table.line)
+    if width == 5 and is_numbering(numbers[:, 0]):
+        numbers = numbers[:, 1:]
+    elif width == 5:
+        cause = "the rows have 5 numbers, but the first do not count the positions in order"
+        raise InputError(cause, line=table.line)
+    elif width != 4:
+        cause = f"expected 4 numbers a position, for A, C, G and T, found {width}"
+        raise InputError(cause, line=table.line)
+    return in_base_order(numbers, bases, table.line)
+
+
+def by_base(table: Table) -> Matrix:
+    """The matrix in a table with a row per base."""
+    return in_base_order(table.numbers.T, table.bases or BASES, table.line)
+
+
+def word(text: str) -> str:
+    """`text` as one field of a line."""
+    return "_".join(text.split())
+
+
+def rows_as_text(matrix: Matrix) -> list[str]:
+    """Each row between tabs, with every digit that it takes to read the same number back."""
+    values = matrix.astype(np.int64) if (matrix == matrix.round()).all() else matrix
+    return ["\t".join(map(repr, row)) for row in values.tolist()]

@@ -1,0 +1,59 @@
+"""The genes and family that a motif's name or ID stands for, by each database's convention."""
+
+import re
+
+from motifarena.io.motifs.uniprot import gene_symbol
+
+REPEAT_MARK = "~"
+"""Between an ID that a collection has more than once and the number of the repeat."""
+
+_CONVENTIONS = re.compile(
+    r"""
+      (?P<hocomoco>[^_.]+) (?:_(?:HUMAN|MOUSE))? \.H\d\d[A-Z]+\..*  # GABPA_HUMAN.H11MO.0.A
+    | [MU][AN]\d{4}\.\d+[._] (?P<jaspar>.+)                         # MA0002.2_RUNX1
+    | M\d+_\d\.\d+_ (?P<cisbp>[^_]+) .*                             # M02727_2.00_TFEB_Homo_sapiens
+    | \( (?P<inferred>[^()]+) \)_\( .*                              # (Tfeb)_(Mus_musculus)_(DBD_1)
+    | [A-Z]\$ (?P<transfac>[^_]+) .*                                # V$AP4_01
+    | (?P<uniprobe>[^_]+) (?:_[\d.]+)? [-_] (?:primary|secondary)   # Arid3a_primary
+    | (?P<jolma>[^_]+) _ (?:DBD|full) (?:_\d+)?                     # ALX3_DBD_1
+    | (?:[ACGTRYKMSWBDHVN]{5,}_)? (?P<homer>[^(/,]+)                # Atf7(bZIP)/3T3L1-Atf7/Homer
+      (?:\((?P<family>[^/]*?)\))? [^/]* /.*/(?:Homer|Jaspar).*
+    """,
+    re.VERBOSE,
+)
+_VARIANT = re.compile(r"[_ ]?\(?var\.\d+\)?$")
+_DOTTED_NKX = re.compile(r"(?i)(?<=NKX\d)\.")
+_NO_GENE = re.compile(
+    r"""(?ix)
+      (?:motif|m|matrix|pwm|pfm|cluster|meme|streme|dreme) [-_.]? \d* | [\d.]+ (?:-.*)?
+    | (?:m|ma|mx|un|up|pb|ph|pf|pl|cn|mf|pol) \d{3,} (?:[._][\d.]+)?
+    """
+)
+_SYMBOL = re.compile(r"(?![ACGTRYKMSWBDHVN]{6,}$)[A-Za-z][A-Za-z\d-]*(?:::[A-Za-z][A-Za-z\d-]*)*")
+
+
+def conventional_name(text: str) -> tuple[str, str]:
+    """The factor and family in a database's identifier; empty if it follows no convention."""
+    match = None if text.isalnum() else _CONVENTIONS.fullmatch(text)
+    if not match:
+        return "", ""
+    if match["homer"]:
+        return re.sub(":+", "::", match["homer"]), match["family"] or ""
+    name = match[match.lastgroup or 0]
+    return gene_symbol(name) if match["hocomoco"] else name, ""
+
+
+def named_genes(name: str, identifier: str = "") -> list[str]:
+    """The genes in a name such as `FOS::JUN(var.2)`, or else in an ID that is a gene's symbol."""
+    if not name and _SYMBOL.fullmatch(identifier):
+        name = identifier
+    if not name or _NO_GENE.fullmatch(name):
+        return []
+    name = _VARIANT.sub("", conventional_name(name)[0] or name)
+    return split_genes(_DOTTED_NKX.sub("-", name))
+
+
+def split_genes(text: str) -> list[str]:
+    """The genes in a list such as `FOS::JUN` or `Fos, Jun`, in upper case and each once."""
+    genes = (gene.strip().upper() for gene in re.split("::|[,;]", text))
+    return list(dict.fromkeys(filter(None, genes)))

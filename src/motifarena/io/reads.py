@@ -1,0 +1,124 @@
+"""Reads from FASTQ, FASTA, bare-read files and count tables, and an even sample of them."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from motifarena.errors import InputError
+from motifarena.genomics.sequences import Codes, Sequences
+from motifarena.io.files import StrPath
+from motifarena.io.records import iter_records, record_marker
+from motifarena.kernels._shuffle import fingerprint
+
+MAX_READ_LENGTH = 1000
+
+
+class Sample(NamedTuple):
+    reads: Sequences
+    """Distinct, of one length, of ACGT only, in an order that the seed alone decides."""
+    length: int
+    n_read: int
+
+
+def sample_reads(
+    paths: Sequence[StrPath],
+    size: int,
+    *,
+    length: int | None = None,
+    select: str = "",
+    exclude: str = "",
+    seed: int = 0,
+) -> Sample:
+    """At most `size` distinct reads of `length` bases, or else of the commonest length.
+
+    They are the reads with the lowest hashes, so neither the order of the reads nor their
+    duplicates matter, and memory is bounded by `size`. `select` and `exclude` name cycles.
+    """
+    key = int(np.random.default_rng(seed).integers(2**63))
+    by_length = np.zeros(MAX_READ_LENGTH + 2, np.int64)
+    pool, n_read = None, 0
+    for path in paths:
+        for reads, copies in _batches(path, select, exclude):
+            if length is None:
+                lengths = np.minimum(reads.lengths, MAX_READ_LENGTH + 1)
+                by_length += np.bincount(lengths, minlength=len(by_length))
+            pool = pool or _Pool(size, length or _commonest(by_length), key)
+            pool.add(reads)
+            n_read += copies
+    assert pool is not None
+    if length is None and (commonest := _commonest(by_length)) != pool.length:
+        return sample_reads(
+            paths, size, length=commonest, select=select, exclude=exclude, seed=seed
+        )
+    if pool.length > MAX_READ_LENGTH:
+        raise InputError(f"holds reads over the limit of {MAX_READ_LENGTH:,} bases", paths[0])
+    return Sample(Sequences.from_rows(pool.shrink()), pool.length, n_read)
+
+
+def _commonest(by_length: NDArray[np.int64]) -> int:
+    return 1 + int(by_length[1:].argmax())
+
+
+class _Pool:
+    """The `size` distinct reads with the lowest hashes so far."""
+
+    def __init__(self, size: int, length: int, key: int) -> None:
+        self.size, self.length, self.key = size, length, key
+        self.ceiling = 2**64 - 1
+        self.n_held = 0
+        self.hashes: list[NDArray[np.uint64]] = []
+        self.rows: list[Codes] = []
+
+    def add(self, reads: Sequences) -> None:
+        hashes, rows = fingerprint(reads.codes, reads.offsets, self.length, self.key, self.ceiling)
+        self.hashes.append(hashes)
+        self.rows.append(rows)
+        self.n_held += len(hashes)
+        if self.n_held > 2 * self.size:
+            self.shrink()
+
+    def shrink(self) -> Codes:
+        hashes = np.concatenate(self.hashes)
+        order = _nearly_argsort(hashes)
+        distinct, first = np.unique(hashes[order], return_index=True)
+        kept = order[first[: self.size]]
+        self.hashes, self.rows = [distinct[: self.size]], [np.concatenate(self.rows).take(kept, 0)]
+        self.n_held = len(kept)
+        if self.n_held == self.size:
+            self.ceiling = int(self.hashes[0][-1])
+        return self.rows[0]
+
+
+def _nearly_argsort(hashes: NDArray[np.uint64]) -> NDArray[np.int64]:
+    """Sorting values is many times faster than `argsort`, so indices ride in their low bits."""
+    low_bits = np.uint64(2 ** len(hashes).bit_length() - 1)
+    keys = hashes & ~low_bits
+    keys |= np.arange(len(hashes), dtype=np.uint64)
+    keys.sort()
+    keys &= low_bits
+    return keys.view(np.int64)
+
+
+def cycles_in(path: StrPath) -> list[str]:
+    """The columns of a count table: its header's names, or else numbers from 0."""
+    if record_marker(path) is not None:
+        return []
+    from motifarena.io.counts import find_counts
+
+    return list(find_counts(path).cycles)
+
+
+def _batches(path: StrPath, select: str, exclude: str) -> Iterator[tuple[Sequences, int]]:
+    """Batches of reads, each with the number of reads that it stands for."""
+    marker = record_marker(path)
+    if marker is None:
+        from motifarena.io.counts import find_counts
+
+        yield from find_counts(path).batches(select, exclude)
+    elif select:
+        raise InputError(f"is not a count table, so has no cycle {select!r} to select", path)
+    else:
+        for reads in iter_records(path, marker):
+            yield reads, len(reads)

@@ -1,0 +1,89 @@
+"""Streaming the records of FASTA, FASTQ and bare-read files in batches.
+
+dnaio would make a Python object of every read, which alone takes longer than parsing and encoding
+them here. `benchmarks/experiments.py` measures against it.
+"""
+
+import codecs
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from motifarena.errors import InputError
+from motifarena.genomics.sequences import Codes, Sequences, encode
+from motifarena.io.files import StrPath, open_bytes, refuse_pipe
+from motifarena.kernels._records import Parser
+
+BLOCK_BYTES = 1 << 19
+"""Small enough to be parsed while still in the processor's cache."""
+
+DNA = "[ACGTUNacgtun]{8,}"
+"""The pattern of a read or probe among other fields."""
+
+IUPAC = "ACGTUNRYSWKMBDHVX"
+_BLANK, _ILLEGAL = 8, 16
+_LEGAL = list(f"{IUPAC}{IUPAC.lower()}.-*".encode())
+_TABLE = np.full(256, _ILLEGAL, np.uint8)
+_TABLE[_LEGAL] = encode(bytes(_LEGAL))
+_TABLE[list(b" \t\r")] = _BLANK
+
+_NAME = re.compile(rb">[ \t]*(\S*)")
+
+
+def iter_records(path: StrPath, marker: str, named: bool = False) -> Iterator[Sequences]:
+    """Batches of whole records. `marker` starts one: `>`, `@`, or nothing for one a line."""
+    parser = Parser(marker, _TABLE)
+    # The last record of a block may go on in the next, so it is held back.
+    held: list[Codes] = []
+    names: list[str] = []
+    for block in _blocks(path):
+        try:
+            codes, starts, headers = parser.parse(block)
+        except ValueError as error:
+            raise InputError(str(error), path, parser.line) from None
+        if named:
+            names += [_name(block, at) for at in headers.tolist()]
+        if not len(starts):
+            held += [codes.copy()] if held else []
+            continue
+        if held:
+            offsets = np.concatenate([[0], starts + sum(map(len, held))])
+            yield Sequences(np.concatenate([*held, codes[: starts[-1]]]), offsets, names[:-1])
+        elif len(starts) > 1:
+            yield Sequences(codes[: starts[-1]].copy(), starts.copy(), names[:-1])
+        held, names = [codes[starts[-1] :].copy()], names[-1:]
+    if parser.within_record:
+        raise InputError("ends within a FASTQ record: the file is truncated", path, parser.line)
+    if not held:
+        raise InputError("is empty", path)
+    last = np.concatenate(held)
+    yield Sequences(last, np.array([0, len(last)]), names)
+
+
+def _blocks(path: StrPath) -> Iterator[bytes]:
+    """Whole lines, which end in a line feed however they were saved."""
+    with open_bytes(path) as stream:
+        while block := stream.read(BLOCK_BYTES):
+            block = (block + stream.readline()).removeprefix(codecs.BOM_UTF8)
+            if b"\0" in block[:1024]:
+                raise InputError("is binary, or text not saved as UTF-8", path)
+            yield block if b"\n" in block else block.replace(b"\r", b"\n")
+
+
+def _name(block: bytes, at: int) -> str:
+    match = _NAME.match(block, at)
+    return match[1].decode(errors="replace") if match else ""
+
+
+def record_marker(path: StrPath) -> str | None:
+    """What starts a record, going by the first line; None for a file of any other kind."""
+    refuse_pipe(path)
+    with open_bytes(path) as stream:
+        while text := stream.readline(1 << 16):
+            for line in map(bytes.strip, text.removeprefix(codecs.BOM_UTF8).splitlines()):
+                if line[:1] in {b">", b"@"}:
+                    return line[:1].decode()
+                if line and line[:1] not in b"#;":
+                    return "" if re.fullmatch(DNA.encode(), line) else None
+    return None

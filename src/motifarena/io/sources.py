@@ -1,0 +1,173 @@
+"""From what users type for a file (a path, folder, glob, URL or a list of them) to paths."""
+
+import fnmatch
+import glob
+import hashlib
+import io
+import os
+import re
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+from itertools import islice, takewhile
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+from motifarena.errors import InputError
+from motifarena.io.files import StrPath, open_bytes
+
+Source = StrPath | Sequence[StrPath]
+Listings = dict[str, list[str]]
+"""The sorted names in each folder met so far. With it, a thousand globs list their folder once."""
+
+MAX_MEGABYTES = 200
+"""Of a file that is read whole: some 200,000 motifs, or a million rows of a sheet."""
+
+_URL = re.compile(r"(?i)(https?|ftp)://")
+_WILDCARD = re.compile(r"[*?\[]")
+_NOT_DATA = re.compile(r"(?i)\.|(readme|licen[cs]e|md5sums?)(\.\w+)?$")
+
+
+def expand(source: Source) -> list[Path]:
+    """The files of `source`, each once, downloading those that are URLs."""
+    for url in urls(source):
+        fetch(url)
+    return locate(source)
+
+
+def one_file(source: Source) -> Path:
+    """The file of a source that must name exactly one, such as a genome."""
+    files = expand(source)
+    if len(files) != 1:
+        raise InputError(f"must be one file, not {len(files):,}", ", ".join(split(source)))
+    return files[0]
+
+
+def locate(source: Source, listings: Listings | None = None) -> list[Path]:
+    """Like `expand`, but a URL only gives the path that it will be downloaded to."""
+    listings = {} if listings is None else listings
+    return list(dict.fromkeys(path for part in split(source) for path in _files(part, listings)))
+
+
+def files_of(source: Source) -> list[Path]:
+    """Like `locate`, for a source that may also name releases of JASPAR, which are no files."""
+    return locate([part for part in split(source) if not is_release(part)])
+
+
+def split(source: Source) -> list[str]:
+    """The items of a list. In text, commas separate them, unless it names an existing file."""
+    if isinstance(source, os.PathLike):
+        return [os.fspath(source)]
+    if not isinstance(source, str):
+        return [part for item in source for part in split(item)]
+    if "," not in source or os.path.exists(source):
+        return [source] if source else []
+    # A URL may hold commas: there, only another URL or a space after one starts a new item.
+    comma = r"(?i),(?=\s|(?:https?|ftp)://)" if is_url(source) else r",(?![^\[]*\])"
+    return [part.strip() for part in re.split(comma, source) if part.strip()]
+
+
+def split_name(argument: str) -> tuple[str, str]:
+    """The two parts of `NAME=SOURCE`. The name is empty for a bare source."""
+    match = re.fullmatch(r"([^=/:]+)=(.+)", argument)
+    return (match[1], match[2]) if match and not os.path.exists(argument) else ("", argument)
+
+
+def is_url(text: str) -> bool:
+    return bool(_URL.match(text))
+
+
+def is_release(text: str) -> bool:
+    """Whether `text` names a release of JASPAR, and not a file."""
+    return text.lower().startswith("jaspar:")
+
+
+def urls(source: Source) -> list[str]:
+    return [part for part in split(source) if is_url(part)]
+
+
+def cache_home() -> Path:
+    """The folder for what is downloaded or indexed once, and shared by a user's studies."""
+    home = os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"
+    return Path(os.environ.get("MOTIFARENA_CACHE") or Path(home, "motifarena")).absolute()
+
+
+def download_path(url: str) -> Path:
+    """Where `url` is kept. Touches neither the network nor the disk."""
+    # The name is kept, since it may tell a SELEX experiment's barcode or a motif's ID.
+    name = re.sub(r"[^\w.+-]", "_", unquote(urlsplit(url).path).rpartition("/")[2])[-200:]
+    folder = hashlib.sha256(url.encode()).hexdigest()[:16]
+    return cache_home() / folder / (name.lstrip(".") or "download")
+
+
+def fetch(url: str) -> Path:
+    """Download `url` unless that has been done. The file appears whole or not at all."""
+    path = download_path(url)
+    if path.exists():
+        return path
+    import ftplib
+
+    import pooch
+
+    pooch.get_logger().setLevel("WARNING")
+    try:
+        pooch.retrieve(url, known_hash=None, fname=path.name, path=path.parent)
+    except (OSError, EOFError, ValueError, ftplib.Error) as error:
+        raise InputError(f"cannot be downloaded: {error}", url) from None
+    return path
+
+
+def read_text(path: StrPath) -> str:
+    """All of a motif file or table. No-break spaces, as web pages have, become plain ones."""
+    with open_bytes(path) as stream:
+        chunks = iter(lambda: stream.read(100_000), b"")
+        content = b"".join(islice(chunks, 10 * MAX_MEGABYTES))
+        if next(chunks, b""):
+            cause = f"is over the limit of {MAX_MEGABYTES} MB: is it the right file?"
+            raise InputError(cause, path)
+    if b"\0" in content:
+        raise InputError("is binary, or text not saved as UTF-8", path)
+    try:
+        text = io.TextIOWrapper(io.BytesIO(content), "utf-8-sig").read()
+    except UnicodeDecodeError as error:
+        line = len(error.object[: error.start + 1].splitlines())
+        cause = "has text not saved as UTF-8: in a spreadsheet, save it as CSV UTF-8"
+        raise InputError(cause, path, line) from None
+    if not text or text.isspace():
+        raise InputError("is empty", path)
+    return text.replace("\N{NO-BREAK SPACE}", " ")
+
+
+def _files(part: str, listings: Listings) -> list[Path]:
+    if is_url(part):
+        return [download_path(part)]
+    path = os.path.expanduser(part)
+    if os.path.exists(path):
+        matches: Iterable[str] = [path]
+    elif not _WILDCARD.search(path):
+        raise InputError("no such file", part)
+    elif not (matches := _matches(path, listings)):
+        raise InputError("no file matches this pattern", part)
+    files = [file for match in matches for file in _files_under(match)]
+    if not files:
+        raise InputError("the folder is empty", part)
+    return files
+
+
+def _matches(pattern: str, listings: Listings) -> list[str]:
+    folder, name = os.path.split(pattern)
+    prefix = _WILDCARD.split(name)[0]
+    if _WILDCARD.search(folder) or not prefix or not os.path.isdir(folder or "."):
+        return sorted(glob.glob(pattern, recursive=True))
+    if folder not in listings:
+        listings[folder] = sorted(os.listdir(folder or "."))
+    names = listings[folder]
+    after = (names[index] for index in range(bisect_left(names, prefix), len(names)))
+    candidates = takewhile(lambda each: each.startswith(prefix), after)
+    return [os.path.join(folder, each) for each in fnmatch.filter(candidates, name)]
+
+
+def _files_under(path: str) -> list[Path]:
+    if not os.path.isdir(path):
+        return [Path(path)]
+    names = sorted(name for name in os.listdir(path) if not _NOT_DATA.match(name))
+    return [file for name in names for file in _files_under(os.path.join(path, name))]

@@ -1,1 +1,0 @@
-"""The motif type, and reading and writing its file formats."""

@@ -1,1 +1,0 @@
-"""How an experiment is prepared, and how a motif is measured on it."""

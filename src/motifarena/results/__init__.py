@@ -1,0 +1,1 @@
+"""The tables: their schemas, versions and readers."""

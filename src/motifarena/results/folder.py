@@ -1,0 +1,116 @@
+"""Reading a results folder, and motifs as the rows of a table."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from motifarena.errors import InputError
+from motifarena.io.files import StrPath
+from motifarena.models.motif import Motif
+from motifarena.results.tables import FORMAT_VERSION
+
+PAIR_SCHEMA = dict.fromkeys(("experiment", "collection", "motif", "metric"), pl.String()) | {
+    "value": pl.Float64(),
+    "se": pl.Float64(),
+}
+
+
+class Results:
+    """The tables that a study has written, each named by its path without `.parquet`."""
+
+    def __init__(self, folder: StrPath = "results") -> None:
+        self.folder = Path(folder)
+        if not self.folder.is_dir():
+            raise InputError("no such folder of results: name yours with --results", folder)
+
+    def has(self, name: str) -> bool:
+        return self._path(name).exists()
+
+    def table(self, name: str) -> pl.DataFrame:
+        return self.scan(name).collect()
+
+    def scan(self, name: str) -> pl.LazyFrame:
+        return scan_parquet(self._path(name))
+
+    def pairs(self) -> pl.LazyFrame:
+        """Every value, with its `assay`."""
+        scans = [
+            scan_parquet(path).with_columns(assay=pl.lit(path.parent.name.removeprefix("assay=")))
+            for path in sorted(self.folder.glob("pairs/assay=*/*.parquet"))
+        ]
+        return pl.concat(scans or [pl.LazyFrame(schema=PAIR_SCHEMA | {"assay": pl.String()})])
+
+    def motifs(self) -> list[Motif]:
+        return motifs_of(self.table("motifs"))
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """The config's keys that made the tables of motifs, experiments and pairs."""
+        return self.provenance("experiments")[1]
+
+    def provenance(self, name: str) -> tuple[str, dict[str, Any]]:
+        """The release and the settings that made a table."""
+        metadata = _metadata(self._path(name))
+        return metadata["motifarena.version"], json.loads(metadata["motifarena.settings"])
+
+    def _path(self, name: str) -> Path:
+        return self.folder / f"{name}.parquet"
+
+
+def scan_parquet(path: Path) -> pl.LazyFrame:
+    """A table of ours, if this release knows its format."""
+    _metadata(path)
+    return pl.scan_parquet(path, glob=False, hive_partitioning=False)
+
+
+def read_parquet(path: Path) -> pl.DataFrame:
+    return scan_parquet(path).collect()
+
+
+def _metadata(path: Path) -> dict[str, str]:
+    if not path.exists():
+        raise InputError("is missing: has the study run to its end?", path)
+    try:
+        with path.open("rb") as stream:
+            metadata = pl.read_parquet_metadata(stream)
+    except pl.exceptions.PolarsError:
+        raise InputError("is not a Parquet file, or is cut short", path) from None
+    if int(metadata.get("motifarena.format_version", 0)) > FORMAT_VERSION:
+        raise InputError("was written by a later release of motifarena: upgrade to read it", path)
+    return metadata
+
+
+def motif_table(motifs: Sequence[Motif]) -> pl.DataFrame:
+    """A row for each motif, from which `motifs_of` gives it back exactly."""
+    owners = np.repeat(np.arange(len(motifs)), [len(motif) for motif in motifs])
+    positions = pl.DataFrame({"owner": owners}).with_columns(
+        pl.Series("matrix", np.concatenate([motif.matrix for motif in motifs]), pl.Array(float, 4))
+    )
+    return pl.DataFrame(
+        {
+            "collection": [motif.collection for motif in motifs],
+            "motif": [motif.id for motif in motifs],
+            "name": [motif.name for motif in motifs],
+            "family": pl.Series([motif.family or None for motif in motifs], dtype=pl.String),
+            "length": pl.Series([len(motif) for motif in motifs], dtype=pl.Int32),
+            "nsites": pl.Series([motif.nsites for motif in motifs], dtype=pl.Float64),
+            "has_counts": [motif.has_counts for motif in motifs],
+            "matrix": positions.group_by("owner", maintain_order=True).agg("matrix")["matrix"],
+        }
+    )
+
+
+def motifs_of(table: pl.DataFrame) -> list[Motif]:
+    positions = table["matrix"].explode().to_numpy(writable=True)
+    ends = table["matrix"].list.len().cum_sum().to_list()
+    rows = table.select("motif", "name", "nsites", "has_counts", "collection", "family").rows()
+    return [
+        Motif(motif, positions[start:end], name, nsites, has_counts, collection, family or "")
+        for (motif, name, nsites, has_counts, collection, family), start, end in zip(
+            rows, [0, *ends], ends, strict=False
+        )
+    ]

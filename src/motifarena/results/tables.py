@@ -1,0 +1,83 @@
+"""Writing result tables as Parquet or TSV."""
+
+import json
+from collections.abc import Iterator, Mapping
+from io import BytesIO
+from itertools import chain
+from typing import IO, Any
+
+import polars as pl
+
+from motifarena import __version__
+from motifarena.io.files import StrPath, atomic, checked_suffix
+
+FORMAT_VERSION = 1
+
+Table = pl.DataFrame | Iterator[pl.DataFrame]
+"""Whole, or in one or more pieces when it may not fit in memory."""
+
+_FORMULA = r"(?s)^([=+\-@\t\r].)"
+
+
+def parquet_metadata(settings: Mapping[str, Any] | None = None) -> dict[str, str]:
+    """What every Parquet file carries: its format, and the code and settings that made it."""
+    return {
+        "motifarena.format_version": str(FORMAT_VERSION),
+        "motifarena.version": __version__,
+        "motifarena.settings": json.dumps(settings or {}, sort_keys=True, default=str),
+    }
+
+
+def as_text(table: pl.DataFrame) -> pl.DataFrame:
+    """Flatten lists, and put `'` before any text that a spreadsheet would run as a formula."""
+    lists = pl.selectors.list().cast(pl.List(pl.String)).list.join(",").replace("", None)
+    labels = (pl.selectors.categorical() | pl.selectors.enum()).cast(pl.String)
+    flat = table.with_columns(lists, labels)
+    # Looking costs a sixth of replacing, and seldom finds anything.
+    risky = (text for text in flat if text.dtype == pl.String and text.str.contains(_FORMULA).any())
+    return flat.with_columns(text.str.replace(_FORMULA, "'$1") for text in risky)
+
+
+def write_table(table: Table, path: StrPath, settings: Mapping[str, Any] | None = None) -> int:
+    """Write `.parquet` or `.tsv`, atomically, and return the number of rows."""
+    suffix = checked_suffix(path, [".tsv", ".parquet"])
+    with atomic(path) as partial, partial.open("wb") as stream:
+        if suffix == ".tsv":
+            return stream_tsv(table, stream)
+        if not isinstance(table, pl.DataFrame):
+            return stream_parquet(table, stream, settings)
+        # Through memory, because Polars would report a full disk as an error of its own.
+        table.write_parquet(encoded := BytesIO(), metadata=parquet_metadata(settings))
+        stream.write(encoded.getbuffer())
+        return len(table)
+
+
+def pieces_of(table: Table) -> Iterator[pl.DataFrame]:
+    return iter([table]) if isinstance(table, pl.DataFrame) else table
+
+
+def stream_tsv(table: Table, stream: IO[bytes]) -> int:
+    rows = 0
+    for number, piece in enumerate(pieces_of(table)):
+        as_text(piece).write_csv(stream, separator="\t", include_header=number == 0)
+        rows += len(piece)
+    return rows
+
+
+def stream_parquet(
+    pieces: Iterator[pl.DataFrame],
+    stream: IO[bytes],
+    settings: Mapping[str, Any] | None = None,
+    **options: Any,
+) -> int:
+    """`options` go to PyArrow's `ParquetWriter`."""
+    from pyarrow.parquet import ParquetWriter
+
+    first, rows = next(pieces), 0
+    schema = first.to_arrow().schema.with_metadata(parquet_metadata(settings))
+    options.setdefault("use_dictionary", first.select(~pl.selectors.float()).columns)
+    with ParquetWriter(stream, schema, **options) as writer:
+        for piece in chain([first], pieces):
+            writer.write_table(piece.to_arrow())
+            rows += len(piece)
+    return rows

@@ -1,1 +1,0 @@
-"""Encoded sequence sets, and the genomes, peaks, reads and probes that they come from."""

@@ -1,0 +1,74 @@
+import gzip
+
+import pytest
+
+from motifarena.errors import InputError
+from motifarena.io.probes import read_probes
+
+A, B, C = "ACGTACGTAC", "GGGGCCCCAA", "TTTTAAAACC"
+
+
+@pytest.fixture
+def read(tmp_path):
+    def run(text, select=""):
+        (tmp_path / "array").write_text(text)
+        probes = read_probes(tmp_path / "array", select)
+        pairs = zip(probes.sequences.strings(), probes.intensities, strict=True)
+        return list(pairs), probes.n_read
+
+    return run
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"1.5\t{A}\n-2\t{B}",
+        f"{A} 1.5\n{B.lower()}   -2e0\n",
+        f"# array 7\nSequence,Intensity\n{A},1.5\n\n{B},-2\n",
+        f"Array 7;\nprobe;value\n{A};1,5\n{B};-2\n",
+        f"id\tname\tlinker\tprobe\tsignal\tbackground\n1\ta\t{C}\t{A}\t1.5\t9\n2\tb\t{C}\t{B}\t-2\t9",
+    ],
+)
+def test_forms(read, text):
+    assert read(text) == ([(A, 1.5), (B, -2)], 2)
+
+
+@pytest.mark.parametrize("row", [f"NA\t{C}", f"\t{C}", f"#N/A\t{C}", f"inf\t{C}", "7\t#N/A", "7\t"])
+def test_missing_values_are_dropped_and_counted(read, row):
+    assert read(f"{row}\n1\t{A}\n{row}\n2\t{B}\n") == ([(A, 1), (B, 2)], 4)
+
+
+def test_one_column_among_others_must_be_selected(read):
+    rows = f"{A}\t1\t3\n{B}\t2\t4\n"
+    assert read(f"probe\tMax\tSrf\n{rows}", "srf") == read(rows, "3") == ([(A, 3), (B, 4)], 2)
+    with pytest.raises(InputError, match="holds 2 columns, so `select` must say which: Max, Srf"):
+        read(f"probe\tMax\tSrf\n{rows}")
+    with pytest.raises(InputError, match="must pick one column"):
+        read(rows, "2,3")
+
+
+def test_stacked_arrays_must_be_selected(read):
+    probes = [A + "C" * extra for extra in range(20)]
+    rows = [f"TF_{tf}\t{probe}\t{tf}\t{10 * tf}" for tf in (1, 2) for probe in probes]
+    text = "\n".join(["TF_Id\tSequence\tMean\tMedian", *rows])
+    assert read(text, "TF_2, Median") == ([(probe, 20) for probe in probes], 20)
+    with pytest.raises(InputError, match=r"holds 2 arrays.*TF_1, TF_2"):
+        read(text, "Mean")
+
+
+@pytest.mark.parametrize(
+    ("row", "message"),
+    [(f"high\t{C}", ":3: the intensity 'high'"), ("3\tspot", ":3: the probe 'spot' is not DNA")],
+)
+def test_a_malformed_line_is_named(read, row, message):
+    with pytest.raises(InputError, match=message):
+        read(f"1\t{A}\n2\t{B}\n{row}\n")
+
+
+@pytest.mark.parametrize(("name", "column"), [("already_log_scale", 1), ("sequence_first", 0)])
+def test_real_files(shared, name, column):
+    path = shared / "formats/probes" / f"{name}.txt.gz"
+    rows = [line.split() for line in gzip.decompress(path.read_bytes()).decode().splitlines()]
+    probes = read_probes(path)
+    assert probes.sequences.strings() == [row[column] for row in rows]
+    assert probes.intensities.tolist() == [float(row[1 - column]) for row in rows]

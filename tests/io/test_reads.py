@@ -1,0 +1,112 @@
+import gzip
+import random
+
+import dnaio
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from motifarena.errors import InputError
+from motifarena.io import records
+from motifarena.io.reads import cycles_in, sample_reads
+
+A, B, C = "ACGTACGTAC", "GGGGCCCCAA", "TTTTAAAACC"
+FORMS = {
+    "fastq": lambda read: f"@r\n{read}\n+\n{'@' * len(read)}\n",
+    "fasta": lambda read: f">r\n{read[:4]}\n{read[4:]}\n",
+    "bare": lambda read: f"{read.lower()}\r\n",
+    "counts": lambda read: f"{read}\t1\n",
+    "uniq -c": lambda read: f"      1 {read}\n",
+}
+
+
+def distinct(paths, size=10**6, **options):
+    return set(sample_reads(paths, size, **options).reads.strings())
+
+
+def random_reads(count, length=12):
+    rng = random.Random(length)
+    return ["".join(rng.choices("ACGT", k=length)) for _ in range(count)]
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_only_distinct_clean_reads_of_the_commonest_length_are_kept(tmp_path, form):
+    text = "".join(map(FORMS[form], [A + "A", A, B, A, "ACGTNCGTAC", C]))
+    (tmp_path / "reads.txt").write_bytes(gzip.compress(text.encode()))
+    sample = sample_reads([tmp_path / "reads.txt"], 10)
+    assert (sorted(sample.reads.strings()), sample.length, sample.n_read) == ([A, B, C], 10, 6)
+
+
+@given(size=st.integers(1, 400), cut=st.integers(1, 500), length=st.integers(8, 41))
+def test_the_sample_ignores_order_files_and_duplicates(tmp_path_factory, size, cut, length):
+    reads, folder = random_reads(300, length), tmp_path_factory.getbasetemp()
+    mixed = random.Random(cut).sample(reads * 2, 600)
+    for name, part in {"whole": reads, "a": mixed[:cut], "b": mixed[cut:]}.items():
+        (folder / name).write_text("".join(map(FORMS["fastq"], part)))
+    whole = sample_reads([folder / "whole"], size).reads.strings()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(records, "BLOCK_BYTES", 777)
+        assert sample_reads([folder / "b", folder / "a"], size).reads.strings() == whole
+    assert len(set(whole) & set(reads)) == len(whole) == min(size, len(set(reads)))
+
+
+def test_every_read_is_as_likely_to_be_sampled(tmp_path):
+    reads = sorted(set(random_reads(2000)))
+    (tmp_path / "a").write_text("\n".join(reads + reads[:1000] * 9))
+    samples = [distinct([tmp_path / "a"], 500, seed=seed) for seed in range(8)]
+    assert sum(len(each & set(reads[:1000])) for each in samples) == pytest.approx(2000, abs=90)
+    assert len(samples[0] & samples[1]) == pytest.approx(125, abs=35)
+
+
+def test_the_commonest_length_counts_every_file(tmp_path):
+    (tmp_path / "a").write_text(f"{A}A\n")
+    (tmp_path / "b").write_text(f"{B}\n{C}\n")
+    assert distinct([tmp_path / "a", tmp_path / "b"]) == {B, C}
+
+
+def test_cycles_are_selected_by_name_or_number(tmp_path):
+    path = tmp_path / "counts.csv"
+    path.write_text(f"read,R0,R1,R2\n{A},4,0,0\n{B},0,2,0\n{C},1,0,3\n")
+    assert cycles_in(path) == ["R0", "R1", "R2"]
+    for select in ("1-2", "r1, R2", "R[12]"):
+        assert distinct([path], select=select) == {B, C}
+    assert sample_reads([path], 9, select="*", exclude="0").n_read == 5
+    with pytest.raises(InputError, match="holds 3 cycles"):
+        distinct([path])
+    with pytest.raises(InputError, match="has no cycle '1-3'"):
+        distinct([path], select="1-3")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (f"@r\n{A}\n+\nIIIIIIIIII\n@r\n{A}\n", ":6: ends within a FASTQ record"),
+        (f"@r\n{A}\n+\nIIII", ":4: the qualities are not as long"),
+        (f"@r\n{A}\nIIIIIIIIII\n", r":3: expected the \+ line"),
+        (f"@r\n{A}\n+\nIIIIIIIIII\n{A}\n", ":5: expected the first line of a record"),
+        (f"{A}\n{B}\t3\n", ":2: .* not a DNA letter"),
+        (f"{A}\t1\n{B}\t0.5\n", ":2: the count '0.5'"),
+        (f"{A}\t1\nTotal\t1\n", ":2: the read 'Total' is not DNA"),
+        ("A" * 1001, "over the limit of 1,000 bases"),
+        ("chr1\t1\t2\n", "is not FASTQ, FASTA"),
+    ],
+)
+def test_a_malformed_line_is_named(tmp_path, text, message):
+    (tmp_path / "a").write_text(text)
+    with pytest.raises(InputError, match=message):
+        distinct([tmp_path / "a"])
+
+
+@pytest.mark.parametrize("name", ["MAX_R0", "MAX_R1"])
+def test_real_fastq_matches_dnaio(shared, name):
+    path = shared / "formats/reads" / f"{name}.fastq.gz"
+    with dnaio.open(path) as reads:
+        assert distinct([path]) == {read.sequence for read in reads if "N" not in read.sequence}
+
+
+def test_real_count_table(shared):
+    (path,) = (shared / "formats/reads").glob("CTCF*")
+    rows = [line.split() for line in gzip.decompress(path.read_bytes()).decode().splitlines()]
+    assert cycles_in(path) == list("01234")
+    assert distinct([path], select="0") == {row[0] for row in rows if row[1] != "0"}
+    assert distinct([path], select="3,4") == {row[0] for row in rows if row[4:] != ["0", "0"]}

@@ -1,0 +1,30 @@
+import pytest
+
+from motifarena.errors import InputError
+from motifarena.io.sniff import content_of
+
+
+@pytest.mark.parametrize("folder", ["peaks", "probes", "reads"])
+def test_real_files(shared, folder):
+    found = {path.name: content_of(path) for path in (shared / "formats" / folder).iterdir()}
+    assert found == {name: "fasta" if ".fa." in name else folder for name in found}
+
+
+@pytest.mark.parametrize(
+    ("text", "content"),
+    [
+        ("\nACGTACGTAC\n", "reads"),
+        ("read,count\nACGTACGTAC,3\n", "reads"),
+        (f"{'ACGT' * 15}\t1200\n", "probes"),
+        ("track x\nchr1 5 9\n", "peaks"),
+    ],
+)
+def test_content_decides(tmp_path, text, content):
+    (tmp_path / "a.fastq").write_text(text)
+    assert content_of(tmp_path / "a.fastq") == content
+
+
+def test_other_text_is_refused(tmp_path):
+    (tmp_path / "a").write_text("Notes on the experiments\n")
+    with pytest.raises(InputError, match="holds neither"):
+        content_of(tmp_path / "a")
