@@ -13,8 +13,6 @@ from motifarena.genomics.sequences import UNKNOWN, Sequences
 from motifarena.io.files import StrPath, atomic
 
 FORMAT_VERSION = 1
-PREPARATION_VERSION = 1
-"""Raised whenever the same files and settings come to be prepared differently."""
 
 
 def save_prepared(prepared: Prepared, path: StrPath) -> None:

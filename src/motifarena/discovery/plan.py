@@ -1,12 +1,9 @@
 """The stage's jobs. Learning is apart from judging, so that a new collection does not repeat it."""
 
 from motifarena.errors import InputError
-from motifarena.study.core_steps import SCORING_VERSION
+from motifarena.results.versions import DISCOVERY_VERSION, SCORING_VERSION
 from motifarena.study.plan import Batch, Step, Study, Task
 from motifarena.study.stages.discovery import DiscoverySettings
-
-DISCOVERY_VERSION = 1
-"""Raised whenever the same data come to give other motifs."""
 
 
 def plan_discovery(study: Study) -> tuple[Step, Step, Step]:

@@ -1,11 +1,9 @@
 """The stage's jobs: one for each experiment and one for the known sites, then the tables."""
 
 from motifarena.errors import InputError
+from motifarena.results.versions import FOREST_VERSION
 from motifarena.study.plan import Step, Study, Task
 from motifarena.study.stages.forest import ForestSettings, ModelSettings
-
-FOREST_VERSION = 1
-"""Raised whenever the same data come to give other models."""
 
 
 def plan_forests(study: Study) -> tuple[Step, Step]:

@@ -1,13 +1,12 @@
 """Indexes of users' large files, each built once and kept in a folder of ours."""
 
-import fcntl
 import hashlib
 import os
 from collections.abc import Callable
 from pathlib import Path
 
 from motifarena.errors import InputError
-from motifarena.io.files import StrPath, refuse_pipe
+from motifarena.io.files import StrPath, locked, refuse_pipe
 from motifarena.io.sources import cache_home
 
 FORMAT_VERSION = 1
@@ -27,10 +26,8 @@ def cached(
     index = home / f"{stem}-{FORMAT_VERSION}-{status.st_size}-{status.st_mtime_ns}{suffix}"
     if index.exists():
         return index
-    home.mkdir(parents=True, exist_ok=True)
-    with open(home / f"{stem}.lock", "w") as lock:
-        # Jobs that start together wait for the first, and then find its work done.
-        fcntl.flock(lock, fcntl.LOCK_EX)
+    # Jobs that start together wait for the first, and then find its work done.
+    with locked(home / f"{stem}.lock"):
         if not index.exists():
             for outdated in home.glob(f"{stem}-*"):
                 outdated.unlink()

@@ -1,11 +1,13 @@
 """Opening users' files, and writing ours so that they appear whole or not at all."""
 
+import errno
+import fcntl
 import io
 import lzma
 import os
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO, TextIO
 
@@ -17,6 +19,7 @@ from motifarena.errors import InputError
 StrPath = str | os.PathLike[str]
 
 _CORRUPT: tuple[Any, ...] = (EOFError, isal_zlib.error, lzma.LZMAError, zlib.error)
+_UNWRITABLE = {errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EACCES}
 
 
 @contextmanager
@@ -75,8 +78,32 @@ def atomic(path: StrPath) -> Iterator[Path]:
     try:
         yield partial
         partial.replace(target)
+    except OSError as error:
+        # A failed write names no file, and a failed open one that the user never chose.
+        if error.errno in _UNWRITABLE and str(error.filename or partial) == str(partial):
+            raise OSError(error.errno, os.strerror(error.errno), str(target)) from None
+        raise
     finally:
-        partial.unlink(missing_ok=True)
+        with suppress(OSError):
+            partial.unlink()
+
+
+@contextmanager
+def locked(path: StrPath, *, wait: bool = True) -> Iterator[None]:
+    """Hold the lock file `path`, which is freed even if this process is killed.
+
+    If another process holds it, wait for that, or else raise `BlockingIOError`.
+    """
+    Path(path).parent.mkdir(parents=True, exist_ok=True)
+    with open(path, "ab") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
+        except BlockingIOError:
+            raise
+        except OSError as error:
+            cause = f"cannot be locked ({error.strerror}): use a file system that has locks"
+            raise OSError(error.errno, cause, str(path)) from None
+        yield
 
 
 def write_text(path: StrPath, text: str) -> None:

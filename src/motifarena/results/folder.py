@@ -11,7 +11,7 @@ import polars as pl
 from motifarena.errors import InputError
 from motifarena.io.files import StrPath
 from motifarena.models.motif import Motif
-from motifarena.results.tables import FORMAT_VERSION
+from motifarena.results.versions import FORMAT_VERSION
 
 PAIR_SCHEMA = dict.fromkeys(("experiment", "collection", "motif", "metric"), pl.String()) | {
     "value": pl.Float64(),

@@ -10,8 +10,7 @@ import polars as pl
 
 from motifarena import __version__
 from motifarena.io.files import StrPath, atomic, checked_suffix
-
-FORMAT_VERSION = 1
+from motifarena.results.versions import FORMAT_VERSION
 
 Table = pl.DataFrame | Iterator[pl.DataFrame]
 """Whole, or in one or more pieces when it may not fit in memory."""

@@ -1,15 +1,10 @@
 """The steps of every study, from users' files to the tables."""
 
 from motifarena.assays.assay import ContrastSettings
-from motifarena.assays.store import PREPARATION_VERSION
 from motifarena.io import sources
+from motifarena.results.versions import PREPARATION_VERSION, READING_VERSION, SCORING_VERSION
 from motifarena.study.plan import Batch, Study, Task
 from motifarena.study.survey import ANNOTATION_KEYS
-
-SCORING_VERSION = 2
-"""Raised whenever the same motifs and prepared experiments come to get other values."""
-READING_VERSION = 1
-"""Raised whenever the same motif files come to be read differently."""
 
 _PREPARING, _SCORING = "motifarena.study.preparing", "motifarena.study.scoring"
 

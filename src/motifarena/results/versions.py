@@ -1,0 +1,22 @@
+"""The versions of what a study stores. Raising one makes every study redo the jobs it covers.
+
+tests/results/test_versions.py fails when preparing, reading or scoring changes and these do not.
+"""
+
+FORMAT_VERSION = 1
+"""Of the tables. Raised, with a migration, when a column changes its meaning or goes."""
+
+PREPARATION_VERSION = 1
+"""Raised whenever the same files and settings come to be prepared differently."""
+
+READING_VERSION = 1
+"""Raised whenever the same motif files come to be read differently."""
+
+SCORING_VERSION = 2
+"""Raised whenever the same motifs and prepared experiments come to get other values."""
+
+DISCOVERY_VERSION = 1
+"""Raised whenever the same data come to give other motifs."""
+
+FOREST_VERSION = 1
+"""Raised whenever the same data come to give other forests."""
