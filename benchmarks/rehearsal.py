@@ -18,7 +18,7 @@ import polars as pl
 from benchmarks.motif_sets import COLLECTIONS, paper_motifs
 from benchmarks.timing import SHARED, row, time_call, time_command
 from motifarena.assays.experiment import Experiment, Resources
-from motifarena.assays.registry import PROTOCOLS
+from motifarena.assays.registry import ASSAYS
 from motifarena.parallel import usable_cores
 from motifarena.results.folder import Results
 from motifarena.study.annotations import read_annotations
@@ -127,7 +127,7 @@ def full_selex_seconds(folder, motifs):
     rng = np.random.default_rng(1)
     path = folder / f"full_{LIGAND}.fastq"
     path.write_bytes(selected_reads(2_000_000, next(m for m in motifs if len(m) == 10), rng))
-    protocol, experiment = PROTOCOLS["selex"], Experiment(path.stem, "selex", (path,))
+    protocol, experiment = ASSAYS["selex"], Experiment(path.stem, "selex", (path,))
     settings, prepared = protocol.settings(), []
     preparing = time_call(
         lambda: prepared.append(protocol.prepare(experiment, settings, Resources()).data), 1

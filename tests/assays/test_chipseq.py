@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from motifarena.assays.chipseq import ChipseqSettings, prepare
+from motifarena.assays.chipseq import ChipSeq, ChipseqSettings
 from motifarena.assays.experiment import Experiment, Resources
 from motifarena.errors import InputError
 from motifarena.genomics.sequences import decode
@@ -32,7 +32,7 @@ def run(tmp_path):
         controls = write("control", control) if control else ()
         experiment = Experiment("e", "chipseq", write("peaks", peaks), controls=controls)
         settings = ChipseqSettings(**{"min_peaks": 1} | settings)
-        return prepare(experiment, settings, Resources(0, genome, tmp_path / "cache"))
+        return ChipSeq().prepare(experiment, settings, Resources(0, genome, tmp_path / "cache"))
 
     return run
 
@@ -67,7 +67,7 @@ def test_whole_genome_peaks_do_not_fit_the_partial_genome(shared, tmp_path):
     peaks = shared / "formats/peaks/REST_whole_genome.narrowPeak.gz"
     resources = Resources(0, shared / "chipseq/GRCh37_20_X.fa.gz", tmp_path)
     with pytest.raises(InputError, match="another assembly"):
-        prepare(Experiment("REST", "chipseq", (peaks,)), ChipseqSettings(), resources)
+        ChipSeq().prepare(Experiment("REST", "chipseq", (peaks,)), ChipseqSettings(), resources)
 
 
 def test_a_short_list_is_skipped(run):

@@ -5,7 +5,7 @@ import polars as pl
 import pytest
 
 from motifarena.assays.experiment import Experiment, Resources
-from motifarena.assays.registry import PROTOCOLS
+from motifarena.assays.registry import ASSAYS
 from motifarena.io.motifs.read import read_motifs
 from motifarena.io.sources import expand
 
@@ -21,7 +21,7 @@ def measure(shared, tmp_path_factory):
         return tuple(expand(spec.replace("../shared/data", str(shared)))) if spec else ()
 
     def run(motifs, assay, names):
-        protocol = PROTOCOLS[assay]
+        protocol = ASSAYS[assay]
         settings = protocol.settings()
         rows = sheet.filter(pl.col("experiment").is_in(names), assay=assay).rows(named=True)
         experiments = [

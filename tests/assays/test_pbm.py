@@ -2,13 +2,13 @@ import numpy as np
 import pytest
 
 from motifarena.assays.experiment import Experiment, Resources
-from motifarena.assays.pbm import PbmSettings, prepare
+from motifarena.assays.pbm import Pbm, PbmSettings
 from motifarena.errors import InputError
 from motifarena.io.probes import read_probes
 
 
 def run(*paths, **settings):
-    return prepare(Experiment("e", "pbm", paths), PbmSettings(**settings), Resources())
+    return Pbm().prepare(Experiment("e", "pbm", paths), PbmSettings(**settings), Resources())
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from motifarena.assays.experiment import Experiment, Resources
-from motifarena.assays.registry import PROTOCOLS, assay_name
+from motifarena.assays.registry import ASSAYS, assay_name
 from motifarena.errors import InputError
 
 LINES = {
@@ -21,7 +21,7 @@ def test_assays_are_named_as_people_type_them():
         assay_name("DAP-seq")
 
 
-@pytest.mark.parametrize("assay", PROTOCOLS)
+@pytest.mark.parametrize("assay", ASSAYS)
 @pytest.mark.parametrize("fault", ["truncated", "empty", "binary", "cannot be read"])
 def test_a_damaged_file_is_an_error_and_no_partial_result(tmp_path, assay, fault):
     whole = gzip.compress("".join(map(LINES[assay].format, range(30_000))).encode(), 1)
@@ -32,7 +32,7 @@ def test_a_damaged_file_is_an_error_and_no_partial_result(tmp_path, assay, fault
     }
     if fault in contents:
         (tmp_path / "data").write_bytes(contents[fault])
-    protocol, experiment = PROTOCOLS[assay], Experiment("e", assay, (tmp_path / "data",))
+    protocol, experiment = ASSAYS[assay], Experiment("e", assay, (tmp_path / "data",))
     with pytest.raises(InputError) as raised:
         protocol.prepare(experiment, protocol.settings(), Resources())
     assert raised.value.path == tmp_path / "data"

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from motifarena.assays.experiment import Experiment, Resources
-from motifarena.assays.selex import SelexSettings, ligand_of, prepare
+from motifarena.assays.selex import Selex, SelexSettings, ligand_of
 from motifarena.errors import InputError
 
 A, B, C = "ACGTACGTAC", "GGGGCCCCAA", "TTTTAAAACC"
@@ -34,7 +34,9 @@ def test_a_flank_must_be_dna():
 
 def run(paths, name="e", metrics=(), **columns):
     settings = SelexSettings(top_fractions=[1], metrics=metrics)
-    return prepare(Experiment(name, "selex", tuple(paths), **columns), settings, Resources())
+    return Selex().prepare(
+        Experiment(name, "selex", tuple(paths), **columns), settings, Resources()
+    )
 
 
 def test_a_swept_up_control_is_no_positive(tmp_path):
@@ -75,5 +77,5 @@ def test_no_read_of_the_inserts_length_fails_with_the_cause(tmp_path):
 def test_an_input_library_among_the_selected_reads_is_noted(tmp_path, name, is_noted):
     (tmp_path / name).write_text(f"{A}\n{B}\n{C}\n")
     experiment = Experiment("x", "selex", (tmp_path / name,))
-    summary = prepare(experiment, SelexSettings(top_fractions=(1,)), Resources()).summary
+    summary = Selex().prepare(experiment, SelexSettings(top_fractions=(1,)), Resources()).summary
     assert ("looks like the input library" in summary.message) == is_noted

@@ -4,7 +4,7 @@ import pytest
 from polars.testing import assert_frame_equal
 
 from motifarena import InputError, rank_motifs
-from motifarena.assays.registry import PROTOCOLS
+from motifarena.assays.registry import ASSAYS
 from motifarena.selection.ranks import USUAL_METRICS
 from motifarena.selection.values import scale_of
 
@@ -116,8 +116,8 @@ def test_no_pairs_or_no_genes_give_an_empty_table():
         assert ranks.columns == [*KEYS, "rank_score"]
 
 
-@pytest.mark.parametrize("assay", PROTOCOLS)
+@pytest.mark.parametrize("assay", ASSAYS)
 def test_the_usual_metric_and_its_threshold_are_the_protocols(assay):
-    settings = PROTOCOLS[assay].settings()
+    settings = ASSAYS[assay].settings()
     assert USUAL_METRICS[assay] == settings.all_metrics[0]
     assert scale_of(USUAL_METRICS[assay]).passing == settings.passing

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 import numpy as np
 from pydantic import Field, field_validator
 
-from motifarena.assays.assay import ContrastSettings, Protocol, measure_contrasts
+from motifarena.assays.assay import ContrastAssay, ContrastSettings
 from motifarena.assays.experiment import Experiment, Resources
 from motifarena.errors import InputError
 from motifarena.genomics.prepared import Contrast, Prepared, Summary
@@ -61,49 +61,65 @@ class _Regions(NamedTuple):
     gc_matched: Sequences | None = None
 
 
-def prepare(
-    experiment: Experiment,
-    settings: ChipseqSettings,
-    resources: Resources,
-    *,
-    choose: Choice | None = None,
-    choose_controls: Choice | None = None,
-) -> Prepared:
-    from motifarena.genomics.shuffle import shuffle_dinucleotides
+class ChipSeq(ContrastAssay[ChipseqSettings]):
+    name, title, examples = "chipseq", "ChIP-seq", "peaks"
+    settings = ChipseqSettings
+    batch_size = 96
+    takes_genome = True
 
-    if experiment.control_paths:
-        settings = settings.model_copy(update={"shifts": ()})
-    positives, summary, controls, gc_matched = _read(
-        experiment.positive_paths, experiment.select, settings, resources, choose
-    )
-    if summary.status != "ok":
-        return Prepared(None, summary)
+    def read(
+        self,
+        experiment: Experiment,
+        settings: ChipseqSettings,
+        resources: Resources,
+        *,
+        choose: Choice | None = None,
+        choose_controls: Choice | None = None,
+    ) -> Prepared:
+        from motifarena.genomics.shuffle import shuffle_dinucleotides
 
-    kind, notes = "shifted", []
-    if experiment.control_paths:
-        plain = settings.model_copy(update={"min_peaks": 0, "metrics": ()})
-        paths, select = experiment.control_paths, experiment.control_select
-        given = _read(paths, select, plain, resources, choose_controls)
-        if given.summary.status != "ok":
-            return Prepared(None, given.summary)
-        kind, controls = "given", given.sequences
-        notes += _length_bias(positives, controls)
-    elif controls is None:
-        rng = np.random.default_rng([resources.seed, 1])
-        kind, controls = "dinucleotide-shuffled", shuffle_dinucleotides(positives, rng)
+        if experiment.control_paths:
+            settings = settings.model_copy(update={"shifts": ()})
+        positives, summary, controls, gc_matched = _read(
+            experiment.positive_paths, experiment.select, settings, resources, choose
+        )
+        if summary.status != "ok":
+            return Prepared(None, summary)
 
-    further = {}
-    if gc_matched is not None:
-        further["auc_gc_matched"] = gc_matched
-    elif "auc_gc_matched" in settings.metrics:
-        notes.append("auc_gc_matched needs peaks on a genome, not FASTA")
-    if "auc_dinucleotide" in settings.metrics:
-        rng = np.random.default_rng([resources.seed, 2])
-        further["auc_dinucleotide"] = shuffle_dinucleotides(positives, rng)
-    summary = summary._replace(
-        message="; ".join(notes), n_controls=len(controls), control_kind=kind
-    )
-    return Prepared(Contrast(positives, controls, further_controls=further), summary)
+        kind, notes = "shifted", []
+        if experiment.control_paths:
+            plain = settings.model_copy(update={"min_peaks": 0, "metrics": ()})
+            paths, select = experiment.control_paths, experiment.control_select
+            given = _read(paths, select, plain, resources, choose_controls)
+            if given.summary.status != "ok":
+                return Prepared(None, given.summary)
+            kind, controls = "given", given.sequences
+            notes += _length_bias(positives, controls)
+        elif controls is None:
+            rng = np.random.default_rng([resources.seed, 1])
+            kind, controls = "dinucleotide-shuffled", shuffle_dinucleotides(positives, rng)
+
+        further = {}
+        if gc_matched is not None:
+            further["auc_gc_matched"] = gc_matched
+        elif "auc_gc_matched" in settings.metrics:
+            notes.append("auc_gc_matched needs peaks on a genome, not FASTA")
+        if "auc_dinucleotide" in settings.metrics:
+            rng = np.random.default_rng([resources.seed, 2])
+            further["auc_dinucleotide"] = shuffle_dinucleotides(positives, rng)
+        summary = summary._replace(
+            message="; ".join(notes), n_controls=len(controls), control_kind=kind
+        )
+        return Prepared(Contrast(positives, controls, further_controls=further), summary)
+
+    def needs_genome(self, experiment: Experiment) -> bool:
+        """FASTA does not. A file that is absent or corrupt is judged when it is prepared."""
+        from motifarena.io.sniff import content_of
+
+        try:
+            return content_of(experiment.paths[0]) == "peaks"
+        except (InputError, OSError):
+            return False
 
 
 def _length_bias(positives: Sequences, controls: Sequences) -> list[str]:
@@ -195,6 +211,3 @@ def _mismatch(contigs: list[str], tried: int, genome: "Genome") -> str:
         f"{len(contigs):,} of the {tried:,} best peaks lie outside {genome.path}{example}: "
         "the peaks probably belong to another assembly"
     )
-
-
-PROTOCOL = Protocol("ChIP-seq", ChipseqSettings, prepare, measure_contrasts)

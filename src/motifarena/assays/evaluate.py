@@ -9,10 +9,10 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from motifarena.assays.assay import ContrastSettings, Protocol, ProtocolSettings
+from motifarena.assays.assay import Assay, ContrastSettings, ProtocolSettings
 from motifarena.assays.chipseq import Choice
 from motifarena.assays.experiment import Experiment, Resources
-from motifarena.assays.registry import PROTOCOLS, assay_name
+from motifarena.assays.registry import ASSAYS, assay_name
 from motifarena.errors import InputError
 from motifarena.genomics.prepared import Contrast, Intensities, Summary
 from motifarena.io.motifs.read import MotifSource, as_motifs
@@ -49,7 +49,7 @@ class Trial:
     """One experiment, ready for any motifs."""
 
     experiment: Experiment
-    protocol: Protocol
+    protocol: Assay[Any]
     settings: ProtocolSettings
     data: Contrast | Intensities
     summary: Summary
@@ -113,7 +113,7 @@ def prepare_trial(
     **keys: Any,
 ) -> Trial:
     assay = assay_name(assay)
-    protocol, files = PROTOCOLS[assay], tuple(expand(paths))
+    protocol, files = ASSAYS[assay], tuple(expand(paths))
     if not files:
         raise InputError("no experiment file was given")
     experiment = Experiment(
@@ -137,10 +137,11 @@ def prepare_trial(
     return Trial(experiment, protocol, settings, data, summary)
 
 
-def _settings(protocol: Protocol, keys: dict[str, Any]) -> ProtocolSettings:
+def _settings(protocol: Assay[Any], keys: dict[str, Any]) -> ProtocolSettings:
     known = protocol.settings.model_fields
     if unknown := [key for key in keys if key not in known]:
         raise InputError(f"{unknown[0]} is not a setting of {protocol.title}")
     # A study skips a short list. Asked for by itself it is measured, with its standard errors.
     lenient = {"min_peaks": 0} if "min_peaks" in known else {}
-    return protocol.settings.checked(**lenient | keys)
+    settings: ProtocolSettings = protocol.settings.checked(**lenient | keys)
+    return settings

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from motifarena.errors import InputError
 
@@ -22,6 +23,8 @@ class Experiment:
     select: str = ""
     """Picks an experiment, a column or cycles out of a file that holds several."""
     control_select: str = ""
+    options: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    """Plain values that replace settings of its assay, for preparing this experiment alone."""
     extra: Mapping[str, str] = field(default_factory=dict, hash=False)
     """The sheet's other columns."""
 

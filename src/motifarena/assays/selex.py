@@ -6,7 +6,7 @@ from typing import Annotated, Literal, NamedTuple
 import numpy as np
 from pydantic import Field
 
-from motifarena.assays.assay import ContrastSettings, Protocol, measure_contrasts
+from motifarena.assays.assay import ContrastAssay, ContrastSettings
 from motifarena.assays.experiment import Experiment, Resources
 from motifarena.errors import InputError
 from motifarena.genomics.prepared import Contrast, Prepared, Summary
@@ -59,53 +59,61 @@ def ligand_of(experiment: Experiment, flank: int) -> Ligand:
     return Ligand(before[max(len(before) - flank, 0) :], length, after[:flank])
 
 
-def prepare(experiment: Experiment, settings: SelexSettings, resources: Resources) -> Prepared:
-    from motifarena.genomics.shuffle import shuffle_bases, shuffle_dinucleotides
-    from motifarena.io.reads import sample_reads
+class Selex(ContrastAssay[SelexSettings]):
+    name, title, examples = "selex", "HT-SELEX", "reads"
+    settings = SelexSettings
+    batch_size = 16
+    measuring_only = frozenset({"top_fractions"})
 
-    flank5, length, flank3 = ligand_of(experiment, settings.flank)
-    size, seed = settings.max_reads, resources.seed
-    positives, length, n_read = sample_reads(
-        experiment.positive_paths,
-        size,
-        length=length,
-        select=experiment.select,
-        exclude=experiment.control_select if experiment.shares_file_with_control else "",
-        seed=seed,
-    )
-    if experiment.control_paths:
-        kind = "input library"
-        controls = sample_reads(
-            experiment.control_paths,
+    def read(
+        self, experiment: Experiment, settings: SelexSettings, resources: Resources
+    ) -> Prepared:
+        from motifarena.genomics.shuffle import shuffle_bases, shuffle_dinucleotides
+        from motifarena.io.reads import sample_reads
+
+        flank5, length, flank3 = ligand_of(experiment, settings.flank)
+        size, seed = settings.max_reads, resources.seed
+        positives, length, n_read = sample_reads(
+            experiment.positive_paths,
             size,
             length=length,
-            select=experiment.control_select,
+            select=experiment.select,
+            exclude=experiment.control_select if experiment.shares_file_with_control else "",
             seed=seed,
-        ).reads
-    else:
-        kind, controls = "shuffled", shuffle_bases(positives, np.random.default_rng([seed, 1]))
+        )
+        if experiment.control_paths:
+            kind = "input library"
+            controls = sample_reads(
+                experiment.control_paths,
+                size,
+                length=length,
+                select=experiment.control_select,
+                seed=seed,
+            ).reads
+        else:
+            kind, controls = "shuffled", shuffle_bases(positives, np.random.default_rng([seed, 1]))
 
-    summary = Summary(
-        "ok",
-        _pooled_library(experiment),
-        n_read,
-        len(positives),
-        n_read - len(positives),
-        len(controls),
-        kind,
-    )
-    for role, reads in (("selected", positives), ("control", controls)):
-        if round(min(settings.top_fractions) * len(reads)) < 1:
-            message = (
-                f"only {len(reads)} distinct {role} reads are {length} bases of ACGT: "
-                "are they trimmed to the insert?"
-            )
-            return Prepared(None, summary._replace(status="failed", message=message))
-    further = {}
-    if "auc_dinucleotide" in settings.metrics:
-        rng = np.random.default_rng([seed, 2])
-        further["auc_dinucleotide"] = shuffle_dinucleotides(positives, rng)
-    return Prepared(Contrast(positives, controls, flank5, flank3, further), summary)
+        summary = Summary(
+            "ok",
+            _pooled_library(experiment),
+            n_read,
+            len(positives),
+            n_read - len(positives),
+            len(controls),
+            kind,
+        )
+        for role, reads in (("selected", positives), ("control", controls)):
+            if round(min(settings.top_fractions) * len(reads)) < 1:
+                message = (
+                    f"only {len(reads)} distinct {role} reads are {length} bases of ACGT: "
+                    "are they trimmed to the insert?"
+                )
+                return Prepared(None, summary._replace(status="failed", message=message))
+        further = {}
+        if "auc_dinucleotide" in settings.metrics:
+            rng = np.random.default_rng([seed, 2])
+            further["auc_dinucleotide"] = shuffle_dinucleotides(positives, rng)
+        return Prepared(Contrast(positives, controls, flank5, flank3, further), summary)
 
 
 def _pooled_library(experiment: Experiment) -> str:
@@ -114,6 +122,3 @@ def _pooled_library(experiment: Experiment) -> str:
         if _CYCLE_ZERO.search(path.name):
             return f"{path.name} looks like the input library, but is not given as the control"
     return ""
-
-
-PROTOCOL = Protocol("HT-SELEX", SelexSettings, prepare, measure_contrasts)

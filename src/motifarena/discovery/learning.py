@@ -101,13 +101,17 @@ def _split_peaks(job: Job, name: str) -> tuple[Data | None, Data | None, str]:
         width = protocol.width if side.is_held_out else PEAK_WIDTH
         # The whole list has passed these checks already.
         lenient = {"width": width, "min_peaks": 1, "max_dropped": 1, "metrics": ()}
-        return chipseq.prepare(
-            experiment,
-            protocol.model_copy(update=lenient),
-            job.resources(experiment),
-            choose=choose,
-            choose_controls=partial(side.peaks, reach=reach),
-        ).data
+        return (
+            chipseq.ChipSeq()
+            .prepare(
+                experiment,
+                protocol.model_copy(update=lenient),
+                job.resources(experiment),
+                choose=choose,
+                choose_controls=partial(side.peaks, reach=reach),
+            )
+            .data
+        )
 
     learnt, held_out = map(prepare, _sides(job))
     return learnt, held_out, f"loci of {experiment.genome}"

@@ -7,7 +7,7 @@ from typing import Any
 
 import polars as pl
 
-from motifarena.assays.registry import PROTOCOLS
+from motifarena.assays.registry import ASSAYS
 from motifarena.assays.store import load_prepared
 from motifarena.discovery.comparison import compare, judges_of
 from motifarena.io.motifs.write import write_motifs
@@ -100,7 +100,7 @@ def _measure(
     metric = settings.all_metrics[0]
     data = (load_prepared(Path(*path)).data for path in parts["folder", "file"].rows())
     options: dict[str, Any] = {"pseudocount": job.config.pseudocount, "threads": job.threads}
-    measures = PROTOCOLS[assay].measure(motifs, data, settings, **options)
+    measures = ASSAYS[assay].measure(motifs, data, settings, **options)
     names = {"collection": [m.collection for m in motifs], "motif": [m.id for m in motifs]}
     for experiment, measured in zip(parts["experiment"], measures, strict=True):
         columns = {"experiment": experiment, **names, "metric": metric}

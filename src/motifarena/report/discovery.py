@@ -4,7 +4,7 @@ from pathlib import Path
 
 import polars as pl
 
-from motifarena.assays.registry import PROTOCOLS
+from motifarena.assays.registry import ASSAYS
 from motifarena.report.blocks import facts, side_by_side, table
 from motifarena.report.logo import logo_column
 from motifarena.report.page import Block, Section
@@ -61,7 +61,7 @@ def _scatter(rows: pl.DataFrame) -> Block:
     dots = points(known, discovered, text=rows["experiment"], hovertemplate=tooltip)
     return plot(
         [dots, guide(span, span)],
-        title=f"{PROTOCOLS[rows['assay'][0]].title}: {rows['metric'][0]}",
+        title=f"{ASSAYS[rows['assay'][0]].title}: {rows['metric'][0]}",
         note="Above the line, the discovered motif wins.",
         x="Best known motif",
         y="First discovered motif",

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from motifarena.assays.experiment import Experiment, Resources
-from motifarena.assays.registry import PROTOCOLS
+from motifarena.assays.registry import ASSAYS
 from motifarena.errors import InputError
 from motifarena.genomics.genome import index_genome
 from motifarena.genomics.prepared import Summary
@@ -122,7 +122,7 @@ def _try_experiments(
             settings = config.protocol(experiment.assay)
             try:
                 sources.expand(survey.urls.get(experiment.name, ()))
-                return PROTOCOLS[experiment.assay].prepare(experiment, settings, resources).summary
+                return ASSAYS[experiment.assay].prepare(experiment, settings, resources).summary
             except InputError as error:
                 return Summary("failed", str(error))
 

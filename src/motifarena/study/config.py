@@ -112,6 +112,10 @@ class Config(Settings):
         settings: ProtocolSettings = getattr(self, assay)
         return settings
 
+    def batch_size(self, assay: str) -> int:
+        size: int = getattr(self.batch_sizes, assay)
+        return size
+
     def as_dict(self) -> dict[str, Any]:
         """Plain values that validate to this config again."""
         absent = {stage for stage in FURTHER_STAGES if getattr(self, stage) is None}

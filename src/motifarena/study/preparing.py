@@ -3,7 +3,7 @@
 import logging
 from pathlib import Path
 
-from motifarena.assays.registry import PROTOCOLS
+from motifarena.assays.registry import ASSAYS
 from motifarena.assays.store import save_prepared
 from motifarena.errors import InputError
 from motifarena.genomics.prepared import Prepared, Summary
@@ -31,7 +31,7 @@ def prepare(job: Job) -> list[Path]:
         experiment = job.survey.experiment(name)
         try:
             settings, resources = job.config.protocol(assay), job.resources(experiment)
-            prepared = PROTOCOLS[assay].prepare(experiment, settings, resources)
+            prepared = ASSAYS[assay].prepare(experiment, settings, resources)
         except InputError as error:
             # A fault of the disk or the network is not the experiment's, and may pass.
             if getattr(error.__context__, "errno", None):

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from motifarena.assays.registry import PROTOCOLS
+from motifarena.assays.registry import ASSAYS
 from motifarena.assays.store import load_summary
 from motifarena.results.folder import PAIR_SCHEMA, motif_table, motifs_of, read_parquet
 from motifarena.results.tables import write_table
@@ -53,7 +53,7 @@ def score(job: Job) -> list[Path]:
     settings, pseudocount = job.config.protocol(assay), job.config.pseudocount
     table = read_parquet(*job.files("collect"))
     names = [name for name in batch if load_summary(job.prepared_path(name)).status == "ok"]
-    measures = PROTOCOLS[assay].measure(
+    measures = ASSAYS[assay].measure(
         motifs_of(table),
         map(job.prepared, names),
         settings,

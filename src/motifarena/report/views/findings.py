@@ -5,13 +5,13 @@ from functools import cache, cached_property
 
 import polars as pl
 
-from motifarena.assays.registry import PROTOCOLS
+from motifarena.assays.registry import ASSAYS
 from motifarena.report.logo import logo_column
 from motifarena.report.privacy import columns_without_paths
 from motifarena.results.folder import Results
 
 MOTIF = ["collection", "motif"]
-ASSAY_TITLES = {"all": "All assays"} | {name: one.title for name, one in PROTOCOLS.items()}
+ASSAY_TITLES = {"all": "All assays"} | {name: one.title for name, one in ASSAYS.items()}
 METRIC_TITLES = {
     "auc": "AUC",
     "auprc": "AUPRC",
