@@ -16,9 +16,9 @@ from motifarena.io.motifs.read import read_motifs
 from motifarena.models.properties import gc_content, information_content
 from motifarena.results.folder import Results
 from motifarena.results.tables import parquet_metadata, write_table
+from motifarena.results.values import scale_of
 from motifarena.selection import stage
 from motifarena.selection.ranks import USUAL_METRICS
-from motifarena.selection.values import scale_of
 from motifarena.study.annotations import read_annotations
 from motifarena.study.stages.selection import SelectionSettings
 

@@ -21,7 +21,7 @@ from motifarena.genomics.sequences import decode
 from motifarena.io.fasta import iter_fasta
 from motifarena.io.motifs.read import read_motifs
 from motifarena.io.motifs.write import write_motifs
-from motifarena.sites.judge import evaluate_sites
+from motifarena.sites.evaluate import evaluate_sites
 from motifarena.sites.scan import scan, scan_clusters
 
 PVALUE = 1e-4

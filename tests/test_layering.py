@@ -13,6 +13,7 @@ from motifarena.study.stages import FURTHER_STAGES
 SOURCE = Path(motifarena.__file__).parent
 # The motif type and the sequence encoding lie below the rest of their packages: kernels take them.
 TYPES = {"models.motif", "models.properties", "genomics.sequences"}
+STAGES = ["selection", *FURTHER_STAGES]
 LAYERS = [
     {path.stem for path in SOURCE.glob("*.py")} | TYPES,
     {"kernels", "io"},
@@ -20,8 +21,8 @@ LAYERS = [
     {"metrics"},
     {"assays", "results"},
     {"study"},
-    {"selection"},
-    {"report", *FURTHER_STAGES},
+    {"report"},
+    set(STAGES),
     {"cli"},
 ]
 HEIGHTS = {name: height for height, layer in enumerate(LAYERS) for name in layer}
@@ -62,6 +63,6 @@ def test_there_is_no_cycle(imports):
     assert list(TopologicalSorter(imports).static_order())[-1] == "cli"
 
 
-@pytest.mark.parametrize("stage", FURTHER_STAGES)
+@pytest.mark.parametrize("stage", STAGES)
 def test_stages_do_not_import_each_other(imports, stage):
-    assert imports[stage].isdisjoint(FURTHER_STAGES)
+    assert imports[stage].isdisjoint(STAGES)

@@ -28,7 +28,7 @@ _EXPORTS = {
     "clustering.compare": ["compare_motifs"],
     "clustering.stage": ["write_clustering"],
     "discovery.discover": ["discover"],
-    "sites.judge": ["evaluate_sites"],
+    "sites.evaluate": ["evaluate_sites"],
     "sites.scan": ["scan", "scan_clusters"],
     "forest.api": ["evaluate_forest", "train_forest"],
     "forest.model": ["load_forest"],

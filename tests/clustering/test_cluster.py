@@ -5,11 +5,11 @@ import polars as pl
 import pytest
 
 from motifarena.clustering.cluster import MAX_MOTIFS, cluster_motifs
-from motifarena.clustering.pairs import METRICS
 from motifarena.errors import InputError
 from motifarena.io.motifs.read import read_motifs
 from motifarena.models.motif import Motif
 from motifarena.models.properties import consensus
+from motifarena.models.similarity.pairs import METRICS
 
 
 def partition(table, column="motif"):

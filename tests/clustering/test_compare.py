@@ -170,7 +170,7 @@ def test_too_many_pairs_are_refused():
 
 
 @pytest.mark.parametrize("name", ["pairs.tsv", "pairs.parquet"])
-def test_a_table_written_in_pieces_is_the_whole_table(random_motifs, tmp_path, name):
+def test_a_table_written_in_chunks_is_the_whole_table(random_motifs, tmp_path, name):
     motifs, path = random_motifs(200), tmp_path / name
     assert write_table(compare.comparison_batches(motifs, threads=1), path) == 19_900
     expected = compare_motifs(motifs)

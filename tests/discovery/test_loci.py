@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from motifarena.discovery.loci import Side, agreeing
+from motifarena.discovery.loci import SplitPart, agreeing
 from motifarena.genomics.prepared import Contrast, Intensities
 
 INTERVALS = st.lists(st.tuples(st.sampled_from("12"), st.integers(0, 60), st.integers(1, 25)))
-SIDES = Side(False, 0.3, 0), Side(True, 0.3, 0)
+SIDES = SplitPart(False, 0.3, 0), SplitPart(True, 0.3, 0)
 
 
 def peaks_of(intervals, prefix=""):
@@ -47,4 +47,4 @@ def test_a_sequence_falls_on_one_side_wherever_it_occurs(simulate):
     assert set(held_out.positives.strings()) == set(held_out.controls.strings())
     assert learnt.probes.strings() == probes.take(learnt.log_intensities.astype(int)).strings()
     assert len(held_out.positives) == pytest.approx(600, abs=60)
-    assert Side(False, 0.3, 1).data(array).probes.strings() != learnt.probes.strings()
+    assert SplitPart(False, 0.3, 1).data(array).probes.strings() != learnt.probes.strings()

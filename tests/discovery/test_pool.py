@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from motifarena.discovery.pool import Pool
 from motifarena.discovery.seeds import SHAPES, count_words
 from motifarena.genomics.sequences import UNKNOWN, Sequences, reverse_complement
+from motifarena.models.fitting.pool import Pool
 
 TEXTS = st.lists(st.text("ACGT" * 6 + "N", max_size=40), min_size=1, max_size=5).map(
     lambda texts: [*texts, "ACGGTCATTGCAAGTCCATGATCCGATTACA"]
@@ -21,7 +21,7 @@ def windows(codes, width):
 
 
 @given(TEXTS, st.integers(4, 17))
-def test_weighing_and_tallying_equal_a_plain_loop(texts, width):
+def test_scoring_and_counting_equal_a_plain_loop(texts, width):
     rng = np.random.default_rng(width)
     sequences = Sequences.from_strings(texts)
     odds, weights = rng.random((width, 4)) * 2, rng.normal(size=len(texts))
@@ -34,8 +34,8 @@ def test_weighing_and_tallying_equal_a_plain_loop(texts, width):
                 counts[range(width), window] += weights[index] * term
 
     pool = Pool(sequences)
-    assert pool.weigh(odds) == pytest.approx(means)
-    assert pool.tally(weights) == pytest.approx(counts)
+    assert pool.score(odds) == pytest.approx(means)
+    assert pool.count_bases(weights) == pytest.approx(counts)
 
 
 @given(TEXTS.map(lambda texts: [text.replace("N", "") for text in texts]), st.sampled_from(SHAPES))
@@ -54,7 +54,7 @@ def test_a_word_counts_once_in_each_sequence_that_has_it_on_either_strand(texts,
 
 def test_a_narrow_motif_leaves_no_windows_behind_for_a_wide_one():
     pool = Pool(Sequences.from_strings(["AAAAAAAA", "TTTTTTTTT"]))
-    pool.weigh(np.ones((4, 4)))
-    pool.weigh(np.tile([1.0, 0, 0, 0], (8, 1)))
+    pool.score(np.ones((4, 4)))
+    pool.score(np.tile([1.0, 0, 0, 0], (8, 1)))
     sequence, start, reverse = pool.windows_over(np.zeros(2))
     assert list(zip(sequence, start, reverse, strict=True)) == [(0, 0, 0), (1, 8, 1), (1, 9, 1)]

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from scipy.optimize import approx_fprime
 
-from motifarena.discovery.lbfgs import maximise
-from motifarena.discovery.objectives import pearson, smooth_auc
-from motifarena.discovery.pool import Pool
-from motifarena.discovery.refinement import evaluate
+from motifarena.models.fitting.lbfgs import maximise
+from motifarena.models.fitting.objectives import pearson, smooth_auc
+from motifarena.models.fitting.pool import Pool
+from motifarena.models.fitting.refinement import evaluate
 
 
 @pytest.mark.parametrize("kind", ["auc", "top", "pearson"])

@@ -65,7 +65,7 @@ def test_composition_and_length_are_no_motifs(simulate, controls):
     assert found.motif.name == "not_significant"
 
 
-def test_copies_of_a_sequence_are_no_evidence(simulate):
+def test_copies_of_a_sequence_are_not_significant(simulate):
     assert not discover(concatenate([simulate(30, 60)] * 20))[0].significant
 
 

@@ -5,17 +5,17 @@ from motifarena.discovery.statistics import auc, permutation_test
 
 
 @pytest.mark.parametrize(
-    ("positives", "rivals", "most"), [(8, 80, 0.03), (60, 60, 0.03), (100, 20, 0.2)]
+    ("positives", "negatives", "most"), [(8, 80, 0.03), (60, 60, 0.03), (100, 20, 0.2)]
 )
-def test_the_pvalue_is_near_that_of_real_permutations_or_above(positives, rivals, most, rng):
-    """At a true 0.01. With few rivals the sum is skewed to the left, which is not credited."""
-    scores = rng.exponential(size=positives + rivals) ** 2
+def test_the_pvalue_is_near_that_of_real_permutations_or_above(positives, negatives, most, rng):
+    """At a true 0.01. With few negatives the sum is skewed to the left, which is not credited."""
+    scores = rng.exponential(size=positives + negatives) ** 2
     orders = rng.permuted(np.tile(scores, (20_000, 1)), axis=1)
     extreme = orders[np.argsort(-orders[:, :positives].sum(axis=1))[200]]
     assert 0.005 < permutation_test(extreme[:positives], extreme[positives:]) < most
 
 
-def test_equal_scores_are_no_evidence():
+def test_equal_scores_are_not_significant():
     assert permutation_test(np.zeros(5), np.zeros(9)) == 1
 
 

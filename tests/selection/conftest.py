@@ -108,11 +108,11 @@ def long_table(random_study):
     motifs = random_study.table("motifs").select(
         "collection", "motif", motif_genes="genes", motif_family="family"
     )
-    is_kin = pl.col("motif_family").str.split("::").list.contains(pl.col("family"))
+    is_related = pl.col("motif_family").str.split("::").list.contains(pl.col("family"))
     relation = (
         pl.when(pl.col("motif_genes").list.contains(pl.col("gene")))
         .then(pl.lit("same gene"))
-        .when(is_kin & pl.col("family").is_not_null())
+        .when(is_related & pl.col("family").is_not_null())
         .then(pl.lit("same family"))
         .when(pl.col("family").is_null() | pl.col("motif_family").is_null())
         .then(pl.lit("unknown"))

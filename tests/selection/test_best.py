@@ -4,9 +4,9 @@ import pytest
 from polars.testing import assert_frame_equal
 
 from motifarena import rank_motifs
+from motifarena.results.relations import FamilyRelations
+from motifarena.results.values import Values
 from motifarena.selection.best import top_motifs
-from motifarena.selection.kinship import Kinship
-from motifarena.selection.values import Values
 
 GROUP = ["gene", "assay", "subset"]
 
@@ -76,7 +76,9 @@ def test_an_equal_motif_is_rejected_one_time_in_twenty():
     motifs = motifs.with_columns(family=pl.lit("F"))
     se = np.tile([0.01, 0.02], (len(genes), 1))
     values = Values(experiments, motifs, [(rng.normal(0.7, se), se)])
-    top = top_motifs(values, Kinship(motifs, pl.DataFrame({"gene": ["X"], "family": ["F"]})))
+    top = top_motifs(
+        values, FamilyRelations(motifs, pl.DataFrame({"gene": ["X"], "family": ["F"]}))
+    )
     assert 1 - top.filter(assay="all", position=2)["as_good"].mean() == pytest.approx(
         0.05, abs=0.015
     )

@@ -2,8 +2,8 @@ import numpy as np
 import polars as pl
 from scipy.spatial import KDTree
 
+from motifarena.results.values import Values
 from motifarena.selection.embedding import embedding
-from motifarena.selection.values import Values
 
 
 def test_families_that_predict_alike_lie_together_on_any_number_of_threads():

@@ -5,8 +5,8 @@ from polars.testing import assert_frame_equal
 
 from motifarena import InputError, rank_motifs
 from motifarena.assays.registry import ASSAYS
+from motifarena.results.values import scale_of
 from motifarena.selection.ranks import USUAL_METRICS
-from motifarena.selection.values import scale_of
 
 KEYS = ["gene", "assay", "subset", "collection", "motif"]
 GENES = pl.DataFrame({"experiment": ["e"], "gene": ["G"]})

@@ -11,10 +11,10 @@ from polars.testing import assert_frame_equal
 
 from motifarena import InputError
 from motifarena.results.folder import Results
+from motifarena.results.summary import describe_winners
 from motifarena.results.tables import write_table
 from motifarena.selection.lookup import look_up
 from motifarena.selection.stage import write_analyses, write_embedding, write_ranking
-from motifarena.selection.summary import describe_winners
 from motifarena.study.stages.selection import SelectionSettings
 
 CHIP = "e", "chipseq", ["A"]
@@ -69,7 +69,7 @@ def test_a_formula_stays_text_in_the_tsv(tmp_path, build_study):
 
 
 def test_results_do_not_depend_on_the_size_of_blocks(random_study, tmp_path, monkeypatch):
-    monkeypatch.setattr("motifarena.selection.values.BLOCK_CELLS", 70)
+    monkeypatch.setattr("motifarena.results.values.BLOCK_CELLS", 70)
     copy = Results(shutil.copytree(random_study.folder, tmp_path / "copy"))
     write_ranking(copy)
     write_analyses(copy, SelectionSettings())

@@ -1,4 +1,4 @@
-from motifarena.selection.summary import describe_winners
+from motifarena.results.summary import describe_winners
 
 
 def test_an_unrelated_winner_is_marked_with_the_familys_best_beside_it(told):
@@ -8,7 +8,7 @@ def test_an_unrelated_winner_is_marked_with_the_familys_best_beside_it(told):
 
 
 def test_a_large_study_gets_counts_and_only_its_unrelated_winners(told, monkeypatch):
-    monkeypatch.setattr("motifarena.selection.summary.LISTED", 2)
+    monkeypatch.setattr("motifarena.results.summary.LISTED", 2)
     assert describe_winners(told).splitlines() == [
         "6 of 6 genes have an experiment that passes.",
         "Their best motifs, by relation to the gene: same gene 4, unknown 1, other 1.",

@@ -16,7 +16,7 @@ from motifarena.io.motifs.read import read_motifs
 from motifarena.io.motifs.write import format_motifs
 from motifarena.kernels import windows
 from motifarena.models.motif import Motif
-from motifarena.sites import pieces, spool
+from motifarena.sites import chunks, spool
 from motifarena.sites.scan import scan
 from motifarena.sites.single import SiteSearch
 
@@ -98,7 +98,7 @@ def test_threads_batches_and_spilling_change_nothing(motif_of, planted, saved, m
     fasta = saved("many.fa", {f"s{n}": planted(400 * n, seed=n) for n in range(1, 9)})
     plain = scan(motifs, fasta, pvalue=0.05, threads=1)
     monkeypatch.setattr(windows, "BATCH_HITS", 200)
-    monkeypatch.setattr(pieces, "PIECE_BASES", 1000)
+    monkeypatch.setattr(chunks, "CHUNK_BASES", 1000)
     monkeypatch.setattr(spool, "IN_MEMORY", 1000)
     monkeypatch.setattr("motifarena.io.records.BLOCK_BYTES", 300)
     assert len(plain) > 1000

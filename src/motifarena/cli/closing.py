@@ -5,7 +5,7 @@ from pathlib import Path
 import polars as pl
 
 from motifarena.errors import InputError
-from motifarena.selection.summary import describe_winners
+from motifarena.results.summary import describe_winners
 from motifarena.study.job import Job
 from motifarena.study.sheet import without_genes
 from motifarena.wording import counted, first_few

@@ -118,13 +118,13 @@ def show_table(table: "Table", rows: int = 40) -> None:
     """Print a table: aligned and cut to `rows` on a terminal, whole as TSV into a pipe."""
     import polars as pl
 
-    from motifarena.results.tables import as_text, pieces_of
+    from motifarena.results.tables import as_text, chunks_of
 
     if not sys.stdout.isatty():
-        for number, piece in enumerate(pieces_of(table)):
-            sys.stdout.write(as_text(piece).write_csv(separator="\t", include_header=number == 0))
+        for number, chunk in enumerate(chunks_of(table)):
+            sys.stdout.write(as_text(chunk).write_csv(separator="\t", include_header=number == 0))
         return
-    table = pl.concat(pieces_of(table))
+    table = pl.concat(chunks_of(table))
     with pl.Config(
         tbl_formatting="NOTHING",
         tbl_hide_dataframe_shape=True,

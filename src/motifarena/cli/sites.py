@@ -125,8 +125,8 @@ def sites(
     With neither, motifs are learnt from the known sites and judged by cross-validation.
     """
     from motifarena.io.sources import files_of, one_file
-    from motifarena.sites import judge
-    from motifarena.sites.accuracy import rank_tools
+    from motifarena.results.site_accuracy import rank_tools
+    from motifarena.sites import evaluate as evaluation
 
     collections, files, controls = map(by_name, (motifs, predictions, shuffled_predictions))
     inputs: list[Path | str | None] = [known, regions, background, *files.values()]
@@ -136,10 +136,10 @@ def sites(
     check_output(write_shuffled, [".fa", ".fasta", ".fna"], inputs)
     genome = one_file(fasta)
     if write_shuffled:
-        judge.write_shuffled(genome, write_shuffled, regions=regions, seed=seed)
+        evaluation.write_shuffled(genome, write_shuffled, regions=regions, seed=seed)
         say(f"Wrote the shuffled sequence to {write_shuffled}")
     with progress_bar("Judging") as progress:
-        table = judge.evaluate_sites(
+        table = evaluation.evaluate_sites(
             known,
             genome,
             collections,

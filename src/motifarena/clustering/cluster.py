@@ -12,12 +12,12 @@ import polars as pl
 from motifarena.arrays import Floats, Integers
 from motifarena.clustering.alignment import Alignment, Branch, branch_matrices
 from motifarena.clustering.distances import measure_distances
-from motifarena.clustering.pairs import Comparison
 from motifarena.clustering.tree import Tree
 from motifarena.errors import InputError
 from motifarena.io.motifs.read import MotifSource, as_motifs
 from motifarena.models.motif import Motif
 from motifarena.models.properties import trimmed
+from motifarena.models.similarity.pairs import Comparison
 from motifarena.parallel import Progress
 from motifarena.study.stages.clustering import ClusteringSettings
 

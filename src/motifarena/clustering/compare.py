@@ -7,14 +7,14 @@ import numpy as np
 import polars as pl
 
 from motifarena.arrays import Integers
-from motifarena.clustering.jaccard import site_counts
-from motifarena.clustering.pairs import METRICS, Comparison, Pairs, dissimilarity
 from motifarena.errors import InputError
 from motifarena.io.motifs.read import MotifSource, as_motifs
 from motifarena.kernels.placement import Placements
 from motifarena.models.motif import Motif
+from motifarena.models.similarity.jaccard import site_counts
+from motifarena.models.similarity.pairs import METRICS, Comparison, Pairs, dissimilarity
+from motifarena.models.similarity.settings import SimilaritySettings
 from motifarena.parallel import Progress, thread_map, usable_cores
-from motifarena.study.stages.clustering import SimilaritySettings
 
 MAX_PAIRS = 2_000_000_000
 BANDS_A_THREAD = 4
@@ -47,7 +47,7 @@ def comparison_batches(
     progress: Progress | None = None,
     **settings: Any,
 ) -> Iterator[pl.DataFrame]:
-    """The table of `compare_motifs` in pieces, for when the whole may not fit in memory."""
+    """The table of `compare_motifs` in chunks, for when the whole may not fit in memory."""
     names = metric_names(metrics)
     if min_overlap < 1 or (top is not None and top < 1):
         raise InputError("min_overlap and top must be at least 1")

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from motifarena.arrays import Floats, Integers
-from motifarena.clustering.pairs import Comparison, dissimilarity
 from motifarena.kernels.placement import Placements
+from motifarena.models.similarity.pairs import Comparison, dissimilarity
 from motifarena.parallel import Progress, thread_map
 
 

@@ -7,9 +7,9 @@ import polars as pl
 
 from motifarena.clustering.agreement import cross_coverage, sweep_thresholds
 from motifarena.clustering.cluster import Clustering
-from motifarena.clustering.pairs import DISTANCES
 from motifarena.models.motif import Motif
 from motifarena.models.properties import consensus
+from motifarena.models.similarity.pairs import DISTANCES
 from motifarena.results.folder import motif_table
 
 CHOICES = ("medoid", "best", "held_out", "family_best")

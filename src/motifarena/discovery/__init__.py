@@ -1,5 +1,5 @@
 """Motif discovery.
 
-`evidence` is what any assay gives to learn from. `search` finds `seeds` in it, and takes them
-through `growth` and `refinement`. In a study, `learning` and `stage` judge them on held-out `loci`.
+`search` finds `seeds` in a training set, and makes matrices of them with `models.fitting`. In a
+study, `learning` and `stage` evaluate those on the held-out part.
 """

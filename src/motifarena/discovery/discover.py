@@ -4,13 +4,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from motifarena.discovery.evidence import Evidence, evidence_of
 from motifarena.discovery.search import Discovery, find_motifs
 from motifarena.errors import InputError
 from motifarena.genomics.sequences import Sequences, concatenate
 from motifarena.io.fasta import read_fasta
 from motifarena.io.records import record_marker
 from motifarena.io.sources import Source, expand
+from motifarena.models.fitting.training_set import TrainingSet, training_set_of
 from motifarena.parallel import Progress
 from motifarena.study.stages.discovery import MAX_WIDTH, MOTIFS, PVALUE
 
@@ -38,12 +38,12 @@ def discover(
     if experiment or not (_is_plain(source) and _is_plain(control)):
         if isinstance(source, Sequences) or isinstance(control, Sequences):
             raise InputError("sequences in memory go only with FASTA, and with no assay's options")
-        evidence = _read_experiment(expand(source), control, seed=seed, **experiment)
+        training_set = _read_experiment(expand(source), control, seed=seed, **experiment)
     else:
         controls = _read_plain(control) if isinstance(control, Sequences) or control else None
-        evidence = Evidence(_read_plain(source), controls)
+        training_set = TrainingSet(_read_plain(source), controls)
     return find_motifs(
-        evidence,
+        training_set,
         motifs=motifs,
         max_width=max_width,
         pvalue=pvalue,
@@ -70,7 +70,7 @@ def _read_plain(source: Source | Sequences) -> Sequences:
 
 def _read_experiment(
     files: list[Path], control: Source, assay: str = "", agree_with: Source = (), **options: Any
-) -> Evidence:
+) -> TrainingSet:
     # Plain FASTA needs none of these, and they take longer to import than its motifs to find.
     from motifarena.assays.evaluate import prepare_trial
     from motifarena.assays.registry import assay_name
@@ -87,4 +87,4 @@ def _read_experiment(
             raise InputError("holds no peaks, so it cannot agree with a peak list", files[0])
         options["choose"] = partial(shared_peaks, second_list=agree_with)
     trial = prepare_trial(files, assay, control=control, **options)
-    return evidence_of(trial.data, trial.settings)
+    return training_set_of(trial.data, trial.settings)

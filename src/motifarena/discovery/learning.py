@@ -9,13 +9,13 @@ import polars as pl
 
 from motifarena.assays import chipseq
 from motifarena.assays.store import load_summary, save_prepared
-from motifarena.discovery.evidence import MIN_SEQUENCES, evidence_of
-from motifarena.discovery.loci import PEAK_WIDTH, Side, agreeing
+from motifarena.discovery.loci import PEAK_WIDTH, SplitPart, agreeing
 from motifarena.discovery.search import Discovery, find_motifs
 from motifarena.errors import InputError
 from motifarena.genomics.prepared import Contrast, Intensities, Prepared, Summary
 from motifarena.io.peaks import read_peaks
 from motifarena.io.sources import expand
+from motifarena.models.fitting.training_set import MIN_SEQUENCES, training_set_of
 from motifarena.parallel import thread_map
 from motifarena.results.folder import motif_table
 from motifarena.results.tables import write_table
@@ -67,7 +67,7 @@ def _learn(job: Job, name: str) -> tuple[Outcome, list[Discovery]]:
     outcome = outcome._replace(file=path.name)
     try:
         found = find_motifs(
-            evidence_of(learnt, job.config.protocol(assay)),
+            training_set_of(learnt, job.config.protocol(assay)),
             **settings.model_dump(include={"motifs", "max_width", "pvalue"}),
             seed=job.config.seed,
             threads=1,
@@ -91,7 +91,7 @@ def _split_peaks(job: Job, name: str) -> tuple[Data | None, Data | None, str]:
     reach = max(protocol.width, PEAK_WIDTH) // 2 + 1 + max(map(abs, protocol.shifts))
     second_list = _settings(job).agree_with.get(name)
 
-    def prepare(side: Side) -> Data | None:
+    def prepare(side: SplitPart) -> Data | None:
         def choose(peaks: pl.DataFrame) -> pl.DataFrame:
             peaks = side.peaks(peaks.head(protocol.top_peaks), reach)
             if side.is_held_out or not second_list:
@@ -117,8 +117,8 @@ def _split_peaks(job: Job, name: str) -> tuple[Data | None, Data | None, str]:
     return learnt, held_out, f"loci of {experiment.genome}"
 
 
-def _sides(job: Job) -> list[Side]:
-    return [Side(held, _settings(job).held_out, job.config.seed) for held in (False, True)]
+def _sides(job: Job) -> list[SplitPart]:
+    return [SplitPart(held, _settings(job).held_out, job.config.seed) for held in (False, True)]
 
 
 def _settings(job: Job) -> DiscoverySettings:

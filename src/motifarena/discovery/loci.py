@@ -9,13 +9,13 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from motifarena.discovery.evidence import MIN_SEQUENCES, as_bytes
 from motifarena.errors import InputError
 from motifarena.genomics.genome import bare_name
 from motifarena.genomics.prepared import Contrast, Intensities
 from motifarena.genomics.sequences import Sequences
 from motifarena.io.peaks import read_peaks
 from motifarena.io.sources import Source, expand
+from motifarena.models.fitting.training_set import MIN_SEQUENCES, as_bytes
 
 PEAK_WIDTH = 201
 """A summit and the 100 bases on either side."""
@@ -52,7 +52,7 @@ def shared_peaks(peaks: pl.DataFrame, second_list: Source) -> pl.DataFrame:
     return shared
 
 
-class Side(NamedTuple):
+class SplitPart(NamedTuple):
     """The held-out part of all data, or the rest.
 
     A locus or a sequence falls on a side by its hash, and so on the same one in every experiment.

@@ -8,26 +8,27 @@ from typing import NamedTuple
 
 import numpy as np
 
-from motifarena.discovery.em import Grower, Model
-from motifarena.discovery.evidence import Evidence, erase_sites, split
-from motifarena.discovery.objectives import pearson, smooth_auc
-from motifarena.discovery.pool import Pool
-from motifarena.discovery.refinement import refine
 from motifarena.discovery.seeds import enriched_words, is_part_of
 from motifarena.discovery.statistics import auc, permutation_test
 from motifarena.errors import InputError
 from motifarena.genomics.sequences import concatenate
 from motifarena.genomics.shuffle import shuffle_dinucleotides
+from motifarena.models.fitting import MIN_WIDTH
+from motifarena.models.fitting.em import Grower, Model
+from motifarena.models.fitting.objectives import pearson, smooth_auc
+from motifarena.models.fitting.pool import Pool
+from motifarena.models.fitting.refinement import refine
+from motifarena.models.fitting.training_set import TrainingSet, erase_sites, split
 from motifarena.models.motif import Matrix, Motif, reverse_complement
 from motifarena.models.properties import consensus
 from motifarena.parallel import Progress
-from motifarena.study.stages.discovery import MAX_WIDTH, MIN_WIDTH, MOTIFS, PVALUE, WIDEST
+from motifarena.study.stages.discovery import MAX_WIDTH, MOTIFS, PVALUE, WIDEST
 
 DRAFTS = 5
 """How many unlike words are grown for each motif."""
 SHUFFLED = 1000
 """A smaller set is shuffled several times over, to come near this many shuffled sequences."""
-FIRMEST_EVIDENCE = 300
+ENOUGH_POSITIVES = 300
 """More positives than this do not loosen the refinement's penalty any further."""
 FURTHER_STIFFNESS = 5
 """A further motif separates less, so it must be held more firmly against fading to composition."""
@@ -44,44 +45,44 @@ class Discovery(NamedTuple):
 
 
 @dataclass
-class Contest:
-    """Positives, and the rivals that a motif must beat: the controls, and their own shuffles."""
+class LabelledPools:
+    """Positives, and the negatives that a motif must beat: the controls, and their shuffles."""
 
-    evidence: Evidence
+    training_set: TrainingSet
     rng: np.random.Generator
 
     @cached_property
     def positives(self) -> Pool:
-        return Pool(self.evidence.positives)
+        return Pool(self.training_set.positives)
 
     @cached_property
-    def rivals(self) -> list[Pool]:
-        positives, controls = self.evidence.positives, self.evidence.controls
+    def negatives(self) -> list[Pool]:
+        positives, controls = self.training_set.positives, self.training_set.controls
         copies = min(max(SHUFFLED // len(positives), 1), 10)
         shuffled = Pool(shuffle_dinucleotides(concatenate([positives] * copies), self.rng))
         return [shuffled] if controls is None else [Pool(controls), shuffled]
 
     def aucs(self, matrix: Matrix) -> list[float]:
-        ours, fraction = self.positives.weigh(4 * matrix), self.evidence.top_fraction
-        return [auc(ours, rival.weigh(4 * matrix), fraction) for rival in self.rivals]
+        ours, fraction = self.positives.score(4 * matrix), self.training_set.top_fraction
+        return [auc(ours, negative.score(4 * matrix), fraction) for negative in self.negatives]
 
     def merit(self, model: Model) -> float:
         return min(self.aucs(model.matrix))
 
     def pvalue(self, model: Model) -> float:
-        """Against the rival that is beaten least.
+        """Against the set of negatives that is beaten least.
 
         The scores are the model's log-likelihood ratios, which notice a site that is rare.
         """
         ours, *theirs = (
-            np.log(1 - model.bound + model.bound * pool.weigh(4 * model.matrix))
-            for pool in (self.positives, *self.rivals)
+            np.log(1 - model.bound + model.bound * pool.score(4 * model.matrix))
+            for pool in (self.positives, *self.negatives)
         )
         return max(permutation_test(ours, each) for each in theirs)
 
 
 def find_motifs(
-    evidence: Evidence,
+    training_set: TrainingSet,
     *,
     motifs: int = MOTIFS,
     max_width: int = MAX_WIDTH,
@@ -97,12 +98,12 @@ def find_motifs(
             f"{WIDEST}, not {motifs}, {pvalue} and {max_width}"
         )
     rng = np.random.default_rng(seed)
-    evidence = evidence.sample(rng)
+    training_set = training_set.sample(rng)
     # A motif as wide as a read would miss every site that is off its centre.
-    typical = int(np.median(evidence.positives.lengths))
+    typical = int(np.median(training_set.positives.lengths))
     max_width = max(MIN_WIDTH, min(max_width, typical * 3 // 4))
     found = []
-    rounds = islice(_discoveries(evidence, max_width, pvalue, rng, threads), motifs)
+    rounds = islice(_discoveries(training_set, max_width, pvalue, rng, threads), motifs)
     for rank, each in enumerate(rounds, 1):
         found.append(each._replace(motif=replace(each.motif, id=f"{rank}-{consensus(each.motif)}")))
         if progress:
@@ -111,23 +112,27 @@ def find_motifs(
 
 
 def _discoveries(
-    evidence: Evidence, max_width: int, pvalue: float, rng: np.random.Generator, threads: int | None
+    training_set: TrainingSet,
+    max_width: int,
+    pvalue: float,
+    rng: np.random.Generator,
+    threads: int | None,
 ) -> Iterator[Discovery]:
     """Ends at the first round with no significant motif, so further rounds need no correction."""
     earlier: list[Matrix] = []
     while True:
-        learning, testing = (Contest(part, rng) for part in split(evidence))
+        learning, testing = (LabelledPools(part, rng) for part in split(training_set))
         drafts = _drafts(learning, earlier, max_width, threads)
         # The tested sequences have a say in the choice, so each p-value pays for all the drafts.
         tested = [(min(1.0, len(drafts) * testing.pvalue(each)), each) for each in drafts]
         passed = [each for each in tested if each[0] <= pvalue]
         if not passed and (earlier or not tested):
             return
-        whole = Contest(evidence, rng)
+        whole = LabelledPools(training_set, rng)
         chance, draft = max(passed or tested, key=lambda each: whole.merit(each[1]))
         # Left to run, expectation-maximisation can wander off to a repeat that controls have too.
         model = max(draft, Grower(whole.positives, max_width).settle(draft), key=whole.merit)
-        sites = max(1, round(model.bound * len(evidence.positives)))
+        sites = max(1, round(model.bound * len(training_set.positives)))
         name = "" if passed else "not_significant"
         matrix = _purine_strand(_refine(model.matrix, whole, max_width, is_first=not earlier))
         motif = Motif("", matrix, name, sites, evalue=chance)
@@ -135,30 +140,32 @@ def _discoveries(
         if not passed:
             return
         earlier.append(model.matrix)
-        evidence = erase_sites(evidence, model.matrix, rng)
+        training_set = erase_sites(training_set, model.matrix, rng)
 
 
 def _drafts(
-    contest: Contest, earlier: list[Matrix], max_width: int, threads: int | None
+    pools: LabelledPools, earlier: list[Matrix], max_width: int, threads: int | None
 ) -> list[Model]:
     """Grow the most enriched words that are no part of an earlier motif, or of each other."""
-    grower = Grower(contest.positives, max_width)
+    grower = Grower(pools.positives, max_width)
     drafts: list[Model] = []
-    for word in enriched_words(contest.positives, contest.rivals, max_width, threads):
+    for word in enriched_words(pools.positives, pools.negatives, max_width, threads):
         known = [*earlier, *(draft.matrix for draft in drafts)]
         if len(drafts) < DRAFTS and not any(is_part_of(word, matrix) for matrix in known):
             drafts.append(grower.from_word(word))
     return drafts
 
 
-def _refine(matrix: Matrix, contest: Contest, max_width: int, is_first: bool) -> Matrix:
-    evidence = contest.evidence
-    if evidence.array:
-        objective = pearson(evidence.array.log_intensities)
-        return refine(matrix, Pool(evidence.array.probes), objective, ARRAY_STIFFNESS, max_width)
-    sets = [pool.sequences for pool in (contest.positives, *contest.rivals)]
-    objective = smooth_auc([len(each) for each in sets], evidence.top_fraction, contest.rng)
-    stiffness = 1 / min(len(evidence.positives), FIRMEST_EVIDENCE)
+def _refine(matrix: Matrix, pools: LabelledPools, max_width: int, is_first: bool) -> Matrix:
+    training_set = pools.training_set
+    if training_set.array:
+        objective = pearson(training_set.array.log_intensities)
+        return refine(
+            matrix, Pool(training_set.array.probes), objective, ARRAY_STIFFNESS, max_width
+        )
+    sets = [pool.sequences for pool in (pools.positives, *pools.negatives)]
+    objective = smooth_auc([len(each) for each in sets], training_set.top_fraction, pools.rng)
+    stiffness = 1 / min(len(training_set.positives), ENOUGH_POSITIVES)
     stiffness *= 1 if is_first else FURTHER_STIFFNESS
     return refine(matrix, Pool(concatenate(sets)), objective, stiffness, max_width)
 

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motifarena.arrays import Floats
-from motifarena.discovery.pool import Pool
 from motifarena.genomics.sequences import UNKNOWN, Codes
 from motifarena.kernels import _discovery
+from motifarena.models.fitting.pool import Pool
 from motifarena.models.motif import Matrix, reverse_complement
 from motifarena.parallel import thread_map
 
@@ -34,11 +34,11 @@ GOOD_FIT = 0.6
 
 
 def enriched_words(
-    positives: Pool, rivals: Sequence[Pool], max_width: int, threads: int | None = None
+    positives: Pool, negatives: Sequence[Pool], max_width: int, threads: int | None = None
 ) -> list[Codes]:
-    """Words by how far they beat the rival that they beat least, best first. A gap is unknown."""
+    """Words by their least enrichment over any set of negatives, best first. A gap is unknown."""
     shapes = [shape for shape in SHAPES if sum(shape) <= max_width]
-    found = thread_map(partial(_best_words, positives, rivals), shapes, threads)
+    found = thread_map(partial(_best_words, positives, negatives), shapes, threads)
     best = sorted(chain.from_iterable(found), reverse=True)[:SEEDS]
     return [_spell(word, shape) for _, word, shape in best]
 
@@ -61,14 +61,16 @@ def count_words(pool: Pool, shape: Shape) -> NDArray[np.int32]:
 
 
 def _best_words(
-    positives: Pool, rivals: Sequence[Pool], shape: Shape
+    positives: Pool, negatives: Sequence[Pool], shape: Shape
 ) -> list[tuple[float, int, Shape]]:
     counts = count_words(positives, shape)
     words = np.flatnonzero(counts >= 2)
     margins = np.minimum.reduce(
         [
-            _enrichment(counts[words], len(positives), count_words(rival, shape)[words], len(rival))
-            for rival in rivals
+            _enrichment(
+                counts[words], len(positives), count_words(negative, shape)[words], len(negative)
+            )
+            for negative in negatives
         ]
     )
     best = np.argsort(-margins, kind="stable")[:SEEDS]

@@ -1,4 +1,4 @@
-"""How well scores tell positives from their rivals, and whether chance would do as well."""
+"""How well scores tell positives from their negatives, and whether chance would do as well."""
 
 import math
 
@@ -8,19 +8,19 @@ from motifarena.arrays import Floats
 from motifarena.kernels.auc import Cutoffs, exact_aucs
 
 
-def auc(positives: Floats, rivals: Floats, fraction: float = 1.0) -> float:
+def auc(positives: Floats, negatives: Floats, fraction: float = 1.0) -> float:
     """Of the best share of each."""
-    cutoffs = Cutoffs.at([fraction], len(positives), len(rivals))
-    return float(exact_aucs(np.concatenate([positives, rivals])[None], cutoffs)[0, 0, 0])
+    cutoffs = Cutoffs.at([fraction], len(positives), len(negatives))
+    return float(exact_aucs(np.concatenate([positives, negatives])[None], cutoffs)[0, 0, 0])
 
 
-def permutation_test(positives: Floats, rivals: Floats) -> float:
+def permutation_test(positives: Floats, negatives: Floats) -> float:
     """The chance that as many scores, drawn from both sets, add up to as much as the positives'.
 
     It comes from the first three moments of that sum, which are known exactly.
     """
-    n, total = len(positives), len(positives) + len(rivals)
-    scores = np.concatenate([positives, rivals])
+    n, total = len(positives), len(positives) + len(negatives)
+    scores = np.concatenate([positives, negatives])
     if not np.ptp(scores):
         return 1.0
     scores = (scores - scores.mean()) / scores.std()

@@ -4,8 +4,8 @@ from pathlib import Path
 from typing import Any
 
 from motifarena.errors import InputError
+from motifarena.forest.analysis import ForestEvaluation, evaluate_examples
 from motifarena.forest.examples import Examples
-from motifarena.forest.findings import ForestEvaluation, evaluate_examples
 from motifarena.forest.inputs import Source, kind_of, read_examples
 from motifarena.forest.model import ForestModel
 from motifarena.forest.motifs import best_motif, one_motif

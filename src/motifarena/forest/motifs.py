@@ -8,7 +8,7 @@ from motifarena.io.motifs.names import named_genes
 from motifarena.io.motifs.read import read_motifs
 from motifarena.models.motif import Motif
 from motifarena.results.folder import Results, motifs_of
-from motifarena.selection.summary import headlines
+from motifarena.results.summary import headlines
 
 
 def best_motif(results: Results, gene: str) -> Motif:

@@ -16,8 +16,8 @@ from motifarena.forest.features import Describer, Feature
 from motifarena.forest.filters import filter_dependencies, filter_structure
 from motifarena.forest.standings import Standings, standings
 
-TRIAL_TREES = 24
-TRIAL_LEAF = 5
+CANDIDATE_TREES = 24
+CANDIDATE_LEAF = 5
 BAG_SITES = 500
 BAG_NEGATIVES = 2
 """For each site in the bag."""
@@ -25,12 +25,12 @@ LOSS_TO_STOP, GAIN_TO_MERGE = 1, 0.5
 """Changes of the AUC, in standard errors."""
 
 
-class Trial(NamedTuple):
+class Candidate(NamedTuple):
     features: list[Feature]
     """The most important first."""
     standings: Standings
 
-    def beats(self, other: "Trial", errors: float) -> bool:
+    def beats(self, other: "Candidate", errors: float) -> bool:
         return self.standings.beats(other.standings, errors)
 
 
@@ -41,7 +41,7 @@ class Selector:
         self.describer, self.labels, self.seed = describer, labels, seed
         rng = np.random.default_rng([seed, 2])
         self.bags: list[tuple[Integers, Integers]] = []
-        for _ in range(TRIAL_TREES // 2):
+        for _ in range(CANDIDATE_TREES // 2):
             present = rng.permutation(np.unique(groups))
             half = np.isin(groups, present[::2])
             for inside in (half, ~half):
@@ -60,35 +60,35 @@ class Selector:
     def _choose(self, filtered: list[list[Feature]]) -> list[Feature]:
         return self.merge([self.eliminate(features) for features in filtered if features])
 
-    def merge(self, models: Sequence[Trial]) -> list[Feature]:
+    def merge(self, models: Sequence[Candidate]) -> list[Feature]:
         """Best incremental ranked subset: from the best model down, add each one that helps."""
         if not models:
             return []
         merged, *others = sorted(models, key=lambda model: -model.standings.auc)
         for model in others:
-            larger = self.trial(merged.features + model.features)
+            larger = self.fit(merged.features + model.features)
             if larger.beats(merged, GAIN_TO_MERGE):
                 merged = larger
         return merged.features
 
-    def eliminate(self, features: list[Feature]) -> Trial:
+    def eliminate(self, features: list[Feature]) -> Candidate:
         """Drop the less important half, for as long as that is no worse than the best so far."""
-        best = kept = self.trial(features)
+        best = kept = self.fit(features)
         while len(kept.features) > 1:
-            smaller = self.trial(kept.features[: (len(kept.features) + 1) // 2])
+            smaller = self.fit(kept.features[: (len(kept.features) + 1) // 2])
             if best.beats(smaller, LOSS_TO_STOP):
                 break
             kept, best = smaller, smaller if smaller.beats(best, 0) else best
         return kept
 
-    def trial(self, features: list[Feature]) -> Trial:
+    def fit(self, features: list[Feature]) -> Candidate:
         values = np.ascontiguousarray(self.describer.values(features).T)
         targets = self.labels.astype(float)
         votes, importances = np.zeros(len(values)), np.zeros(len(features))
         # On labels of 0 and 1, squared error is the Gini impurity, and skips the checks of classes.
         learner = ExtraTreeRegressor(
             max_features=0.3,
-            min_samples_leaf=TRIAL_LEAF,
+            min_samples_leaf=CANDIDATE_LEAF,
             random_state=np.random.RandomState(self.seed % 2**32),
         )
         with config_context(skip_parameter_validation=True):
@@ -97,4 +97,4 @@ class Selector:
                 votes[rest] += tree.predict(values)[rest, 0]
                 importances += tree.compute_feature_importances(normalize=False)
         ranked = [features[index] for index in np.argsort(-importances, kind="stable")]
-        return Trial(ranked, standings(votes, self.labels))
+        return Candidate(ranked, standings(votes, self.labels))

@@ -27,7 +27,7 @@ Dataset = tuple[str, Source, str]
 
 
 def grow(job: Job) -> list[Path]:
-    from motifarena.forest.findings import evaluate_examples
+    from motifarena.forest.analysis import evaluate_examples
 
     settings, seed, paths = _settings(job), job.config.seed, []
     tables = tuple(map(str, sources.expand(settings.tables)))

@@ -9,8 +9,8 @@ from motifarena.io.files import StrPath
 from motifarena.report.page import Section, write_page
 from motifarena.report.views import browse, choice, families, patterns
 from motifarena.report.views.details import detail_data
-from motifarena.report.views.findings import Findings
 from motifarena.report.views.methods import methods
+from motifarena.report.views.tables import ReportTables
 from motifarena.results.folder import Results
 from motifarena.study.stages import FURTHER_STAGES
 from motifarena.study.stages.report import ReportSettings
@@ -60,7 +60,7 @@ def _settings_of_last_run(folder: Path) -> ReportSettings:
 
 
 def _write(results: Results, path: Path, settings: ReportSettings, stages: list[str]) -> Path:
-    found = Findings(results)
+    found = ReportTables(results)
     groups = {group: [view(found) for view in views] for group, views in VIEWS.items()}
     groups["Further stages"] = [part for name in stages for part in _stage(results.folder, name)]
     groups["About"] = [methods(found, stages)]

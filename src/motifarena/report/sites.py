@@ -8,7 +8,7 @@ from motifarena.report.blocks import facts, side_by_side, table, tabs, text
 from motifarena.report.page import Block, Section
 from motifarena.report.plots import PALETTE, Trace, line, plot
 from motifarena.results.folder import Results
-from motifarena.sites.accuracy import MEAN, rank_tools
+from motifarena.results.site_accuracy import MEAN, rank_tools
 
 KINDS = {"single": "Single sites", "cluster": "Clusters"}
 MOST_FACTORS = 100

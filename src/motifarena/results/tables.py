@@ -13,7 +13,7 @@ from motifarena.io.files import StrPath, atomic, checked_suffix
 from motifarena.results.versions import FORMAT_VERSION
 
 Table = pl.DataFrame | Iterator[pl.DataFrame]
-"""Whole, or in one or more pieces when it may not fit in memory."""
+"""Whole, or in one or more chunks when it may not fit in memory."""
 
 _FORMULA = r"(?s)^([=+\-@\t\r].)"
 
@@ -51,20 +51,20 @@ def write_table(table: Table, path: StrPath, settings: Mapping[str, Any] | None 
         return len(table)
 
 
-def pieces_of(table: Table) -> Iterator[pl.DataFrame]:
+def chunks_of(table: Table) -> Iterator[pl.DataFrame]:
     return iter([table]) if isinstance(table, pl.DataFrame) else table
 
 
 def stream_tsv(table: Table, stream: IO[bytes]) -> int:
     rows = 0
-    for number, piece in enumerate(pieces_of(table)):
-        as_text(piece).write_csv(stream, separator="\t", include_header=number == 0)
-        rows += len(piece)
+    for number, chunk in enumerate(chunks_of(table)):
+        as_text(chunk).write_csv(stream, separator="\t", include_header=number == 0)
+        rows += len(chunk)
     return rows
 
 
 def stream_parquet(
-    pieces: Iterator[pl.DataFrame],
+    chunks: Iterator[pl.DataFrame],
     stream: IO[bytes],
     settings: Mapping[str, Any] | None = None,
     **options: Any,
@@ -72,11 +72,11 @@ def stream_parquet(
     """`options` go to PyArrow's `ParquetWriter`."""
     from pyarrow.parquet import ParquetWriter
 
-    first, rows = next(pieces), 0
+    first, rows = next(chunks), 0
     schema = first.to_arrow().schema.with_metadata(parquet_metadata(settings))
     options.setdefault("use_dictionary", first.select(~pl.selectors.float()).columns)
     with ParquetWriter(stream, schema, **options) as writer:
-        for piece in chain([first], pieces):
-            writer.write_table(piece.to_arrow())
-            rows += len(piece)
+        for chunk in chain([first], chunks):
+            writer.write_table(chunk.to_arrow())
+            rows += len(chunk)
     return rows

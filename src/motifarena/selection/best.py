@@ -6,19 +6,19 @@ import numpy as np
 import polars as pl
 
 from motifarena.arrays import Floats, Indices
+from motifarena.results.relations import FamilyRelations, Relations, is_related
+from motifarena.results.values import Ranking, Values
 from motifarena.selection.frames import Part, tabulate
-from motifarena.selection.kinship import Kinship, Relations, is_kin
-from motifarena.selection.values import Standing, Values
 
 RUNNERS_UP = 10
 CRITICAL_Z = 1.96
 
 
-def best_per_gene(values: Values, kinship: Kinship) -> pl.DataFrame:
+def best_per_gene(values: Values, relatives: FamilyRelations) -> pl.DataFrame:
     parts = (
-        {**group._asdict(), "family": kinship.family_of.get(group.gene), **winner}
-        for group, standing in values.by_group()
-        if (winner := _winner(standing, kinship.relations(group.gene)))
+        {**group._asdict(), "family": relatives.family_of.get(group.gene), **winner}
+        for group, ranking in values.by_group()
+        if (winner := _winner(ranking, relatives.relations(group.gene)))
     )
     columns = """gene assay subset collection motif rank_score n_experiments n_tied metric value se
         motif_genes relation family motif_family
@@ -26,11 +26,11 @@ def best_per_gene(values: Values, kinship: Kinship) -> pl.DataFrame:
     return tabulate(parts, columns, values.motifs)
 
 
-def best_per_experiment(values: Values, kinship: Kinship) -> pl.DataFrame:
+def best_per_experiment(values: Values, relatives: FamilyRelations) -> pl.DataFrame:
     parts = (
         {**experiment, **winner}
-        for experiment, standing in values.by_experiment()
-        if (winner := _winner(standing, kinship.relations(*experiment["genes"])))
+        for experiment, ranking in values.by_experiment()
+        if (winner := _winner(ranking, relatives.relations(*experiment["genes"])))
     )
     columns = """experiment assay genes passing collection motif metric value se n_tied
         motif_genes relation motif_family
@@ -38,46 +38,46 @@ def best_per_experiment(values: Values, kinship: Kinship) -> pl.DataFrame:
     return tabulate(parts, columns, values.motifs)
 
 
-def _winner(standing: Standing, relations: Relations) -> Part:
-    """The winner, and beside one that is no kin, the best that is. Empty if nothing has a value."""
-    best = standing.best()
+def _winner(ranking: Ranking, relations: Relations) -> Part:
+    """The winner and, if it is unrelated, the best related motif. Empty if nothing has a value."""
+    best = ranking.best()
     if best is None:
         return {}
-    scores, kin = standing.rank_score, is_kin(relations)
+    scores, related = ranking.rank_score, is_related(relations)
     winner = {
         "column": best,
         "rank_score": scores[best],
-        "n_experiments": len(standing),
+        "n_experiments": len(ranking),
         "n_tied": np.count_nonzero(scores == scores[best]),
-        "metric": standing.metric,
-        "value": standing.mean[best],
-        "se": standing.se[best],
+        "metric": ranking.metric,
+        "value": ranking.mean[best],
+        "se": ranking.se[best],
         "relation": relations[best],
     }
-    if not kin[best] and (own := standing.best(kin)) is not None:
+    if not related[best] and (own := ranking.best(related)) is not None:
         winner |= {
             "family_column": own,
             "family_rank_score": scores[own],
-            "family_value": standing.mean[own],
+            "family_value": ranking.mean[own],
         }
     return winner
 
 
-def top_motifs(values: Values, kinship: Kinship) -> pl.DataFrame:
+def top_motifs(values: Values, relatives: FamilyRelations) -> pl.DataFrame:
     """For each gene, the first few motifs and all that are statistically as good as the best."""
 
     def parts() -> Iterator[Part]:
-        for group, standing in values.by_group():
-            if (best := standing.best()) is None:
+        for group, ranking in values.by_group():
+            if (best := ranking.best()) is None:
                 continue
-            z = _shortfall_z(standing, best)
+            z = _shortfall_z(ranking, best)
             as_good = z < CRITICAL_Z
-            order = _leaders(standing, down_to=standing.rank_score[as_good].max())
+            order = _leaders(ranking, down_to=ranking.rank_score[as_good].max())
             places = np.flatnonzero(as_good[order] | (np.arange(len(order)) < RUNNERS_UP))
             listed = order[places]
             yield {
                 **group._asdict(),
-                **_listing(standing, listed, kinship.relations(group.gene)),
+                **_listing(ranking, listed, relatives.relations(group.gene)),
                 "position": places + 1,
                 "z": z[listed],
                 "as_good": as_good[listed],
@@ -88,42 +88,42 @@ def top_motifs(values: Values, kinship: Kinship) -> pl.DataFrame:
     return tabulate(parts(), columns, values.motifs)
 
 
-def experiment_top_motifs(values: Values, kinship: Kinship) -> pl.DataFrame:
+def experiment_top_motifs(values: Values, relatives: FamilyRelations) -> pl.DataFrame:
     def parts() -> Iterator[Part]:
-        for experiment, standing in values.by_experiment():
-            listed = _leaders(standing)[:RUNNERS_UP]
-            listing = _listing(standing, listed, kinship.relations(*experiment["genes"]))
+        for experiment, ranking in values.by_experiment():
+            listed = _leaders(ranking)[:RUNNERS_UP]
+            listing = _listing(ranking, listed, relatives.relations(*experiment["genes"]))
             yield {**experiment, **listing, "position": np.arange(len(listed)) + 1}
 
     columns = "experiment assay position collection motif metric value se motif_genes relation"
     return tabulate(parts(), columns, values.motifs)
 
 
-def _leaders(standing: Standing, down_to: float = 1) -> Indices:
+def _leaders(ranking: Ranking, down_to: float = 1) -> Indices:
     """In order, the runners-up and all with a rank score `down_to` or better."""
-    scores = standing.rank_score
+    scores = ranking.rank_score
     last = min(RUNNERS_UP, len(scores)) - 1
     cut = max(down_to, np.partition(scores, last)[last])
-    columns = np.flatnonzero((scores <= cut) & standing.measured)
+    columns = np.flatnonzero((scores <= cut) & ranking.measured)
     return columns[scores[columns].argsort(kind="stable")]
 
 
-def _listing(standing: Standing, columns: Indices, relations: Relations) -> Part:
+def _listing(ranking: Ranking, columns: Indices, relations: Relations) -> Part:
     return {
         "column": columns,
-        "rank_score": standing.rank_score[columns],
-        "value": standing.mean[columns],
-        "se": standing.se[columns],
+        "rank_score": ranking.rank_score[columns],
+        "value": ranking.mean[columns],
+        "se": ranking.se[columns],
         "relation": relations[columns],
     }
 
 
-def _shortfall_z(standing: Standing, best: int) -> Floats:
+def _shortfall_z(ranking: Ranking, best: int) -> Floats:
     """How many standard errors each motif is behind `best`, in the assay where it is furthest.
 
     Only experiments where `best` has a value count. A motif that lacks one there gets NaN.
     """
-    comparable = standing.select(~np.isnan(standing.value[:, best]))
+    comparable = ranking.select(~np.isnan(ranking.value[:, best]))
     shortfalls = []
     for assay in comparable.by_assay.values():
         behind, se = assay.mean[best] - assay.mean, np.nan_to_num(assay.se)

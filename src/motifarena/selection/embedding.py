@@ -5,8 +5,8 @@ import polars as pl
 from numpy.typing import NDArray
 
 from motifarena.parallel import thread_map
+from motifarena.results.values import Ranking, Values
 from motifarena.selection.frames import Part, tabulate
-from motifarena.selection.values import Standing, Values
 
 Points = NDArray[np.float32]
 
@@ -19,23 +19,23 @@ PERPLEXITY = 25
 def embedding(values: Values, seed: int = 0, threads: int | None = None) -> pl.DataFrame:
     """One t-SNE for each assay that has enough experiments and motifs."""
     assays = [
-        (assay, standing)
-        for assay, standing in values.everything().by_assay.items()
-        if len(standing) >= MIN_EXPERIMENTS and len(values.motifs) >= MIN_MOTIFS
+        (assay, ranking)
+        for assay, ranking in values.everything().by_assay.items()
+        if len(ranking) >= MIN_EXPERIMENTS and len(values.motifs) >= MIN_MOTIFS
     ]
     parts = _embed_assays(assays, seed, threads) if assays else []
     table = tabulate(parts, "assay collection motif motif_family x y", values.motifs)
     return table.rename({"motif_family": "family"})
 
 
-def _embed_assays(assays: list[tuple[str, Standing]], seed: int, threads: int | None) -> list[Part]:
+def _embed_assays(assays: list[tuple[str, Ranking]], seed: int, threads: int | None) -> list[Part]:
     from sklearn.decomposition import PCA
     from sklearn.manifold import TSNE
     from threadpoolctl import threadpool_limits
 
-    def embed(item: tuple[str, Standing]) -> Part | None:
-        assay, standing = item
-        profiles, columns = _profiles(standing)
+    def embed(item: tuple[str, Ranking]) -> Part | None:
+        assay, ranking = item
+        profiles, columns = _profiles(ranking)
         if len(columns) < MIN_MOTIFS or not np.ptp(profiles, axis=0).any():
             return None
         if min(profiles.shape) > COMPONENTS:
@@ -52,11 +52,11 @@ def _embed_assays(assays: list[tuple[str, Standing]], seed: int, threads: int | 
         return list(filter(None, thread_map(embed, assays, threads)))
 
 
-def _profiles(standing: Standing) -> tuple[Points, NDArray[np.intp]]:
+def _profiles(ranking: Ranking) -> tuple[Points, NDArray[np.intp]]:
     """(motifs, experiments) at unit length, where distance is cosine distance; and the columns."""
-    values = np.concatenate([block.astype(np.float32) for block in standing.blocks()])
+    values = np.concatenate([block.astype(np.float32) for block in ranking.blocks()])
     missing = np.isnan(values)
-    values[missing] = standing.scale.chance
+    values[missing] = ranking.scale.chance
     columns = np.flatnonzero(~missing.all(axis=0) & values.any(axis=0))
     profiles = values.T[columns]
     profiles /= np.linalg.norm(profiles, axis=1, keepdims=True)

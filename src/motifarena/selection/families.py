@@ -8,33 +8,30 @@ import numpy as np
 import polars as pl
 
 from motifarena.arrays import Floats
+from motifarena.results.logranks import log_ranks
+from motifarena.results.relations import NO_FAMILY, FamilyRelations
+from motifarena.results.values import ALL, ALL_COLLECTIONS, PASSING, Ranking, Values, lowest
 from motifarena.selection.frames import Part, tabulate
-from motifarena.selection.kinship import Kinship
-from motifarena.selection.logranks import log_ranks
-from motifarena.selection.values import ALL, PASSING, Standing, Values, lowest
-
-ALL_COLLECTIONS = "all collections"
-NO_FAMILY = "unknown"
 
 
-def origins(values: Values, kinship: Kinship) -> pl.DataFrame:
+def origins(values: Values, relatives: FamilyRelations) -> pl.DataFrame:
     """How many winners are of the same gene, the same family or another (Figs. 3 and 7)."""
     spans = _collection_spans(values.motifs)
     counts: Counter[tuple[str, str, str, str, int]] = Counter()
-    for experiment, standing in values.by_experiment():
-        relations = kinship.relations(*experiment["genes"])
+    for experiment, ranking in values.by_experiment():
+        relations = relatives.relations(*experiment["genes"])
         for collection, span in spans.items():
-            if (best := lowest(standing.log_rank[0, span], standing.measured[span])) is not None:
+            if (best := lowest(ranking.log_rank[0, span], ranking.measured[span])) is not None:
                 for subset in (ALL, PASSING) if experiment["passing"] else (ALL,):
                     key = "experiment", experiment["assay"], subset, collection
                     counts[*key, relations[span][best]] += 1
     for gene, whole in values.by_gene():
-        relations = kinship.relations(gene)
+        relations = relatives.relations(gene)
         for collection, span in spans.items():
             alone = whole.log_rank if span == slice(None) else log_ranks(whole.value[:, span])
-            for assay, subset, standing in whole.parts():
-                scores = alone[np.searchsorted(whole.rows, standing.rows)].sum(axis=0)
-                if (best := lowest(scores, standing.measured[span])) is not None:
+            for assay, subset, ranking in whole.parts():
+                scores = alone[np.searchsorted(whole.rows, ranking.rows)].sum(axis=0)
+                if (best := lowest(scores, ranking.measured[span])) is not None:
                     counts["gene", assay, subset, collection, relations[span][best]] += 1
     return _counted(counts, "level assay subset collection relation count")
 
@@ -54,14 +51,14 @@ def _counted(counts: Counter[Any], columns: str) -> pl.DataFrame:
     return tabulate((dict(zip(columns.split(), row, strict=True)) for row in rows), columns)
 
 
-def family_performance(values: Values, kinship: Kinship) -> pl.DataFrame:
+def family_performance(values: Values, relatives: FamilyRelations) -> pl.DataFrame:
     """The mean value of each family's motifs on each family's experiments (Fig. 2)."""
     family_rows = defaultdict(list)
     for row, (assay, genes) in enumerate(values.experiments.select("assay", "genes").rows()):
-        for family in kinship.families(genes):
+        for family in relatives.families(genes):
             family_rows[assay, family].append(row)
-    families = sorted(kinship.family_columns)
-    members = [kinship.family_columns[family] for family in families]
+    families = sorted(relatives.family_columns)
+    members = [relatives.family_columns[family] for family in families]
     columns = np.array([column for own in members for column in own], np.intp)
     owners = np.repeat(np.arange(len(families)), np.array([len(own) for own in members], int))
 
@@ -71,7 +68,7 @@ def family_performance(values: Values, kinship: Kinship) -> pl.DataFrame:
     def parts() -> Iterator[Part]:
         for (assay, family), rows in sorted(family_rows.items()):
             sums, counts = np.zeros((2, len(values.motifs)))
-            for block in Standing(values, np.array(rows)).blocks():
+            for block in Ranking(values, np.array(rows)).blocks():
                 sums += np.nansum(block, axis=0)
                 counts += np.isfinite(block).sum(axis=0)
             present = np.flatnonzero(by_family(counts))
@@ -88,18 +85,18 @@ def family_performance(values: Values, kinship: Kinship) -> pl.DataFrame:
     return tabulate(parts(), "assay metric motif_family gene_family value n_motifs n_experiments")
 
 
-def family_flows(values: Values, kinship: Kinship) -> pl.DataFrame:
+def family_flows(values: Values, relatives: FamilyRelations) -> pl.DataFrame:
     """Family to family, the pairs of a gene and its best or good motifs by mean (Figs. 5, 6)."""
     families, codes = np.unique(
         values.motifs["family"].fill_null(NO_FAMILY).to_numpy(), return_inverse=True
     )
     counts: Counter[tuple[str, str, str, str]] = Counter()
-    for gene, whole in values.by_gene() if kinship.family_of else ():
-        family = kinship.family_of.get(gene, NO_FAMILY)
-        for assay, standing in whole.by_assay.items():
-            if (best := lowest(-standing.mean, ~np.isnan(standing.mean))) is not None:
+    for gene, whole in values.by_gene() if relatives.family_of else ():
+        family = relatives.family_of.get(gene, NO_FAMILY)
+        for assay, ranking in whole.by_assay.items():
+            if (best := lowest(-ranking.mean, ~np.isnan(ranking.mean))) is not None:
                 counts["best", assay, families[codes[best]], family] += 1
-            good = np.bincount(codes[standing.mean >= standing.scale.good])
+            good = np.bincount(codes[ranking.mean >= ranking.scale.good])
             for code in np.flatnonzero(good):
                 counts["good", assay, families[code], family] += int(good[code])
     return _counted(counts, "kind assay motif_family gene_family count")

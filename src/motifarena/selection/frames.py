@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from motifarena.selection.kinship import Relation
+from motifarena.results.relations import Relation
 
 Part = Mapping[str, Any]
 """Some rows of a table: arrays of one length, and single cells that stand for all of them."""

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 import polars as pl
 
+from motifarena.results.values import PASSING, Ranking, Values
 from motifarena.selection.frames import Part, tabulate
-from motifarena.selection.values import PASSING, Standing, Values
 
 
 def left_out(values: Values) -> pl.DataFrame:
@@ -34,10 +34,10 @@ def left_out(values: Values) -> pl.DataFrame:
     return tabulate(parts(), columns, values.motifs)
 
 
-def _held_out(whole: Standing) -> Iterator[tuple[Part, Standing]]:
+def _held_out(whole: Ranking) -> Iterator[tuple[Part, Ranking]]:
     values, assays = whole.values, whole.by_assay
     for row in whole.rows if len(whole) > 1 else ():
         label = {"left_out": "experiment", "assay": values.assays[row]}
-        yield {**label, "experiment": values.names[row]}, Standing(values, np.array([row]))
-    for assay, standing in assays.items() if len(assays) > 1 else ():
-        yield {"left_out": "assay", "assay": assay}, standing
+        yield {**label, "experiment": values.names[row]}, Ranking(values, np.array([row]))
+    for assay, ranking in assays.items() if len(assays) > 1 else ():
+        yield {"left_out": "assay", "assay": assay}, ranking

@@ -10,9 +10,9 @@ import polars as pl
 
 from motifarena.arrays import Floats, Indices
 from motifarena.models.motif import Motif
+from motifarena.results.relations import FamilyRelations, Relation, Relations, is_related
+from motifarena.results.values import PASSING, Ranking, Values
 from motifarena.selection.frames import Part, tabulate
-from motifarena.selection.kinship import Kinship, Relation, Relations, is_kin
-from motifarena.selection.values import PASSING, Standing, Values
 
 MAX_NODES = 1000
 """Bounds the search for the smallest library. A limit in seconds would not be repeatable."""
@@ -20,7 +20,7 @@ MAX_NODES = 1000
 
 class _Choice(NamedTuple):
     gene: str
-    standing: Standing
+    ranking: Ranking
     relations: Relations
     winner: int
     column: int
@@ -33,28 +33,28 @@ class _Substitutes(NamedTuple):
     losses: Floats
 
 
-def _choices(values: Values, kinship: Kinship, rule: str) -> Iterator[_Choice]:
-    for gene, standing in values.by_gene(PASSING):
-        winner, relations = standing.best(), kinship.relations(gene)
+def _choices(values: Values, relatives: FamilyRelations, rule: str) -> Iterator[_Choice]:
+    for gene, ranking in values.by_gene(PASSING):
+        winner, relations = ranking.best(), relatives.relations(gene)
         assert winner is not None, "an experiment passes by some motif's value"
         unrelated = rule == "family" and relations[winner] == Relation.OTHER
-        own = standing.best(is_kin(relations)) if unrelated else None
-        yield _Choice(gene, standing, relations, winner, winner if own is None else own)
+        own = ranking.best(is_related(relations)) if unrelated else None
+        yield _Choice(gene, ranking, relations, winner, winner if own is None else own)
 
 
-def library(values: Values, kinship: Kinship, rule: str) -> pl.DataFrame:
+def library(values: Values, relatives: FamilyRelations, rule: str) -> pl.DataFrame:
     """The motif to use for each gene that has a passing experiment."""
     parts = (
         {
             "gene": gene,
             "column": column,
             "relation": relations[column],
-            "rank_score": standing.rank_score[column],
-            "n_experiments": len(standing),
+            "rank_score": ranking.rank_score[column],
+            "n_experiments": len(ranking),
             "replaced": column != winner,
             "winner_column": winner,
         }
-        for gene, standing, relations, winner, column in _choices(values, kinship, rule)
+        for gene, ranking, relations, winner, column in _choices(values, relatives, rule)
     )
     columns = """gene collection motif motif_genes relation rank_score n_experiments replaced
         winner_collection winner_motif"""
@@ -62,12 +62,12 @@ def library(values: Values, kinship: Kinship, rule: str) -> pl.DataFrame:
 
 
 def smallest_library(
-    values: Values, kinship: Kinship, rule: str, margins: Sequence[float]
+    values: Values, relatives: FamilyRelations, rule: str, margins: Sequence[float]
 ) -> pl.DataFrame:
     """For each margin, the fewest motifs by which no gene loses more than that in any assay."""
     substitutes = {
         choice.gene: _substitutes(choice, rule, max(margins))
-        for choice in _choices(values, kinship, rule)
+        for choice in _choices(values, relatives, rule)
     }
 
     def parts(margin: float) -> Iterator[Part]:
@@ -83,11 +83,11 @@ def smallest_library(
 
 
 def _substitutes(choice: _Choice, rule: str, margin: float) -> _Substitutes:
-    standing, column = choice.standing, choice.column
-    comparable = standing.select(~np.isnan(standing.value[:, column]))
+    ranking, column = choice.ranking, choice.column
+    comparable = ranking.select(~np.isnan(ranking.value[:, column]))
     losses = np.max([part.mean[column] - part.mean for part in comparable.by_assay.values()], 0)
     near = losses <= margin
-    if rule == "family" and is_kin(choice.relations)[column]:
+    if rule == "family" and is_related(choice.relations)[column]:
         near &= choice.relations != Relation.OTHER
     return _Substitutes(np.flatnonzero(near), losses[near])
 

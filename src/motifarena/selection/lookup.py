@@ -8,7 +8,7 @@ import polars as pl
 from motifarena.errors import InputError
 from motifarena.io.files import StrPath
 from motifarena.results.folder import Results
-from motifarena.selection.summary import describe_winner, headlines
+from motifarena.results.summary import describe_winner, headlines
 
 SUGGESTIONS = 5
 GENES_PER_ASSAY = 10

@@ -7,10 +7,10 @@ import numpy as np
 import polars as pl
 
 from motifarena.arrays import Floats
+from motifarena.results.logranks import geometric_mean
+from motifarena.results.relations import FamilyRelations, Relation, is_related
+from motifarena.results.values import PASSING, Ranking, Values
 from motifarena.selection.frames import Part, tabulate
-from motifarena.selection.kinship import Kinship, Relation, is_kin
-from motifarena.selection.logranks import geometric_mean
-from motifarena.selection.values import PASSING, Standing, Values
 
 TOP_GENES = 10
 PROPERTIES = ("length", "information_content", "gc_content")
@@ -18,35 +18,35 @@ MIN_POINTS = 3
 """The fewest points for a correlation: any two lie on a line."""
 
 
-def _by_gene_and_assay(values: Values) -> Iterator[tuple[str, str, Standing]]:
+def _by_gene_and_assay(values: Values) -> Iterator[tuple[str, str, Ranking]]:
     for gene, whole in values.by_gene():
-        for assay, standing in whole.by_assay.items():
-            yield gene, assay, standing
+        for assay, ranking in whole.by_assay.items():
+            yield gene, assay, ranking
 
 
-def motif_performance(values: Values, kinship: Kinship) -> pl.DataFrame:
+def motif_performance(values: Values, relatives: FamilyRelations) -> pl.DataFrame:
     """For each motif and assay, the genes that it predicts best (Tables 1 to 3)."""
     floors = _top_gene_floors(values)
 
     def parts() -> Iterator[Part]:
-        for gene, assay, standing in _by_gene_and_assay(values):
-            relations, peak = kinship.relations(gene), np.fmax.reduce(standing.value)
-            is_best = standing.rank_score == standing.rank_score.min()
-            notable = (peak >= floors[assay]) | (peak > standing.scale.passing)
+        for gene, assay, ranking in _by_gene_and_assay(values):
+            relations, peak = relatives.relations(gene), np.fmax.reduce(ranking.value)
+            is_best = ranking.rank_score == ranking.rank_score.min()
+            notable = (peak >= floors[assay]) | (peak > ranking.scale.passing)
             wanted = notable | is_best | (relations == Relation.SAME_GENE)
-            columns = np.flatnonzero(wanted & standing.measured)
-            places = (standing.value[:, columns] == peak[columns]).argmax(axis=0)
+            columns = np.flatnonzero(wanted & ranking.measured)
+            places = (ranking.value[:, columns] == peak[columns]).argmax(axis=0)
             yield {
                 "column": columns,
                 "assay": assay,
                 "gene": gene,
                 "relation": relations[columns],
-                "row": standing.rows[places],
-                "metric": standing.metric,
+                "row": ranking.rows[places],
+                "metric": ranking.metric,
                 "value": peak[columns],
-                "rank": geometric_mean(standing.log_rank[places, columns], 1),
-                "mean_value": standing.mean[columns],
-                "n_experiments": len(standing),
+                "rank": geometric_mean(ranking.log_rank[places, columns], 1),
+                "mean_value": ranking.mean[columns],
+                "n_experiments": len(ranking),
                 "is_best": is_best[columns],
             }
 
@@ -68,21 +68,21 @@ def _top_gene_floors(values: Values) -> dict[str, Floats]:
     """By assay, the value that puts a gene among each motif's first few."""
     columns = np.arange(len(values.motifs))
     tops = {assay: np.full((len(columns), TOP_GENES), -np.inf) for assay in set(values.assays)}
-    for _, assay, standing in _by_gene_and_assay(values):
+    for _, assay, ranking in _by_gene_and_assay(values):
         top, least = tops[assay], tops[assay].argmin(axis=1)
-        top[columns, least] = np.fmax(top[columns, least], np.fmax.reduce(standing.value))
+        top[columns, least] = np.fmax(top[columns, least], np.fmax.reduce(ranking.value))
     return {assay: top.min(axis=1) for assay, top in tops.items()}
 
 
-def assay_agreement(values: Values, kinship: Kinship) -> pl.DataFrame:
+def assay_agreement(values: Values, relatives: FamilyRelations) -> pl.DataFrame:
     """For each gene, the correlation between two assays of the motifs' mean values."""
 
     def parts() -> Iterator[Part]:
         for gene, whole in values.by_gene(PASSING):
-            relations = kinship.relations(gene)
+            relations = relatives.relations(gene)
             sets = {
                 Relation.SAME_GENE.label: relations == Relation.SAME_GENE,
-                Relation.SAME_FAMILY.label: is_kin(relations),
+                Relation.SAME_FAMILY.label: is_related(relations),
                 "all": np.ones(len(relations), bool),
             }
             for (assay_a, a), (assay_b, b) in combinations(whole.by_assay.items(), 2):
@@ -109,18 +109,18 @@ def _pearson(x: Floats, y: Floats) -> float:
     return float((x * y).sum() / np.sqrt((x * x).sum() * (y * y).sum()))
 
 
-def motif_properties(values: Values, kinship: Kinship) -> pl.DataFrame:
+def motif_properties(values: Values, relatives: FamilyRelations) -> pl.DataFrame:
     """Each motif's length, information and GC content, and its mean on its own genes' data."""
     parts = (
         {
             "assay": assay,
-            "metric": standing.metric,
-            "column": np.tile(own, len(standing)),
-            "row": standing.rows.repeat(len(own)),
-            "value": standing.value[:, own].ravel(),
+            "metric": ranking.metric,
+            "column": np.tile(own, len(ranking)),
+            "row": ranking.rows.repeat(len(own)),
+            "value": ranking.value[:, own].ravel(),
         }
-        for gene, assay, standing in _by_gene_and_assay(values)
-        if (own := kinship.gene_columns.get(gene))
+        for gene, assay, ranking in _by_gene_and_assay(values)
+        if (own := relatives.gene_columns.get(gene))
     )
     keys = ["assay", "metric", "collection", "motif"]
     means = (

@@ -5,8 +5,8 @@ from typing import Any
 
 import polars as pl
 
-from motifarena.selection.kinship import Relation
-from motifarena.selection.values import scale_of
+from motifarena.results.relations import Relation
+from motifarena.results.values import scale_of
 
 MIN_AGREEMENT = 0.5
 MIN_LEAD = 0.01
@@ -51,7 +51,7 @@ def experiment_quality(
         .with_columns(
             failed=(pl.col("status") == "ok") & ~pl.col("passing"),
             disagrees=(pl.col("agreement") < MIN_AGREEMENT).fill_null(False),
-            indirect=pl.col("passing") & _led_by_a_stranger(),
+            indirect=pl.col("passing") & _led_by_unrelated(),
         )
         .with_columns(
             verdict=pl.coalesce(
@@ -68,17 +68,17 @@ def experiment_quality(
     )
 
 
-def _led_by_a_stranger() -> pl.Expr:
-    relation, kin_value = pl.col("relation"), pl.col("family_value").fill_null(-1)
+def _led_by_unrelated() -> pl.Expr:
+    relation, family_value = pl.col("relation"), pl.col("family_value").fill_null(-1)
     unrelated = relation == Relation.OTHER.label
-    # With a family unknown the winner may well be kin, so it is suspect only if no kin passes.
+    # With a family unknown the winner may be related, so it is suspect only if no relative passes.
     suspect = (
         (relation == Relation.UNKNOWN.label)
-        & (kin_value <= pl.col("threshold"))
+        & (family_value <= pl.col("threshold"))
         & (pl.col("genes").list.len() > 0)
         & (pl.col("motif_genes").list.len() > 0)
     )
-    return (unrelated | suspect) & (pl.col("value") - kin_value > MIN_LEAD)
+    return (unrelated | suspect) & (pl.col("value") - family_value > MIN_LEAD)
 
 
 def _note(row: Mapping[str, Any]) -> str | None:

@@ -8,7 +8,7 @@ import polars as pl
 
 from motifarena.arrays import Floats
 from motifarena.errors import InputError
-from motifarena.selection.values import Group, Values, block_rows, scale_of
+from motifarena.results.values import Group, Values, block_rows, scale_of
 
 USUAL_METRICS = {"chipseq": "auc", "selex": "auc_top10", "pbm": "pearson"}
 
@@ -48,11 +48,11 @@ def rank_motifs(
 
 
 def rank_tables(values: Values) -> Iterator[pl.DataFrame]:
-    """The `ranks` table in one or more pieces: it is as large as all the pairs."""
+    """The `ranks` table in one or more chunks: it is as large as all the pairs."""
     if not values.gene_rows:
         yield _SCHEMA.to_frame()
     motifs = values.motifs.select(_MOTIF)
-    rankings = ((group, standing.rank_score) for group, standing in values.by_group())
+    rankings = ((group, ranking.rank_score) for group, ranking in values.by_group())
     while batch := list(islice(rankings, block_rows(len(motifs)))):
         groups = pl.DataFrame([group for group, _ in batch], Group._fields, orient="row")
         scores = np.array([score for _, score in batch])

@@ -1,6 +1,6 @@
-"""Scanning for sites, and judging predictions against known ones.
+"""Scanning for sites, and evaluating predictions against known ones.
 
-`scan` feeds `pieces` of sequence to a `search`, for `single` sites or for `clusters`. Both use the
-`scanner`. `judge` lays the `known` sites on a `territory`, counts what is `matching` them into
-`motif_tallies` and `file_tallies`, and reports the `accuracy`.
+`scan` feeds `chunks` of sequence to a `search`, for `single` sites or for `clusters`. Both use the
+`scanner`. `evaluate` places the `known` sites in the `regions` under study, and counts what is
+`matching` them: `motif_counts` for our own scan, `file_counts` for another tool's.
 """

@@ -14,8 +14,8 @@ from motifarena.kernels._sites import gc_fractions
 from motifarena.results.tables import as_text
 from motifarena.sites.background import BackgroundSpec
 from motifarena.sites.chains import Chainer, recut
+from motifarena.sites.chunks import Chunk
 from motifarena.sites.defaults import CLUSTER_PVALUE, MAX_GAP
-from motifarena.sites.pieces import Piece
 from motifarena.sites.scanner import Hits
 from motifarena.sites.search import Layout, Search
 from motifarena.sites.significance import FEWEST_CLUSTERS, Null, fit_null
@@ -55,13 +55,13 @@ class ClusterSearch(Search):
         return {"max_gap": self.chainer.max_gap, **super().settings()}
 
     def frames(
-        self, pieces: Iterable[Piece], layout: Layout, threads: int | None, scratch: Path | None
+        self, chunks: Iterable[Chunk], layout: Layout, threads: int | None, scratch: Path | None
     ) -> Iterator[pl.DataFrame]:
         sample, total, stride = np.empty((0, 2)), 0, 1
 
         def batches() -> Iterator[pl.DataFrame]:
             nonlocal sample, total, stride
-            for clusters in self._batches(pieces, threads):
+            for clusters in self._batches(chunks, threads):
                 drawn = clusters.select("score", "gc").to_numpy()[-total % stride :: stride]
                 sample, total = np.concatenate([sample, drawn]), total + len(clusters)
                 while len(sample) > 2 * SAMPLE:
@@ -77,25 +77,25 @@ class ClusterSearch(Search):
             for clusters in held if total else [pl.DataFrame(schema=SCHEMA)]:
                 yield _laid_out(self._with_significance(clusters, null, total), layout)
 
-    def _batches(self, pieces: Iterable[Piece], threads: int | None) -> Iterator[pl.DataFrame]:
-        for piece in pieces:
-            spread = self.chainer.spread(piece.sequences.offsets)
-            names = pl.Series(piece.sequences.names, dtype=pl.String)
-            found = self.scanner.search(piece.sequences, threads)
+    def _batches(self, chunks: Iterable[Chunk], threads: int | None) -> Iterator[pl.DataFrame]:
+        for chunk in chunks:
+            spread = self.chainer.spread(chunk.sequences.offsets)
+            names = pl.Series(chunk.sequences.names, dtype=pl.String)
+            found = self.scanner.search(chunk.sequences, threads)
             for hits in recut(found, spread, self.scanner.widths):
                 starts = spread[hits.sequence] + hits.start
                 ends = starts + self.scanner.widths[hits.motif]
                 chains = self.chainer.chain(starts, ends, self.scanner.pvalues[hits.level])
                 if len(chains.scores):
                     members = hits.take(chains.members)
-                    clusters = self._gather(piece, members, chains.cluster)
+                    clusters = self._gather(chunk, members, chains.cluster)
                     yield clusters.with_columns(
                         sequence=names.gather(clusters["sequence"]), score=chains.scores
                     ).select(list(SCHEMA))
 
-    def _gather(self, piece: Piece, hits: Hits, cluster: Integers) -> pl.DataFrame:
+    def _gather(self, chunk: Chunk, hits: Hits, cluster: Integers) -> pl.DataFrame:
         """One row a cluster, from one entry a member."""
-        starts = piece.origins[hits.sequence] + hits.start
+        starts = chunk.origins[hits.sequence] + hits.start
         members = pl.DataFrame({"cluster": cluster, "sequence": hits.sequence}).with_columns(
             motifs=self.labels["motif"].gather(hits.motif),
             site_starts=starts,
@@ -110,11 +110,11 @@ class ClusterSearch(Search):
             start=pl.first("site_starts"),
             end=pl.last("site_ends"),
         )
-        sequence, offsets = rows["sequence"].to_numpy(), piece.sequences.offsets
-        shift = offsets[sequence] - piece.origins[sequence]
+        sequence, offsets = rows["sequence"].to_numpy(), chunk.sequences.offsets
+        shift = offsets[sequence] - chunk.origins[sequence]
         left = np.maximum(rows["start"].to_numpy() + shift - GC_FLANK, offsets[sequence])
         right = np.minimum(rows["end"].to_numpy() + shift + GC_FLANK, offsets[sequence + 1])
-        return rows.with_columns(gc=gc_fractions(piece.sequences.codes, left, right))
+        return rows.with_columns(gc=gc_fractions(chunk.sequences.codes, left, right))
 
     def _with_significance(self, rows: pl.DataFrame, null: Null | None, total: int) -> pl.DataFrame:
         if null is None:

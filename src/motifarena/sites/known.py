@@ -10,7 +10,7 @@ from motifarena.io.files import StrPath
 from motifarena.io.intervals import read_intervals
 from motifarena.io.motifs.names import named_genes
 from motifarena.sites.matching import Spans
-from motifarena.sites.territory import Territory
+from motifarena.sites.regions import Regions
 from motifarena.wording import first_few
 
 Label = tuple[str, str]
@@ -22,7 +22,7 @@ MAX_FACTORS = 10_000
 log = logging.getLogger(__name__)
 
 
-def read_known(path: StrPath, territory: Territory, factor: str | None = None) -> dict[str, Spans]:
+def read_known(path: StrPath, regions: Regions, factor: str | None = None) -> dict[str, Spans]:
     """Each factor's distinct sites, sorted on the axis. Names match whatever their case.
 
     `factor` picks the sites of that name. If there are none, all the sites are taken to be its.
@@ -34,7 +34,7 @@ def read_known(path: StrPath, territory: Territory, factor: str | None = None) -
         raise InputError(
             "the site has no length: BED's end lies one past its last base", path, line
         )
-    rows = territory.place(rows, path).sort("start", "end", maintain_order=True)
+    rows = regions.place(rows, path).sort("start", "end", maintain_order=True)
     if rows.is_empty():
         raise InputError("no site lies within the regions", path)
     name = pl.lit(factor) if factor else pl.col("name").replace("", UNNAMED)

@@ -11,7 +11,7 @@ from motifarena.genomics.sequences import Codes, reverse_complement
 from motifarena.models.motif import MAX_LENGTH, Motif
 from motifarena.sites.background import Background
 from motifarena.sites.matching import Spans
-from motifarena.sites.territory import Territory
+from motifarena.sites.regions import Regions
 
 FOLDS = 5
 TILE = 1000
@@ -24,13 +24,13 @@ def fold_of(positions: Integers, folds: int) -> Integers:
     return positions // TILE % folds
 
 
-def learn_by_fold(known: Spans, territory: Territory, background: Background) -> list[Motif]:
+def learn_by_fold(known: Spans, regions: Regions, background: Background) -> list[Motif]:
     """A motif for each fold, or none if some fold has too few sites to learn from."""
     width = int(np.clip(np.median(known.ends - known.starts), 4, MAX_LENGTH))
     flank = width // 2 + width // 4 + 1
     stride = -(-len(known.starts) // MOST_SITES)
     starts, ends = known.starts[::stride], known.ends[::stride]
-    stretches = np.array([territory.around(centre, flank) for centre in (starts + ends) // 2])
+    stretches = np.array([regions.around(centre, flank) for centre in (starts + ends) // 2])
     first_tile, last_tile = (starts - 2 * flank) // TILE, (ends + 2 * flank) // TILE
     motifs = []
     for fold in range(FOLDS):

@@ -11,10 +11,10 @@ from motifarena.io.files import StrPath, atomic
 from motifarena.io.motifs.read import MotifSource
 from motifarena.parallel import Progress
 from motifarena.sites.background import BackgroundSpec
+from motifarena.sites.chunks import read_chunks
 from motifarena.sites.clusters import ClusterSearch
 from motifarena.sites.defaults import CLUSTER_PVALUE, MAX_GAP, SITE_PVALUE
 from motifarena.sites.output import layout_of, write_frames
-from motifarena.sites.pieces import read_pieces
 from motifarena.sites.search import Search
 from motifarena.sites.single import SiteSearch
 from motifarena.wording import first_few
@@ -66,12 +66,12 @@ def write_scan(
     """Stream a search into a file, or as TSV to standard output. Returns the number of rows."""
     layout = "tsv" if path is None else layout_of(path)
     _warn_of_unreachable(search)
-    pieces = read_pieces(sequences, regions, cache, progress)
+    chunks = read_chunks(sequences, regions, cache, progress)
     if path is None:
-        frames = search.frames(pieces, layout, threads, None)
+        frames = search.frames(chunks, layout, threads, None)
         return write_frames(frames, sys.stdout.buffer, layout, search.settings())
     with atomic(path) as partial, partial.open("wb") as stream:
-        frames = search.frames(pieces, layout, threads, Path(path).parent)
+        frames = search.frames(chunks, layout, threads, Path(path).parent)
         return write_frames(frames, stream, layout, search.settings())
 
 
@@ -83,8 +83,8 @@ def _collect(
     progress: Progress | None,
 ) -> pl.DataFrame:
     _warn_of_unreachable(search)
-    pieces = read_pieces(sequences, regions, progress=progress)
-    return pl.concat(search.frames(pieces, "parquet", threads, None), rechunk=False)
+    chunks = read_chunks(sequences, regions, progress=progress)
+    return pl.concat(search.frames(chunks, "parquet", threads, None), rechunk=False)
 
 
 def _warn_of_unreachable(search: Search) -> None:

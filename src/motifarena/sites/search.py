@@ -10,7 +10,7 @@ import polars as pl
 from motifarena.io.motifs.read import MotifSource, as_motifs
 from motifarena.models.motif import Motif
 from motifarena.sites.background import Background, BackgroundSpec, describe, read_background
-from motifarena.sites.pieces import Piece
+from motifarena.sites.chunks import Chunk
 from motifarena.sites.scanner import Scanner
 from motifarena.sites.weights import Weights
 
@@ -23,11 +23,11 @@ class Search(ABC):
         motifs: MotifSource,
         pvalue: float,
         background: BackgroundSpec,
-        weigh: Callable[[Sequence[Motif], Background], list[Weights]],
+        weights_of: Callable[[Sequence[Motif], Background], list[Weights]],
     ) -> None:
         self.motifs, self.pvalue = as_motifs(motifs), pvalue
         self.background = read_background(background)
-        self.scanner = Scanner(weigh(self.motifs, self.background), self.background, pvalue)
+        self.scanner = Scanner(weights_of(self.motifs, self.background), self.background, pvalue)
         self.labels = pl.DataFrame(
             [(motif.collection, motif.id, motif.name) for motif in self.motifs],
             ["collection", "motif", "name"],
@@ -53,6 +53,6 @@ class Search(ABC):
 
     @abstractmethod
     def frames(
-        self, pieces: Iterable[Piece], layout: Layout, threads: int | None, scratch: Path | None
+        self, chunks: Iterable[Chunk], layout: Layout, threads: int | None, scratch: Path | None
     ) -> Iterator[pl.DataFrame]:
         """The rows in `layout`'s columns, in one or more frames of bounded size."""

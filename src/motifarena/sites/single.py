@@ -15,8 +15,8 @@ from motifarena.kernels._sites import spell
 from motifarena.kernels._windows import count_windows
 from motifarena.results.tables import as_text
 from motifarena.sites.background import BackgroundSpec
+from motifarena.sites.chunks import Chunk
 from motifarena.sites.defaults import SITE_PVALUE
-from motifarena.sites.pieces import Piece
 from motifarena.sites.scanner import Hits
 from motifarena.sites.search import Layout, Search
 from motifarena.sites.spool import spooled
@@ -61,19 +61,19 @@ class SiteSearch(Search):
         super().__init__(motifs, pvalue, background, fimo_weights)
 
     def frames(
-        self, pieces: Iterable[Piece], layout: Layout, threads: int | None, scratch: Path | None
+        self, chunks: Iterable[Chunk], layout: Layout, threads: int | None, scratch: Path | None
     ) -> Iterator[pl.DataFrame]:
         scanner = self.scanner
         counts = np.zeros(len(scanner.pvalues), np.int64)
         windows = np.zeros(scanner.widths.max() + 1, np.int64)
 
         def batches() -> Iterator[Batch]:
-            for piece in pieces:
-                sequences = piece.sequences
+            for chunk in chunks:
+                sequences = chunk.sequences
                 windows[:] += count_windows(sequences.codes, sequences.offsets, len(windows) - 1)
                 for hits in scanner.search(sequences, threads):
                     np.add.at(counts, hits.level, 1)
-                    yield self._batch(piece, hits, with_letters=layout == "tsv")
+                    yield self._batch(chunk, hits, with_letters=layout == "tsv")
 
         with spooled(batches(), scratch) as held:
             levels = self._levels(counts, 2 * windows[scanner.widths])
@@ -83,8 +83,8 @@ class SiteSearch(Search):
             for batch in held if counts.any() else [_no_hits()]:
                 yield _rows(batch, levels[row_of_level[batch.level]], layout)
 
-    def _batch(self, piece: Piece, hits: Hits, with_letters: bool) -> Batch:
-        sequences, first = piece.sequences, hits.sequence[0]
+    def _batch(self, chunk: Chunk, hits: Hits, with_letters: bool) -> Batch:
+        sequences, first = chunk.sequences, hits.sequence[0]
         letters = b""
         if with_letters:
             places = sequences.offsets[hits.sequence] + hits.start
@@ -92,7 +92,7 @@ class SiteSearch(Search):
         return Batch(
             pl.Series("sequence", sequences.names[first : hits.sequence[-1] + 1], pl.String),
             (hits.sequence - first).astype(np.uint32),
-            hits.start + piece.origins[hits.sequence],
+            hits.start + chunk.origins[hits.sequence],
             hits.reverse,
             hits.level.astype(np.uint32),
             letters,

@@ -12,7 +12,7 @@ from motifarena.models.motif import Motif
 from motifarena.results.folder import Results
 from motifarena.results.tables import write_table
 from motifarena.sites.clusters import ClusterSearch
-from motifarena.sites.judge import evaluate_sites
+from motifarena.sites.evaluate import evaluate_sites
 from motifarena.sites.known import names_in
 from motifarena.sites.scan import write_scan
 from motifarena.sites.search import Search

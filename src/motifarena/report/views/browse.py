@@ -6,15 +6,15 @@ import polars as pl
 from motifarena.report.blocks import facts, table
 from motifarena.report.page import Block, Section
 from motifarena.report.plots import GREY, PALETTE, plot, points
-from motifarena.report.views.findings import (
+from motifarena.report.views.tables import (
     ASSAY_TITLES,
     MOTIF,
-    Findings,
+    ReportTables,
     by_assay,
     links,
     metric_title,
 )
-from motifarena.selection.values import scale_of
+from motifarena.results.values import scale_of
 
 ASSETS = ("study.js", "details.js")
 VERDICT_MARKERS = {
@@ -25,7 +25,7 @@ VERDICT_MARKERS = {
 }
 
 
-def gene_rows(found: Findings) -> pl.DataFrame:
+def gene_rows(found: ReportTables) -> pl.DataFrame:
     """Each gene that has an experiment, its motif in the library, and a mean for each assay."""
     means = {
         assay: pl.col("value").filter("passing", assay=assay).mean()
@@ -51,7 +51,7 @@ def gene_rows(found: Findings) -> pl.DataFrame:
     )
 
 
-def genes(found: Findings) -> Section:
+def genes(found: ReportTables) -> Section:
     experiments = found.table("experiments")
     rows = gene_rows(found).drop("winner_collection", "winner_motif")
     headings = {
@@ -84,7 +84,7 @@ def genes(found: Findings) -> Section:
     return Section("genes", "Genes", lead, [facts(summary), listing | {"search": True}], ASSETS)
 
 
-def motifs(found: Findings) -> Section:
+def motifs(found: ReportTables) -> Section:
     served = found.table("library").group_by(MOTIF).agg(serves="gene")
     rows = (
         found.motifs.join(served, MOTIF, "left", maintain_order="left")
@@ -107,7 +107,7 @@ def motifs(found: Findings) -> Section:
     return Section("motifs", "Motifs", lead, [facts(dict(sizes.rows())), listing])
 
 
-def experiments(found: Findings) -> Section:
+def experiments(found: ReportTables) -> Section:
     quality = found.with_logos(found.quality)
     verdicts = quality["verdict"].value_counts().sort("count", "verdict", descending=True)
     doubtful = table(

@@ -6,7 +6,7 @@ import polars as pl
 from motifarena.report.blocks import facts, side_by_side, table, tabs, text
 from motifarena.report.page import Block, Section
 from motifarena.report.plots import PALETTE, bars, guide, line, plot, points
-from motifarena.report.views.findings import MOTIF, Findings, by_assay, links
+from motifarena.report.views.tables import MOTIF, ReportTables, by_assay, links
 from motifarena.wording import counted
 
 EQUALS = {"The winner alone": 1, "2 to 5": 5, "6 to 20": 20, "21 to 100": 100, "Over 100": np.inf}
@@ -14,7 +14,7 @@ SYMBOLS = ("circle", "diamond", "square")
 NONE_PASSES = "No gene has an experiment that passes."
 
 
-def library(found: Findings) -> Section:
+def library(found: ReportTables) -> Section:
     lead = "The few motifs worth scanning with, and how few will do if each gene may lose a little."
     chosen = found.table("library")
     if chosen.is_empty():
@@ -41,7 +41,7 @@ def library(found: Findings) -> Section:
     return Section("library", "Library", lead, blocks)
 
 
-def _members(found: Findings, title: str, rows: pl.DataFrame) -> Block:
+def _members(found: ReportTables, title: str, rows: pl.DataFrame) -> Block:
     loss = [pl.col("loss").max()] if "loss" in rows else []
     served = rows.group_by(MOTIF, maintain_order=True).agg(*loss, genes="gene", n_genes=pl.len())
     served = served.sort("n_genes", descending=True, maintain_order=True)
@@ -53,7 +53,7 @@ def _members(found: Findings, title: str, rows: pl.DataFrame) -> Block:
     )
 
 
-def _replaced(found: Findings, rows: pl.DataFrame) -> Block:
+def _replaced(found: ReportTables, rows: pl.DataFrame) -> Block:
     unrelated = rows.select(collection="winner_collection", motif="winner_motif")
     columns = "gene", "logo", *MOTIF, "winner_logo", "winner_collection", "winner_motif"
     return table(
@@ -69,7 +69,7 @@ def _replaced(found: Findings, rows: pl.DataFrame) -> Block:
     )
 
 
-def certainty(found: Findings) -> Section:
+def certainty(found: ReportTables) -> Section:
     lead = (
         "A motif is as good as a gene’s winner if, in every assay, it is less than 1.96 standard "
         "errors behind. Where many are, the choice among them matters little."
@@ -111,7 +111,7 @@ def _certainty(winners: pl.DataFrame) -> list[Block]:
     ]
 
 
-def left_out(found: Findings) -> Section:
+def left_out(found: ReportTables) -> Section:
     lead = (
         "The motif is chosen again without one experiment, or without a whole assay, and then "
         "ranked on what was left out."

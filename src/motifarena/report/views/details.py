@@ -6,10 +6,10 @@ import polars as pl
 
 from motifarena.report.privacy import columns_without_paths
 from motifarena.report.views.browse import gene_rows
-from motifarena.report.views.findings import (
+from motifarena.report.views.tables import (
     ASSAY_TITLES,
     MOTIF,
-    Findings,
+    ReportTables,
     metric_title,
     preferring_passing,
 )
@@ -21,7 +21,7 @@ CHUNK = 200
 _SHOWN_ELSEWHERE = ("assay", "genes", "metric", "status", "best_value", "passing")
 
 
-def detail_data(found: Findings, settings: ReportSettings) -> dict[str, Any]:
+def detail_data(found: ReportTables, settings: ReportSettings) -> dict[str, Any]:
     """An `index` of the pages, and their tables in chunks named like `gene-0`."""
     names = {
         "gene": found.table("genes").select("gene"),
@@ -61,7 +61,7 @@ def _chunks(pages: pl.DataFrame, tables: dict[str, pl.DataFrame]) -> list[dict[s
     return chunks
 
 
-def _gene_tables(found: Findings, most: int) -> dict[str, pl.DataFrame]:
+def _gene_tables(found: ReportTables, most: int) -> dict[str, pl.DataFrame]:
     top = found.results.scan("top_motifs").filter(pl.col("position") <= most).collect()
     experiments = found.library_values.join(
         found.quality.select("experiment", "verdict", *MOTIF, best_value="value"),
@@ -84,7 +84,7 @@ def _gene_tables(found: Findings, most: int) -> dict[str, pl.DataFrame]:
     }
 
 
-def _motif_tables(found: Findings, most: int) -> dict[str, pl.DataFrame]:
+def _motif_tables(found: ReportTables, most: int) -> dict[str, pl.DataFrame]:
     listed = (pl.col("position") <= most) | pl.col("is_best") | (pl.col("relation") == "same gene")
     performance = found.results.scan("motif_performance").filter(listed)
     columns = "assay", "metric", "gene", "relation", "is_best", "value", "rank", "experiment"
@@ -95,7 +95,7 @@ def _motif_tables(found: Findings, most: int) -> dict[str, pl.DataFrame]:
     }
 
 
-def _experiment_tables(found: Findings) -> dict[str, pl.DataFrame]:
+def _experiment_tables(found: ReportTables) -> dict[str, pl.DataFrame]:
     sheet = found.table("experiments").drop(_SHOWN_ELSEWHERE)
     return {
         "summary": found.quality,

@@ -7,9 +7,9 @@ import polars as pl
 from motifarena.report.blocks import side_by_side, tabs, text
 from motifarena.report.page import Block, Section
 from motifarena.report.plots import GREY, PALETTE, heatmap, plot
-from motifarena.report.views.findings import MOTIF, Findings, by_assay, metric_title
-from motifarena.selection.families import NO_FAMILY
-from motifarena.selection.values import scale_of
+from motifarena.report.views.tables import MOTIF, ReportTables, by_assay, metric_title
+from motifarena.results.relations import NO_FAMILY
+from motifarena.results.values import scale_of
 
 CROWDED = 30
 """Past this many families, the heatmap keeps those with two motifs and two experiments."""
@@ -25,7 +25,7 @@ FLOW_NOTES = {
 }
 
 
-def families(found: Findings) -> Section:
+def families(found: ReportTables) -> Section:
     lead = "How well the motifs of each family predict the experiments of each family."
     flows = dict(by_assay(found.table("family_flows")))
     views = {
@@ -129,7 +129,7 @@ def _alluvial(rows: pl.DataFrame, kind: str) -> Block:
     return plot([sankey], title=title, note=FLOW_NOTES[kind], height=height) | {"min_width": 460}
 
 
-def motif_map(found: Findings) -> Section:
+def motif_map(found: ReportTables) -> Section:
     lead = (
         "Motifs that predict the same experiments lie together (t-SNE). The axes and the "
         "distances between groups mean nothing; click a motif to open it."

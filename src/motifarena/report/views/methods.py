@@ -10,7 +10,7 @@ from motifarena.metrics.measured import PASSING_AUC, PASSING_R
 from motifarena.report.blocks import table, text
 from motifarena.report.page import Section
 from motifarena.report.privacy import without_paths
-from motifarena.report.views.findings import Findings, by_assay
+from motifarena.report.views.tables import ReportTables, by_assay
 from motifarena.wording import counted
 
 REFERENCE = (
@@ -36,7 +36,7 @@ LIBRARY_SENTENCES = {
 }
 
 
-def methods(found: Findings, stages: Sequence[str]) -> Section:
+def methods(found: ReportTables, stages: Sequence[str]) -> Section:
     folder = found.results.folder
     version, settings = found.results.provenance("library")
     paragraph = " ".join(filter(None, _sentences(found, version, settings)))
@@ -57,7 +57,7 @@ def methods(found: Findings, stages: Sequence[str]) -> Section:
     return Section("methods", "Methods and settings", lead, blocks)
 
 
-def _sentences(found: Findings, version: str, settings: Mapping[str, Any]) -> Iterator[str]:
+def _sentences(found: ReportTables, version: str, settings: Mapping[str, Any]) -> Iterator[str]:
     scored = found.table("experiments").filter(status="ok")
     sizes = found.motifs.group_by("collection", maintain_order=True).len().rows()
     collections = ", ".join(f"{name}: {size:,}" for name, size in sizes)

@@ -5,8 +5,8 @@ import polars as pl
 from motifarena.report.blocks import side_by_side, table, tabs, text
 from motifarena.report.page import Block, Section
 from motifarena.report.plots import GREY, PALETTE, bars, plot, points
-from motifarena.report.views.findings import ASSAY_TITLES, Findings, by_assay, links, metric_title
-from motifarena.selection.families import ALL_COLLECTIONS
+from motifarena.report.views.tables import ASSAY_TITLES, ReportTables, by_assay, links, metric_title
+from motifarena.results.values import ALL_COLLECTIONS
 
 RELATION_COLOURS = {
     "same gene": PALETTE[0],
@@ -18,7 +18,7 @@ PROPERTIES = {"length": "Length", "information_content": "Bits", "gc_content": "
 MOTIF_SETS = {"all": "All motifs", "same family": "Of the family", "same gene": "Of the gene"}
 
 
-def origins(found: Findings) -> Section:
+def origins(found: ReportTables) -> Section:
     lead = (
         "Whether the winner is labelled with the tested gene, a gene of its family or another, "
         "with all collections competing and with each alone."
@@ -76,7 +76,7 @@ def _origins(counts: pl.DataFrame, level: str) -> Block:
     return figure | {"min_width": 460}
 
 
-def agreement(found: Findings) -> Section:
+def agreement(found: ReportTables) -> Section:
     lead = (
         "For each gene, the correlation of the motifs’ values between two assays: near 1, both "
         "put the motifs in the same order."
@@ -125,7 +125,7 @@ def _agreement(rows: pl.DataFrame) -> list[Block]:
     ]
 
 
-def properties(found: Findings) -> Section:
+def properties(found: ReportTables) -> Section:
     lead = "Each point is a motif, at its mean on its own genes’ experiments; click to open it."
     trends = found.table("property_trends").select("assay", "property", "spearman").rows()
     spearman = {(assay, name): value for assay, name, value in trends}

@@ -2,36 +2,20 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import Field, model_validator
 
-from motifarena.settings import Settings
+from motifarena.models.similarity.settings import AnyCase, SimilaritySettings
 
 MetricName = Literal[
     "ncor", "cor", "nicor", "icor", "nlogocor", "logocor", "logodp", "ssd", "sw", "nsw",
     "deucl", "ndeucl", "nseucl", "mi", "jaccard",
 ]  # fmt: skip
-AnyCase = BeforeValidator(lambda name: name.lower() if isinstance(name, str) else name)
 
 DEFAULT_MINIMA = {
     "between": {"cor": 0.6, "ncor": 0.4, "overlap": 5.0},
     "within": {"cor": 0.75, "ncor": 0.55, "overlap": 5.0},
     "jaccard": {"jaccard": 0.05},
 }
-
-
-class SimilaritySettings(Settings):
-    """How two motifs are compared."""
-
-    one_strand: bool = False
-    """Never reverse a motif, as for RNA."""
-    pvalue: float = Field(0.0005, gt=0, lt=1)
-    """Jaccard: the share of random words that a motif accepts."""
-    boundary: Annotated[Literal["upper", "lower"], AnyCase] = "upper"
-    """Jaccard: whether the share attained is at least (`upper`) or at most (`lower`) `pvalue`."""
-    discretisation: float | None = Field(None, gt=0, le=1000)
-    """Jaccard: weights are multiplied by this and rounded up. 10 for one pair, else 1."""
-    gc: float = Field(0.5, gt=0, lt=1)
-    """Jaccard: the GC content of random words."""
 
 
 class ClusteringSettings(SimilaritySettings):

@@ -2,11 +2,12 @@
 
 from pydantic import Field
 
+from motifarena.models.fitting import MIN_WIDTH
 from motifarena.settings import Settings
 
 MOTIFS, PVALUE, MAX_WIDTH = 3, 0.01, 30
 """The defaults of the config, the command and the function alike."""
-MIN_WIDTH, WIDEST = 6, 60
+WIDEST = 60
 
 
 class DiscoverySettings(Settings):

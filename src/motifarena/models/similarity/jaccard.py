@@ -9,7 +9,7 @@ from motifarena.arrays import Floats
 from motifarena.errors import InputError
 from motifarena.kernels._jaccard import WordSets
 from motifarena.models.motif import Motif
-from motifarena.study.stages.clustering import SimilaritySettings
+from motifarena.models.similarity.settings import SimilaritySettings
 
 MAX_SCORE_RANGE = 10_000
 """From a motif's best word to its worst. A pair's time and memory grow with the product."""

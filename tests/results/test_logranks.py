@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 from scipy.stats import rankdata
 
-from motifarena.selection.logranks import geometric_mean, log_ranks
+from motifarena.results.logranks import geometric_mean, log_ranks
 
 tied_values = st.sampled_from([np.nan, -0.5, -0.0, 0.0, 0.5, 0.5 + 1e-15, 1.0])
 

@@ -1,4 +1,4 @@
-"""Tallies of our own scanner's predictions, on the real sequence and on its shuffle."""
+"""Confusion counts of our own scanner's predictions, on the real sequence and on its shuffle."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -7,7 +7,7 @@ import numpy as np
 from motifarena.arrays import Integers
 from motifarena.genomics.sequences import Sequences
 from motifarena.models.motif import Motif
-from motifarena.sites.accuracy import Tally
+from motifarena.results.site_accuracy import ConfusionCounts
 from motifarena.sites.background import Background
 from motifarena.sites.chains import Chainer
 from motifarena.sites.learning import fold_of
@@ -38,8 +38,8 @@ class Contestant:
         self, real: Sequences, shuffled: Sequences, origins: Integers, known: Mapping[str, Spans]
     ) -> None:
         """Add the counts of sequences that start at `origins` on the axis."""
-        for kind, weigh in KINDS.items() if self.motifs else ():
-            weights = weigh(self.motifs, self.background)
+        for kind, weights_of in KINDS.items() if self.motifs else ():
+            weights = weights_of(self.motifs, self.background)
             scanner = Scanner(weights, self.background, max(self.pvalues))
             counts = self._counts[kind]
             for row, (spans, cluster) in enumerate(self._predict(scanner, kind, real, origins)):
@@ -47,11 +47,11 @@ class Contestant:
             for row, (spans, _) in enumerate(self._predict(scanner, kind, shuffled, origins)):
                 counts[row, 3] += (spans.ends - spans.starts).sum()
 
-    def tallies(self) -> Iterator[Tally]:
+    def confusions(self) -> Iterator[ConfusionCounts]:
         motif = self.motifs[0].id if self.motifs else None
         for kind, rows in self._counts.items():
             for pvalue, counts in zip(self.pvalues, rows.tolist(), strict=True):
-                yield Tally(self.tool, kind, "pvalue", pvalue, self.gene, motif, *counts)
+                yield ConfusionCounts(self.tool, kind, "pvalue", pvalue, self.gene, motif, *counts)
 
     def _predict(
         self, scanner: Scanner, kind: str, sequences: Sequences, origins: Integers

@@ -16,7 +16,7 @@ from motifarena.io.intervals import read_intervals
 log = logging.getLogger(__name__)
 
 
-class Territory:
+class Regions:
     """Every contig, or else the `regions`; those that overlap are joined, to be scanned once."""
 
     def __init__(
@@ -38,7 +38,7 @@ class Territory:
         self.size = int((self.ends - self.starts).sum())
 
     def place(self, rows: pl.DataFrame, path: StrPath) -> pl.DataFrame:
-        """The rows of a file that lie within the territory, with `start` and `end` on the axis."""
+        """The rows of a file that lie within the regions, with `start` and `end` on the axis."""
         rows = self._on_axis(rows, path)
         region = self.starts.searchsorted(rows["start"].to_numpy(), "right") - 1
         return rows.filter((region >= 0) & (rows["end"].to_numpy() <= self.ends[region]))

@@ -1,4 +1,4 @@
-"""Tallies of the predictions that another tool wrote."""
+"""Confusion counts of the predictions that another tool wrote."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -6,29 +6,29 @@ import numpy as np
 import polars as pl
 
 from motifarena.io.files import StrPath
-from motifarena.sites.accuracy import Tally
+from motifarena.results.site_accuracy import ConfusionCounts
 from motifarena.sites.known import assign, names_in
 from motifarena.sites.matching import Spans, count_matches
 from motifarena.sites.predictions import read_predictions
-from motifarena.sites.territory import Territory
+from motifarena.sites.regions import Regions
 
 KEPT_SHARES = (1, 0.5, 0.2, 0.1, 0.05, 0.02, 0.01, 0.005, 0.002, 0.001)
 """Thresholds on a tool's own scores keep these shares of its predictions."""
 
 
-def tally_file(
+def count_file(
     tool: str,
     path: StrPath,
     shuffled_path: StrPath | None,
     known: Mapping[str, Spans],
-    territory: Territory,
+    regions: Regions,
     pvalues: Sequence[float],
     names: Mapping[str, str],
-) -> Iterator[Tally]:
+) -> Iterator[ConfusionCounts]:
     """`names` gives the name of a motif that the file knows only by its ID."""
     rows = read_predictions(path)
     kind = "cluster" if rows["in_cluster"].any() else "single"
-    rows = territory.place(rows, path).with_columns(shuffled=False)
+    rows = regions.place(rows, path).with_columns(shuffled=False)
     cutoff, thresholds = _thresholds(rows, pvalues)
     if shuffled_path is not None:
         control = read_predictions(shuffled_path).with_columns(shuffled=True)
@@ -40,7 +40,7 @@ def tally_file(
             cluster = real["line"].rle_id().cast(pl.Int64).to_numpy()
             counts = count_matches(spans, cluster, known[gene])
             bases = int((control["end"] - control["start"]).sum()) if shuffled_path else None
-            yield Tally(tool, kind, cutoff, threshold, gene, motif, *counts, bases)
+            yield ConfusionCounts(tool, kind, cutoff, threshold, gene, motif, *counts, bases)
 
 
 def _thresholds(

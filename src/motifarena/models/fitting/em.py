@@ -10,10 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from motifarena.arrays import Floats
-from motifarena.discovery.pool import Pool, Sites
 from motifarena.genomics.sequences import UNKNOWN, Codes, Sequences, reverse_complement
+from motifarena.models.fitting import MIN_WIDTH
+from motifarena.models.fitting.pool import Pool, Sites
 from motifarena.models.motif import Matrix
-from motifarena.study.stages.discovery import MIN_WIDTH
 
 REACH = 12
 """How far beyond its ends a motif looks for further columns, such as a second half-site."""
@@ -52,14 +52,14 @@ class Grower:
     def _fit(self, model: Model, steps: int) -> Model:
         priors = self._priors(len(model.matrix))
         for _ in range(steps):
-            counts = self.pool.tally(self._expect(model, priors), negligible=1e-3)
+            counts = self.pool.count_bases(self._expect(model, priors), negligible=1e-3)
             share = counts[0].sum() / len(self.pool)
             model = Model(self._smooth(counts), float(np.clip(share, 1e-3, 0.99)))
         return model
 
     def _expect(self, model: Model, priors: Floats) -> Floats:
         """The weights under which each window counts by its chance of being a site."""
-        ratios = self.pool.weigh(model.matrix, priors)
+        ratios = self.pool.score(model.matrix, priors)
         return model.bound / (1 - model.bound + model.bound * ratios)
 
     def _resize(self, model: Model) -> Model:

@@ -10,6 +10,9 @@ from numpy.typing import NDArray
 
 Relations = NDArray[np.int8]
 
+NO_FAMILY = "unknown"
+"""Stands for the family of a motif or gene that has none."""
+
 
 class Relation(IntEnum):
     """Closest first. `OTHER` needs both families to be known."""
@@ -24,15 +27,15 @@ class Relation(IntEnum):
         return self.name.lower().replace("_", " ")
 
 
-class Kinship:
-    """From `motifs` (genes, family) and `genes` (gene, family). A dimer is kin to both partners."""
+class FamilyRelations:
+    """From `motifs` (genes, family) and `genes` (gene, family). A dimer belongs to both genes."""
 
     def __init__(self, motifs: pl.DataFrame, genes: pl.DataFrame) -> None:
         self.family_of: dict[str, str] = dict(genes.select("gene", "family").drop_nulls().rows())
         self.gene_columns: defaultdict[str, list[int]] = defaultdict(list)
         self.family_columns: defaultdict[str, list[int]] = defaultdict(list)
         has_family = motifs["family"].is_not_null().to_numpy()
-        self._strangers = np.where(has_family, Relation.OTHER, Relation.UNKNOWN).astype(np.int8)
+        self._unrelated = np.where(has_family, Relation.OTHER, Relation.UNKNOWN).astype(np.int8)
         for column, (own_genes, families) in enumerate(motifs.select("genes", "family").rows()):
             for gene in own_genes:
                 self.gene_columns[gene].append(column)
@@ -45,7 +48,7 @@ class Kinship:
     def relations(self, *genes: str) -> Relations:
         """Each motif's closest relation to any of `genes`."""
         families = self.families(genes)
-        relations = self._strangers.copy()
+        relations = self._unrelated.copy()
         if not families:
             relations[:] = Relation.UNKNOWN
         for family in families:
@@ -55,6 +58,6 @@ class Kinship:
         return relations
 
 
-def is_kin(relations: Relations) -> NDArray[np.bool_]:
+def is_related(relations: Relations) -> NDArray[np.bool_]:
     """The motifs of the gene itself or of its family."""
     return relations <= Relation.SAME_FAMILY

@@ -3,12 +3,12 @@
 import numpy as np
 
 from motifarena.arrays import Floats
-from motifarena.discovery.lbfgs import maximise
-from motifarena.discovery.objectives import Objective
-from motifarena.discovery.pool import Pool
+from motifarena.models.fitting import MIN_WIDTH
+from motifarena.models.fitting.lbfgs import maximise
+from motifarena.models.fitting.objectives import Objective
+from motifarena.models.fitting.pool import Pool
 from motifarena.models.motif import Matrix, Motif
 from motifarena.models.properties import trimmed
-from motifarena.study.stages.discovery import MIN_WIDTH
 
 MARGIN = 2
 """Blank columns added at each end, for the objective to fill."""
@@ -39,8 +39,8 @@ def refine(
 
 def evaluate(log_odds: Matrix, pool: Pool, objective: Objective) -> tuple[float, Matrix]:
     """The objective, and its gradient with respect to the log-odds."""
-    means = pool.weigh(np.exp(log_odds))
+    means = pool.score(np.exp(log_odds))
     # A sequence with no window ties with the worst, which keeps it from being an outlier.
     means = np.maximum(means, means.min(where=means > 0, initial=1))
     value, slopes = objective(np.log(means))
-    return value, pool.tally(slopes / means)
+    return value, pool.count_bases(slopes / means)

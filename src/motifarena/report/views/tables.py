@@ -50,7 +50,7 @@ def preferring_passing(table: pl.DataFrame) -> pl.DataFrame:
     return table.filter(is_passing == is_passing.any().over("gene", "assay"))
 
 
-class Findings:
+class ReportTables:
     def __init__(self, results: Results) -> None:
         self.results = results
         self.table = cache(results.table)

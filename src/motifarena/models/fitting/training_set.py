@@ -3,19 +3,16 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from motifarena.discovery.pool import Pool
 from motifarena.errors import InputError
 from motifarena.genomics.prepared import Contrast, Intensities
 from motifarena.genomics.sequences import UNKNOWN, Sequences
+from motifarena.models.fitting import MIN_WIDTH
+from motifarena.models.fitting.pool import Pool
 from motifarena.models.motif import Matrix
-from motifarena.study.stages.discovery import MIN_WIDTH
-
-if TYPE_CHECKING:
-    from motifarena.assays.assay import ProtocolSettings
+from motifarena.settings import Settings
 
 MAX_BASES = 1_000_000
 """Larger sets are sampled. A matrix has some fifty numbers: more would only take longer."""
@@ -28,7 +25,7 @@ BRIGHTEST = 0.02
 
 
 @dataclass(frozen=True)
-class Evidence:
+class TrainingSet:
     positives: Sequences
     controls: Sequences | None = None
     top_fraction: float = 1.0
@@ -36,44 +33,44 @@ class Evidence:
     array: Intensities | None = None
     """Where there is one, the correlation with its intensities is the objective instead."""
 
-    def sample(self, rng: np.random.Generator) -> "Evidence":
+    def sample(self, rng: np.random.Generator) -> "TrainingSet":
         """Distinct sequences in random order, up to `MAX_BASES` in each set."""
         positives = _sample(self.positives, "sequences", rng)
         controls = None if self.controls is None else _sample(self.controls, "controls", rng)
         return replace(self, positives=positives, controls=controls)
 
-    def map(self, change: Callable[[Sequences], Sequences]) -> "Evidence":
+    def map(self, change: Callable[[Sequences], Sequences]) -> "TrainingSet":
         controls = None if self.controls is None else change(self.controls)
         return replace(self, positives=change(self.positives), controls=controls)
 
 
-def evidence_of(data: Contrast | Intensities, settings: "ProtocolSettings") -> Evidence:
+def training_set_of(data: Contrast | Intensities, settings: Settings) -> TrainingSet:
     """Of a prepared experiment. An array's positives are its brightest probes."""
     if isinstance(data, Contrast):
         fraction = (*getattr(settings, "fractions", ()), 1.0)[0]
-        return Evidence(data.positives, data.controls, fraction)
+        return TrainingSet(data.positives, data.controls, fraction)
     order = np.argsort(-data.log_intensities, kind="stable")
     bright = max(round(BRIGHTEST * len(order)), min(100, len(order) // 4))
     others = order[bright :: max(1, len(order) // (5 * bright + 1))]
-    return Evidence(data.probes.take(order[:bright]), data.probes.take(others), array=data)
+    return TrainingSet(data.probes.take(order[:bright]), data.probes.take(others), array=data)
 
 
-def split(evidence: Evidence) -> tuple[Evidence, Evidence]:
+def split(training_set: TrainingSet) -> tuple[TrainingSet, TrainingSet]:
     """The part to learn from, and the part to test on."""
     return (
-        evidence.map(lambda each: _slice(each, len(each) // TESTED, len(each))),
-        evidence.map(lambda each: _slice(each, 0, len(each) // TESTED)),
+        training_set.map(lambda each: _slice(each, len(each) // TESTED, len(each))),
+        training_set.map(lambda each: _slice(each, 0, len(each) // TESTED)),
     )
 
 
-def erase_sites(evidence: Evidence, matrix: Matrix, rng: np.random.Generator) -> Evidence:
+def erase_sites(training_set: TrainingSet, matrix: Matrix, rng: np.random.Generator) -> TrainingSet:
     """Mask a motif's sites with random bases. Unknown ones would leave a short read no window."""
     odds = 4 * matrix
     threshold = min(100.0, float(np.sqrt(odds.max(axis=1).prod())))
 
     def erase(sequences: Sequences) -> Sequences:
         pool = Pool(sequences)
-        pool.weigh(odds)
+        pool.score(odds)
         _, starts, _ = pool.windows_over(np.full(len(pool), threshold))
         places = (starts[:, None] + np.arange(len(odds))).ravel()
         codes = sequences.codes.copy()
@@ -81,7 +78,7 @@ def erase_sites(evidence: Evidence, matrix: Matrix, rng: np.random.Generator) ->
         return Sequences(codes, sequences.offsets)
 
     # A probe stays bright once its site is gone, so a further motif is not fitted to intensities.
-    return replace(evidence.map(erase), array=None)
+    return replace(training_set.map(erase), array=None)
 
 
 def as_bytes(sequences: Sequences) -> Iterator[bytes]:
@@ -105,7 +102,7 @@ def _sample(sequences: Sequences, what: str, rng: np.random.Generator) -> Sequen
     drawn = Sequences(sequences.codes, sequences.offsets).take(
         order[np.cumsum(lengths[order]) <= MAX_BASES]
     )
-    # A copy among the tested sequences of one that was learnt from would pass for evidence.
+    # A copy among the tested sequences of one that was learnt from would pass for enrichment.
     distinct = dict.fromkeys(as_bytes(drawn))
     usable = [each for each in distinct if len(each) - each.count(UNKNOWN) >= MIN_WIDTH]
     if len(usable) < MIN_SEQUENCES:

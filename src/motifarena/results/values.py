@@ -9,11 +9,14 @@ import polars as pl
 from numpy.typing import NDArray
 
 from motifarena.arrays import Floats, Indices, Mask
+from motifarena.errors import InputError
 from motifarena.metrics.measured import PASSING_AUC, PASSING_R
-from motifarena.selection.grid import Grid
-from motifarena.selection.logranks import LogRanks, geometric_mean, log_ranks
+from motifarena.results.folder import Results
+from motifarena.results.grid import Grid
+from motifarena.results.logranks import LogRanks, geometric_mean, log_ranks
 
 ALL = "all"
+ALL_COLLECTIONS = "all collections"
 PASSING = "passing"
 BLOCK_CELLS = 1 << 19
 
@@ -81,26 +84,26 @@ class Values:
                 rows.setdefault(gene, []).append(row)
         return {gene: np.array(rows[gene]) for gene in sorted(rows)}
 
-    def everything(self) -> "Standing":
-        return Standing(self, np.arange(len(self.experiments)))
+    def everything(self) -> "Ranking":
+        return Ranking(self, np.arange(len(self.experiments)))
 
-    def by_experiment(self) -> Iterator[tuple[dict[str, Any], "Standing"]]:
+    def by_experiment(self) -> Iterator[tuple[dict[str, Any], "Ranking"]]:
         for row, experiment in enumerate(self.experiments.iter_rows(named=True)):
-            yield experiment, Standing(self, np.array([row]))
+            yield experiment, Ranking(self, np.array([row]))
 
-    def by_gene(self, subset: str = ALL) -> Iterator[tuple[str, "Standing"]]:
+    def by_gene(self, subset: str = ALL) -> Iterator[tuple[str, "Ranking"]]:
         """Each gene that has experiments in `subset`."""
         for gene, rows in self.gene_rows.items():
-            if standing := Standing(self, rows).within(subset):
-                yield gene, standing
+            if ranking := Ranking(self, rows).within(subset):
+                yield gene, ranking
 
-    def by_group(self) -> Iterator[tuple[Group, "Standing"]]:
+    def by_group(self) -> Iterator[tuple[Group, "Ranking"]]:
         for gene, whole in self.by_gene():
-            for assay, subset, standing in whole.parts():
-                yield Group(gene, assay, subset), standing
+            for assay, subset, ranking in whole.parts():
+                yield Group(gene, assay, subset), ranking
 
 
-class Standing:
+class Ranking:
     """How the motifs do on some experiments. Arrays are (experiments, motifs), or (motifs,)."""
 
     def __init__(self, values: Values, rows: Indices) -> None:
@@ -109,24 +112,24 @@ class Standing:
     def __len__(self) -> int:
         return len(self.rows)
 
-    def select(self, wanted: Mask) -> "Standing":
+    def select(self, wanted: Mask) -> "Ranking":
         # Most selections keep everything, and then what is computed already is kept too.
-        return self if wanted.all() else Standing(self.values, self.rows[wanted])
+        return self if wanted.all() else Ranking(self.values, self.rows[wanted])
 
-    def within(self, subset: str) -> "Standing":
+    def within(self, subset: str) -> "Ranking":
         return self if subset == ALL else self.select(self.values.passing[self.rows])
 
     @property
-    def by_assay(self) -> dict[str, "Standing"]:
+    def by_assay(self) -> dict[str, "Ranking"]:
         assays = self.values.assays[self.rows]
         return {assay: self.select(assays == assay) for assay in sorted(set(assays))}
 
-    def parts(self) -> Iterator[tuple[str, str, "Standing"]]:
+    def parts(self) -> Iterator[tuple[str, str, "Ranking"]]:
         """By assay and subset: all assays and each, on all experiments and on those that pass."""
         for assay, part in {ALL: self, **self.by_assay}.items():
             for subset in (ALL, PASSING):
-                if standing := part.within(subset):
-                    yield assay, subset, standing
+                if ranking := part.within(subset):
+                    yield assay, subset, ranking
 
     def blocks(self) -> Iterator[Floats]:
         """The values a few rows at a time, for more experiments than should be in memory."""
@@ -185,3 +188,43 @@ def lowest(scores: NDArray[Any], allowed: Mask) -> int | None:
     """The first column with the lowest score of those allowed, if any is."""
     columns = np.flatnonzero(allowed)
     return int(columns[scores[columns].argmin()]) if len(columns) else None
+
+
+def load_values(results: Results) -> Values:
+    """Each scored experiment's ranking metric."""
+    experiments = (
+        results.table("experiments")
+        .filter(status="ok")
+        .select("experiment", "assay", "genes", "metric", "passing")
+    )
+    motifs = results.scan("motifs").drop("matrix").with_row_index().collect()
+    motifs = motifs.sort("collection", "motif")
+    return Values(experiments, motifs, _blocks(results, experiments, motifs["index"].to_numpy()))
+
+
+def _blocks(
+    results: Results, experiments: pl.DataFrame, order: Indices
+) -> Iterator[tuple[Floats, Floats]]:
+    """Pairs are stored by experiment and then by motif, so rows need no look-up."""
+    width = len(order)
+    for (assay, metric), expected in experiments.group_by("assay", "metric", maintain_order=True):
+        pairs = (
+            results.pairs().filter(assay=assay, metric=metric).select("experiment", "value", "se")
+        )
+        names: list[str] = []
+        for block in _whole_rows(pairs, width):
+            names += block["experiment"].gather_every(width).to_list()
+            value, se = block["value", "se"].to_numpy().T.reshape(2, -1, width).take(order, axis=2)
+            yield value, se
+        if names != expected["experiment"].to_list():
+            cause = f"the {assay} pairs are not those of experiments.parquet: run the study again"
+            raise InputError(cause, results.folder)
+
+
+def _whole_rows(pairs: pl.LazyFrame, width: int) -> Iterator[pl.DataFrame]:
+    pending = pairs.collect_schema().to_frame()
+    for batch in pairs.collect_batches(chunk_size=block_rows(width) * width):
+        pending = pending.vstack(batch)
+        whole = len(pending) // width * width
+        yield pending[:whole]
+        pending = pending[whole:]

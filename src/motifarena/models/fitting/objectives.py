@@ -15,7 +15,7 @@ Objective = Callable[[Floats], tuple[float, Floats]]
 SOFTNESS = 0.25
 """How many standard deviations of the scores a win takes to count for most of one."""
 PAIRS = 16_000
-"""How many pairs of a positive and a rival stand for all of them."""
+"""How many pairs of a positive and a negative stand for all of them."""
 
 
 def smooth_auc(sizes: Sequence[int], fraction: float, rng: np.random.Generator) -> Objective:
@@ -23,13 +23,13 @@ def smooth_auc(sizes: Sequence[int], fraction: float, rng: np.random.Generator) 
     if fraction < 1:
         shares = [share_size(size, fraction) for size in sizes]
         return _of_best(smooth_auc(shares, 1, rng), sizes, shares)
-    positives, *rivals = sizes
+    positives, *negatives = sizes
     pairs = -(-PAIRS // positives) * positives
-    ours = np.arange(pairs * len(rivals)) % positives
+    ours = np.arange(pairs * len(negatives)) % positives
     theirs = np.concatenate(
         [
             start + rng.permutation(max(pairs, size))[:pairs] % size
-            for start, size in zip(np.cumsum(sizes), rivals, strict=False)
+            for start, size in zip(np.cumsum(sizes), negatives, strict=False)
         ]
     )
 

@@ -2,8 +2,8 @@ import pytest
 
 from motifarena.errors import InputError
 from motifarena.genomics.sequences import decode
+from motifarena.sites.regions import Regions
 from motifarena.sites.scan import scan, scan_clusters
-from motifarena.sites.territory import Territory
 
 WORD = "GATTACAGGC"
 
@@ -32,8 +32,8 @@ def test_regions_give_genome_coordinates_and_each_site_once(motif_of, saved, gen
 )
 def test_regions_of_another_genome_are_refused(saved, genome, rows, message):
     with pytest.raises(InputError, match=message):
-        Territory(genome, saved("regions.bed", rows))
+        Regions(genome, saved("regions.bed", rows))
 
 
 def test_a_stretch_is_padded_beyond_its_contig(genome):
-    assert decode(Territory(genome).around(90 + 5, 7)) == f"NN{WORD}NN"
+    assert decode(Regions(genome).around(90 + 5, 7)) == f"NN{WORD}NN"

@@ -1,4 +1,4 @@
-"""What is scanned, a piece at a time: a FASTA file, regions of it, or sequences in memory."""
+"""What is scanned, a chunk at a time: a FASTA file, regions of it, or sequences in memory."""
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
@@ -15,15 +15,15 @@ from motifarena.io.files import StrPath
 from motifarena.parallel import Progress
 
 if TYPE_CHECKING:
-    from motifarena.sites.territory import Territory
+    from motifarena.sites.regions import Regions
 
-PIECE_BASES = 1 << 23
+CHUNK_BASES = 1 << 23
 """Short sequences are gathered up to this size, to give every thread work."""
 
 GZIP_RATIO = 3.6
 
 
-class Piece(NamedTuple):
+class Chunk(NamedTuple):
     """Whole sequences or regions, each named after the contig that it lies on."""
 
     sequences: Sequences
@@ -31,21 +31,21 @@ class Piece(NamedTuple):
     """Where each one starts on its contig."""
 
 
-def read_pieces(
+def read_chunks(
     target: SequenceSource,
     regions: StrPath | None = None,
     cache: StrPath | None = None,
     progress: Progress | None = None,
-) -> Iterator[Piece]:
+) -> Iterator[Chunk]:
     """`cache` is where a genome is indexed, which only `regions` need."""
     if not isinstance(target, str | os.PathLike):
         if regions is not None:
             raise InputError("regions need a FASTA file, not sequences in memory")
         return map(_whole, named_batches(target))
     if regions is not None:
-        from motifarena.sites.territory import Territory
+        from motifarena.sites.regions import Regions
 
-        return territory_pieces(Territory(target, regions, cache), progress)
+        return region_chunks(Regions(target, regions, cache), progress)
     # A stream's length is unknown until it ends.
     size = os.path.getsize(target) if os.path.isfile(target) else 0
     guess = int(size * (GZIP_RATIO if str(target).endswith("gz") else 1))
@@ -53,41 +53,41 @@ def read_pieces(
     return _reported(_gathered(records), guess, progress)
 
 
-def territory_pieces(territory: "Territory", progress: Progress | None = None) -> Iterator[Piece]:
-    parts = (Piece(*part) for part in territory.sequences())
-    return _reported(_gathered(parts), territory.size, progress)
+def region_chunks(regions: "Regions", progress: Progress | None = None) -> Iterator[Chunk]:
+    parts = (Chunk(*part) for part in regions.sequences())
+    return _reported(_gathered(parts), regions.size, progress)
 
 
-def _reported(pieces: Iterable[Piece], total: int, progress: Progress | None) -> Iterator[Piece]:
+def _reported(chunks: Iterable[Chunk], total: int, progress: Progress | None) -> Iterator[Chunk]:
     done = 0
-    for piece in pieces:
-        yield piece
-        done += len(piece.sequences.codes)
+    for chunk in chunks:
+        yield chunk
+        done += len(chunk.sequences.codes)
         if progress:
             progress(done, max(done, total))
 
 
-def _whole(sequences: Sequences) -> Piece:
-    return Piece(sequences, np.zeros(len(sequences), np.int64))
+def _whole(sequences: Sequences) -> Chunk:
+    return Chunk(sequences, np.zeros(len(sequences), np.int64))
 
 
-def _gathered(pieces: Iterable[Piece]) -> Iterator[Piece]:
-    held: list[Piece] = []
+def _gathered(chunks: Iterable[Chunk]) -> Iterator[Chunk]:
+    held: list[Chunk] = []
     size = 0
-    for piece in pieces:
-        size += len(piece.sequences.codes)
-        if held and size > PIECE_BASES:
+    for chunk in chunks:
+        size += len(chunk.sequences.codes)
+        if held and size > CHUNK_BASES:
             yield _joined(held)
-            held, size = [], len(piece.sequences.codes)
-        held.append(piece)
-        if size > PIECE_BASES:
+            held, size = [], len(chunk.sequences.codes)
+        held.append(chunk)
+        if size > CHUNK_BASES:
             yield held.pop()
             size = 0
     if held:
         yield _joined(held)
 
 
-def _joined(pieces: Sequence[Piece]) -> Piece:
-    names = [name for piece in pieces for name in piece.sequences.names]
-    sequences = replace(concatenate([piece.sequences for piece in pieces]), names=names)
-    return Piece(sequences, np.concatenate([piece.origins for piece in pieces]))
+def _joined(chunks: Sequence[Chunk]) -> Chunk:
+    names = [name for chunk in chunks for name in chunk.sequences.names]
+    sequences = replace(concatenate([chunk.sequences for chunk in chunks]), names=names)
+    return Chunk(sequences, np.concatenate([chunk.origins for chunk in chunks]))

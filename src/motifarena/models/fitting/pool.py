@@ -19,7 +19,7 @@ class Sites(NamedTuple):
 
 
 class Pool:
-    """`weigh` scores every window and keeps the result, which `tally` and `sites` then read."""
+    """`score` keeps each window's score, which `count_bases` and `sites` then read."""
 
     def __init__(self, sequences: Sequences) -> None:
         self.sequences = sequences
@@ -31,7 +31,7 @@ class Pool:
     def __len__(self) -> int:
         return len(self.sequences)
 
-    def weigh(self, odds: Matrix, priors: Floats | None = None) -> Floats:
+    def score(self, odds: Matrix, priors: Floats | None = None) -> Floats:
         """Each sequence's mean, over its windows on both strands, of the product of `odds`.
 
         That is its occupancy, but for a factor that keeps long sequences from winning by length.
@@ -41,7 +41,7 @@ class Pool:
         sums = _discovery.weigh_windows(self.words, offsets, odds, priors, self._windows)
         return self._per_window(sums)
 
-    def tally(self, weights: Floats, negligible: float = 0.0) -> Matrix:
+    def count_bases(self, weights: Floats, negligible: float = 0.0) -> Matrix:
         """The bases of all windows, each counted by its term in the weighted sum of the means."""
         offsets, shares = self.sequences.offsets, self._per_window(weights)
         return _discovery.tally_windows(
@@ -49,7 +49,7 @@ class Pool:
         )
 
     def sites(self, weights: Floats, least: float) -> Sites:
-        """The windows that count for more than `least` in `tally`."""
+        """The windows that count for more than `least` in `count_bases`."""
         shares = self._per_window(weights)
         sequence, start, reverse = self.windows_over(least / shares)
         weight = shares[sequence] * self._windows[start, reverse.view(np.uint8)]

@@ -7,9 +7,9 @@ from polars.testing import assert_frame_equal
 
 from motifarena.errors import InputError
 from motifarena.io.fasta import read_fasta
-from motifarena.sites.accuracy import MEAN, rank_tools
+from motifarena.results.site_accuracy import MEAN, rank_tools
 from motifarena.sites.clusters import ClusterSearch
-from motifarena.sites.judge import evaluate_sites, write_shuffled
+from motifarena.sites.evaluate import evaluate_sites, write_shuffled
 from motifarena.sites.scan import write_scan
 from motifarena.sites.single import SiteSearch
 

@@ -8,20 +8,20 @@ from itertools import pairwise
 import numpy as np
 
 from motifarena.arrays import Floats, Integers
-from motifarena.clustering.jaccard import word_sets
 from motifarena.kernels._jaccard import WordSets, jaccard_pairs
 from motifarena.kernels._placement import sum_overlaps
 from motifarena.kernels.backends import active_backend
 from motifarena.kernels.placement import Placements, Placer, Stack
 from motifarena.models.motif import Motif
-from motifarena.study.stages.clustering import SimilaritySettings
+from motifarena.models.similarity.jaccard import word_sets
+from motifarena.models.similarity.settings import SimilaritySettings
 
 BAND_PAIRS = 100_000
-"""Pairs in one piece of work: enough to hide Python's share, few enough to stay in cache."""
+"""Pairs in one task: enough to hide Python's share, few enough to stay in cache."""
 
 
-class Side:
-    """One side of a comparison: motifs, in each form that a metric needs."""
+class MotifForms:
+    """The queries or the targets, in each form that a metric needs."""
 
     def __init__(self, motifs: Sequence[Motif]) -> None:
         self.motifs = motifs
@@ -53,9 +53,9 @@ class Comparison:
         min_overlap: int = 1,
     ) -> None:
         self.settings, self.strands = settings, 1 if settings.one_strand else 2
-        self.queries = self.targets = Side(queries)
+        self.queries = self.targets = MotifForms(queries)
         if targets is not None and targets is not queries:
-            self.targets = Side(targets)
+            self.targets = MotifForms(targets)
         self.has_targets = targets is not None
         count = len(queries)
         self.first_targets = np.arange(1, count + 1) if targets is None else np.zeros(count, int)
@@ -143,7 +143,7 @@ class Pairs:
         return values, placements
 
     def summed(self, statistic: str, form: str) -> Floats:
-        """One of the kernel's statistics over the overlap, of one of the forms of a `Side`."""
+        """One of the kernel's statistics over the overlap, of one of the `MotifForms`."""
         ours, theirs = self.comparison.queries, self.comparison.targets
         values = np.empty_like(self.ncor)
         sum_overlaps(

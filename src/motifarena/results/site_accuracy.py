@@ -12,7 +12,7 @@ RATES = ["sensitivity", "ppv", "accuracy", "fpr"]
 SETTING = ["tool", "kind", "cutoff", "threshold"]
 
 
-class Tally(NamedTuple):
+class ConfusionCounts(NamedTuple):
     """What one motif of one tool predicted for one factor, at one threshold."""
 
     tool: str
@@ -29,10 +29,14 @@ class Tally(NamedTuple):
     """The summed widths of the sites predicted in shuffled sequence."""
 
 
-def accuracy_table(tallies: Sequence[Tally], sites: dict[str, int], bases: int) -> pl.DataFrame:
+def accuracy_table(
+    confusions: Sequence[ConfusionCounts], sites: dict[str, int], bases: int
+) -> pl.DataFrame:
     """The means first, then each factor. `bases` is the number of known bases searched."""
     types = [*[pl.String] * 3, pl.Float64, pl.String, pl.String, *[pl.Int64] * 4]
-    rows = pl.DataFrame(tallies, dict(zip(Tally._fields, types, strict=True)), orient="row")
+    rows = pl.DataFrame(
+        confusions, dict(zip(ConfusionCounts._fields, types, strict=True)), orient="row"
+    )
     predictions, true = pl.col("predictions"), pl.col("true_positives")
     known = pl.col("gene").replace_strict(sites, return_dtype=pl.Int64)
     sensitivity, ppv = pl.col("found") / known, (true / predictions).fill_nan(None)

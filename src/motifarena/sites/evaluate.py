@@ -16,16 +16,16 @@ from motifarena.io.files import StrPath, atomic
 from motifarena.io.motifs.read import MotifSource, as_motifs
 from motifarena.models.motif import Motif
 from motifarena.parallel import Progress, thread_map
-from motifarena.sites.accuracy import accuracy_table
+from motifarena.results.site_accuracy import accuracy_table
 from motifarena.sites.background import BackgroundSpec, read_background
+from motifarena.sites.chunks import region_chunks
 from motifarena.sites.defaults import LOOSEST, PVALUES
-from motifarena.sites.file_tallies import tally_file
+from motifarena.sites.file_counts import count_file
 from motifarena.sites.known import assign, read_known
 from motifarena.sites.learning import learn_by_fold
 from motifarena.sites.matching import Spans
-from motifarena.sites.motif_tallies import Contestant
-from motifarena.sites.pieces import territory_pieces
-from motifarena.sites.territory import Territory
+from motifarena.sites.motif_counts import Contestant
+from motifarena.sites.regions import Regions
 
 LEARNT = "cross-validated"
 
@@ -60,14 +60,14 @@ def evaluate_sites(
     if not pvalues or not all(0 < pvalue <= LOOSEST for pvalue in pvalues):
         raise InputError(f"each p-value must be above 0 and at most {LOOSEST}")
     pvalues, bases = sorted(set(pvalues), reverse=True), read_background(background)
-    territory = Territory(fasta, regions, cache)
-    sites = read_known(known, territory, factor)
+    studied = Regions(fasta, regions, cache)
+    sites = read_known(known, studied, factor)
 
     names = {motif.id: motif.name for each in collections.values() for motif in each}
     others = [
-        tally
+        confusion
         for tool, path in files.items()
-        for tally in tally_file(tool, path, controls.get(tool), sites, territory, pvalues, names)
+        for confusion in count_file(tool, path, controls.get(tool), sites, studied, pvalues, names)
     ]
     contestants = [
         Contestant(tool, gene, entry, pvalues, bases)
@@ -76,13 +76,13 @@ def evaluate_sites(
         for entry in [[each[index]] for index in chosen] or [[]]
     ]
     for gene, spans in sites.items() if learn else ():
-        learnt = learn_by_fold(spans, territory, bases)
+        learnt = learn_by_fold(spans, studied, bases)
         if not learnt:
             log.warning("%s has too few sites, or too near each other, to learn from", gene)
         contestants.append(Contestant(LEARNT, gene, learnt, pvalues, bases))
 
-    searched = _run(contestants, sites, territory, seed, threads, progress)
-    own = [tally for contestant in contestants for tally in contestant.tallies()]
+    searched = _run(contestants, sites, studied, seed, threads, progress)
+    own = [confusion for contestant in contestants for confusion in contestant.confusions()]
     counts = {gene: len(spans.starts) for gene, spans in sites.items()}
     return accuracy_table(own + others, counts, searched)
 
@@ -93,10 +93,10 @@ def write_shuffled(
     """The shuffled sequence that `evaluate_sites` uses, as FASTA for other tools to search."""
     rng = np.random.default_rng(seed)
     with atomic(path) as draft, draft.open("w", encoding="utf-8") as stream:
-        for piece in territory_pieces(Territory(fasta, regions)):
-            shuffled = shuffle_known(shuffle_bases, piece.sequences, rng)
+        for chunk in region_chunks(Regions(fasta, regions)):
+            shuffled = shuffle_known(shuffle_bases, chunk.sequences, rng)
             for index, name in enumerate(shuffled.names):
-                stream.write(f">{name}_{piece.origins[index]}_shuffled\n")
+                stream.write(f">{name}_{chunk.origins[index]}_shuffled\n")
                 text = decode(shuffled[index])
                 stream.writelines(f"{text[at : at + 80]}\n" for at in range(0, len(text), 80))
 
@@ -104,22 +104,22 @@ def write_shuffled(
 def _run(
     contestants: Sequence[Contestant],
     sites: Mapping[str, Spans],
-    territory: Territory,
+    studied: Regions,
     seed: int,
     threads: int | None,
     progress: Progress | None,
 ) -> int:
-    """Let every contestant search the territory. Returns how many of its bases are known."""
+    """Let every contestant search the studied. Returns how many of its bases are known."""
     rng, searched = np.random.default_rng(seed), 0
-    for piece in territory_pieces(territory, progress):
-        real = piece.sequences
+    for chunk in region_chunks(studied, progress):
+        real = chunk.sequences
         searched += int(np.count_nonzero(real.codes != UNKNOWN))
         if contestants:
             compete = partial(
                 Contestant.compete,
                 real=real,
                 shuffled=shuffle_known(shuffle_bases, real, rng),
-                origins=territory.origins(*piece),
+                origins=studied.origins(*chunk),
                 known=sites,
             )
             thread_map(compete, contestants, threads)

@@ -1,0 +1,8 @@
+"""Fitting a matrix to sequences.
+
+A `training_set` is what any assay gives to learn from, and a `pool` scores its windows. `em` grows
+a matrix by likelihood; `refinement` then climbs one of the `objectives` with `lbfgs`.
+"""
+
+MIN_WIDTH = 6
+"""The fewest columns of a fitted matrix."""
