@@ -2,7 +2,6 @@
 name: motifarena
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - python >=3.11,<3.14
   - c-compiler
@@ -10,17 +9,19 @@ dependencies:
   - numpy >=2.0
   - pip
   - plotly >=7
-  - pooch >=1.8
+  - psutil >=5.9
   - pyarrow >=17
   - pydantic >=2.10
   - python-isal >=1.6
   - pyyaml >=6
+  - requests >=2.30
   - rich >=13
   - scikit-learn >=1.6
   - scipy >=1.13
   - setuptools >=77
   - threadpoolctl >=3.1
   - typer >=0.20
+  - urllib3 >=2
   - xopen >=2.0
   # Those that conda-forge lacks, or may have only in an earlier major version.
   - pip:

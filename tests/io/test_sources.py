@@ -1,37 +1,9 @@
-import gzip
-import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
 import pytest
 
-from motifarena import InputError, read_motifs
+from motifarena import InputError
 from motifarena.io import sources
-
-BODY = gzip.compress(b">a\n1 2 3 4\n9 1 0 0\n")
-
-
-class Handler(BaseHTTPRequestHandler):
-    def do_GET(self):
-        self.server.requests.append(self.path)
-        self.send_response(404 if "missing" in self.path else 200)
-        self.send_header("Content-Length", str(len(BODY)))
-        self.end_headers()
-        self.wfile.write(BODY[:10] if "broken" in self.path else BODY)
-
-    def log_message(self, *_):
-        pass
-
-
-@pytest.fixture
-def server(tmp_path, monkeypatch):
-    monkeypatch.setenv("MOTIFARENA_CACHE", str(tmp_path / "cache"))
-    monkeypatch.setenv("no_proxy", "127.0.0.1")
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.requests, server.url = [], f"http://127.0.0.1:{server.server_port}"
-        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
-        yield server
-        server.shutdown()
 
 
 @pytest.fixture
@@ -82,25 +54,3 @@ def test_a_text_over_the_limit_is_refused(tmp_path, monkeypatch):
 def test_lists_of_urls():
     text = "https://example.org/?a=1,2,https://example.org/b, c.txt"
     assert sources.split(text) == ["https://example.org/?a=1,2", "https://example.org/b", "c.txt"]
-
-
-def test_a_url_is_downloaded_once_and_only_when_asked(server):
-    url = f"{server.url}/motifs.pfm.gz?download=1"
-    (path,) = sources.locate(url)
-    assert (path.name, path.exists(), server.requests) == ("motifs.pfm.gz", False, [])
-    assert read_motifs(url)[0].id == read_motifs([url])[0].id == "a"
-    assert (path.read_bytes(), len(server.requests)) == (BODY, 1)
-
-
-def test_downloads_stay_apart_and_in_the_cache(server, tmp_path):
-    endings = ("a/peaks.bed", "b/peaks.bed", "..", "..%2F..%2Fx", "")
-    paths = {sources.download_path(f"{server.url}/{ending}").resolve() for ending in endings}
-    assert len(paths) == len(endings)
-    assert {path.parents[1] for path in paths} == {tmp_path / "cache"}
-
-
-@pytest.mark.parametrize("name", ["missing", "broken"])
-def test_a_failed_download_leaves_no_file(server, tmp_path, name):
-    with pytest.raises(InputError, match=f"/{name}: cannot be downloaded"):
-        sources.fetch(f"{server.url}/{name}")
-    assert not any(path.is_file() for path in tmp_path.rglob("*"))

@@ -69,6 +69,11 @@ def checked_suffix(path: StrPath, allowed: Sequence[str]) -> str:
     return suffix
 
 
+def is_unwritable(error: Exception) -> bool:
+    """Whether a write has failed for want of space or rights."""
+    return isinstance(error, OSError) and error.errno in _UNWRITABLE
+
+
 @contextmanager
 def atomic(path: StrPath) -> Iterator[Path]:
     """Yield a temporary path that replaces `path` once the block has succeeded."""
@@ -80,8 +85,8 @@ def atomic(path: StrPath) -> Iterator[Path]:
         partial.replace(target)
     except OSError as error:
         # A failed write names no file, and a failed open one that the user never chose.
-        if error.errno in _UNWRITABLE and str(error.filename or partial) == str(partial):
-            raise OSError(error.errno, os.strerror(error.errno), str(target)) from None
+        if is_unwritable(error) and str(error.filename or partial) == str(partial):
+            raise OSError(error.errno, error.strerror, str(target)) from None
         raise
     finally:
         with suppress(OSError):

@@ -2,7 +2,6 @@
 
 import fnmatch
 import glob
-import hashlib
 import io
 import os
 import re
@@ -10,9 +9,10 @@ from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from itertools import islice, takewhile
 from pathlib import Path
-from urllib.parse import unquote, urlsplit
 
 from motifarena.errors import InputError
+from motifarena.io.downloads import download_path as download_path
+from motifarena.io.downloads import fetch as fetch
 from motifarena.io.files import StrPath, open_bytes
 
 Source = StrPath | Sequence[StrPath]
@@ -83,37 +83,6 @@ def is_release(text: str) -> bool:
 
 def urls(source: Source) -> list[str]:
     return [part for part in split(source) if is_url(part)]
-
-
-def cache_home() -> Path:
-    """The folder for what is downloaded or indexed once, and shared by a user's studies."""
-    home = os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"
-    return Path(os.environ.get("MOTIFARENA_CACHE") or Path(home, "motifarena")).absolute()
-
-
-def download_path(url: str) -> Path:
-    """Where `url` is kept. Touches neither the network nor the disk."""
-    # The name is kept, since it may tell a SELEX experiment's barcode or a motif's ID.
-    name = re.sub(r"[^\w.+-]", "_", unquote(urlsplit(url).path).rpartition("/")[2])[-200:]
-    folder = hashlib.sha256(url.encode()).hexdigest()[:16]
-    return cache_home() / folder / (name.lstrip(".") or "download")
-
-
-def fetch(url: str) -> Path:
-    """Download `url` unless that has been done. The file appears whole or not at all."""
-    path = download_path(url)
-    if path.exists():
-        return path
-    import ftplib
-
-    import pooch
-
-    pooch.get_logger().setLevel("WARNING")
-    try:
-        pooch.retrieve(url, known_hash=None, fname=path.name, path=path.parent)
-    except (OSError, EOFError, ValueError, ftplib.Error) as error:
-        raise InputError(f"cannot be downloaded: {error}", url) from None
-    return path
 
 
 def read_text(path: StrPath) -> str:
