@@ -1,3 +1,7 @@
+__use_yte__: true
+__definitions__:
+  - from motifarena.study.schedulers import set_up_slurm_polls
+
 executor: slurm
 jobs: 200
 local-cores: 2
@@ -8,4 +12,4 @@ latency-wait: 60
 show-failed-logs: true
 # With sacct, the plugin hangs on a cancelled job, or on a cluster without accounting.
 slurm-status-command: squeue
-slurm-init-seconds-before-status-checks: 10
+slurm-init-seconds-before-status-checks: ?set_up_slurm_polls()

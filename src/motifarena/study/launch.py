@@ -2,11 +2,14 @@
 
 import os
 import re
+import signal
 import subprocess
 import sys
 import tempfile
+import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from typing import NamedTuple
 
 from motifarena.errors import InputError
@@ -19,6 +22,10 @@ _MISUSE = re.compile(r"(?:snakemake|__main__\.py|python\S* -m snakemake): error:
 """The line that follows Snakemake's pages of usage."""
 _STEPS = re.compile(r"(\d+) of (\d+) steps \(")
 _ELSEWHERE = re.compile(r"--(profile|workflow-profile|executor|cores|jobs)(=|$)|-[ecj](\d*|all)$")
+
+
+class Terminated(KeyboardInterrupt):
+    """SIGTERM, which ends a run as Ctrl-C does."""
 
 
 class Outcome(NamedTuple):
@@ -38,6 +45,7 @@ def run_study(
     """Run the workflow with further `options` for Snakemake. `tell` gets each message once."""
     _check_syntax(config)
     with (
+        _stoppable(),
         tempfile.TemporaryFile("w+", errors="replace") as output,
         subprocess.Popen(
             snakemake_command(config, cores, options),
@@ -49,9 +57,12 @@ def run_study(
     ):
         try:
             explained, others = _relay(snakemake.stderr or (), progress, tell)
-        except BaseException:
+        except BaseException as reason:
             # Ctrl-C has reached Snakemake too, and a second one would cut its tidying short.
-            snakemake.terminate()
+            if type(reason) is KeyboardInterrupt:
+                snakemake.terminate()
+            else:
+                _interrupt(snakemake.pid)
             snakemake.communicate()
             raise
         succeeded = snakemake.wait() == 0
@@ -59,6 +70,35 @@ def run_study(
             tell("".join(others).rstrip())
         output.seek(0)
         return Outcome(succeeded, output.read())
+
+
+@contextmanager
+def _stoppable() -> Iterator[None]:
+    """Raise on SIGTERM, and on SIGINT: a script's `&` would make Snakemake ignore that too."""
+
+    def terminated(*_: object) -> None:
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)
+        raise Terminated
+
+    with ExitStack() as restore:
+        if threading.current_thread() is threading.main_thread():
+            handlers: dict[int, Callable[..., object]] = {
+                signal.SIGTERM: terminated,
+                signal.SIGINT: signal.default_int_handler,
+            }
+            for number, handler in handlers.items():
+                restore.callback(signal.signal, number, signal.signal(number, handler))
+        yield
+
+
+def _interrupt(pid: int) -> None:
+    """Do as Ctrl-C does. On SIGTERM, Snakemake would wait for its jobs and cancel none."""
+    import psutil
+
+    snakemake = psutil.Process(pid)
+    for process in [snakemake, *snakemake.children(recursive=True)]:
+        with suppress(psutil.NoSuchProcess):
+            process.send_signal(signal.SIGINT)
 
 
 def snakemake_command(config: StrPath, cores: int | None, options: Sequence[str]) -> list[str]:
