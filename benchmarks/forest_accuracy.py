@@ -8,12 +8,13 @@ from sklearn.metrics import average_precision_score
 
 from benchmarks.timing import SHARED
 from motifarena.forest import evaluation
-from motifarena.forest.alignment import fit_aligner, log_odds
-from motifarena.forest.groups import held_out
+from motifarena.forest.alignment import fit_aligner
 from motifarena.forest.inputs import Source, read_examples
 from motifarena.forest.motifs import one_motif
 from motifarena.forest.structure import published_tables
 from motifarena.genomics.genome import Genome
+from motifarena.genomics.splits import held_out
+from motifarena.models.logodds import log_odds
 from motifarena.study.stages.forest import ModelSettings
 
 SEED = 0

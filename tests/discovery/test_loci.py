@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from motifarena.discovery.loci import SplitPart, agreeing
+from motifarena.discovery.loci import agreeing
 from motifarena.genomics.prepared import Contrast, Intensities
+from motifarena.genomics.splits import SplitPart
 
 INTERVALS = st.lists(st.tuples(st.sampled_from("12"), st.integers(0, 60), st.integers(1, 25)))
 SIDES = SplitPart(False, 0.3, 0), SplitPart(True, 0.3, 0)

@@ -3,9 +3,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from motifarena.forest.alignment import fit_aligner, log_odds
+from motifarena.forest.alignment import fit_aligner
 from motifarena.forest.examples import Examples
 from motifarena.genomics.sequences import decode, encode, reverse_complement
+from motifarena.models.logodds import log_odds
 from motifarena.models.motif import Motif
 from motifarena.models.properties import consensus
 

@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 
 from motifarena.errors import InputError
-from motifarena.forest.groups import held_out
 from motifarena.forest.inputs import Source, kind_of, read_examples
 from motifarena.forest.motifs import one_motif
 from motifarena.genomics.genome import Genome
 from motifarena.genomics.sequences import UNKNOWN, decode, reverse_complement
+from motifarena.genomics.splits import held_out
 from motifarena.study.stages.forest import ModelSettings
 
 
@@ -89,7 +89,7 @@ def test_a_factor_is_picked_by_name_but_ids_are_no_factors(read):
         (bed(12, spacing=5), {}, "make only 1 separate loci"),
         (bed(10, "CRP") + bed(10, "Fis"), {}, "holds several factors: .* one of CRP, Fis"),
         (bed(10, "CRP") + bed(10, "Fis"), {"factor": "FNR"}, "has no site of FNR"),
-        (bed(12, spacing=10_000), {}, "5 of 12 rows lie outside .* another assembly"),
+        (bed(12, spacing=10_000), {}, "5 of the 12 rows lie outside .* another assembly"),
         (bed(12), {"genome": None}, "needs a genome"),
         ([(">a\nACGTAC",)] * 12, {"width": 10}, "shorter than the motif's 10 bases"),
         ([(">a\nNNNNNNNNNNNN",)] * 12, {}, "have no A, C, G or T"),

@@ -3,7 +3,8 @@ import pytest
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import maximum_bipartite_matching
 
-from motifarena.sites.matching import Spans, count_matches
+from motifarena.genomics.intervals import Spans
+from motifarena.sites.matching import count_matches
 
 
 def spans(pairs):

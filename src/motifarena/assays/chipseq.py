@@ -16,7 +16,6 @@ from motifarena.genomics.sequences import Sequences, concatenate
 if TYPE_CHECKING:
     import polars as pl
 
-    from motifarena.genomics.genome import Genome
     from motifarena.io.peaks import Peaks
 
 MAX_SEQUENCE_LENGTH = 1_000_000
@@ -176,6 +175,7 @@ def _too_few(count: int, settings: ChipseqSettings) -> _Regions | None:
 def _windows(
     peaks: "Peaks", path: Path, settings: ChipseqSettings, resources: Resources
 ) -> _Regions:
+    from motifarena.genomics.assembly import check_assembly
     from motifarena.genomics.controls import gc_matched_windows
     from motifarena.genomics.genome import Genome
 
@@ -189,8 +189,7 @@ def _windows(
     kept = np.flatnonzero(fits)[: settings.top_peaks]
     tried = int(kept[-1]) + 1 if len(kept) == settings.top_peaks else len(fits)
     dropped = tried - len(kept)
-    if not len(kept) or dropped / tried > settings.max_dropped:
-        raise InputError(_mismatch(names[:tried][~fits[:tried]].tolist(), tried, genome), path)
+    check_assembly(genome, names[:tried], fits[:tried], path, "best peaks", settings.max_dropped)
 
     positives, *shifted = (
         Sequences.from_rows(genome.windows(names[kept], starts[kept] + move, width))
@@ -202,12 +201,3 @@ def _windows(
         gc_matched = gc_matched_windows(genome, positives, peaks.table, rng)
     summary = Summary("ok", "", len(fits), len(kept), dropped, ranked_by=peaks.ranked_by)
     return _Regions(positives, summary, concatenate(shifted) if shifted else None, gc_matched)
-
-
-def _mismatch(contigs: list[str], tried: int, genome: "Genome") -> str:
-    lacking = [name for name in dict.fromkeys(contigs) if genome.resolve(name) is None]
-    example = f", which has no {', '.join(lacking[:3])}" if lacking else ""
-    return (
-        f"{len(contigs):,} of the {tried:,} best peaks lie outside {genome.path}{example}: "
-        "the peaks probably belong to another assembly"
-    )

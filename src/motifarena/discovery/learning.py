@@ -9,10 +9,11 @@ import polars as pl
 
 from motifarena.assays import chipseq
 from motifarena.assays.store import load_summary, save_prepared
-from motifarena.discovery.loci import PEAK_WIDTH, SplitPart, agreeing
+from motifarena.discovery.loci import PEAK_WIDTH, agreeing
 from motifarena.discovery.search import Discovery, find_motifs
 from motifarena.errors import InputError
 from motifarena.genomics.prepared import Contrast, Intensities, Prepared, Summary
+from motifarena.genomics.splits import SplitPart
 from motifarena.io.peaks import read_peaks
 from motifarena.io.sources import expand
 from motifarena.models.fitting.training_set import MIN_SEQUENCES, training_set_of

@@ -5,6 +5,7 @@ to trust that. So each training example is placed and scored by a matrix that la
 """
 
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -14,11 +15,11 @@ from motifarena.arrays import Floats, Integers
 from motifarena.forest.examples import Examples
 from motifarena.forest.standings import standings
 from motifarena.genomics.sequences import Codes
-from motifarena.kernels._forest import best_placements, expected_counts
+from motifarena.kernels._forest import best_placements
+from motifarena.models.fitting.one_site import counts_by_group, fit_one_site
+from motifarena.models.logodds import log_odds
 from motifarena.models.motif import Matrix
 
-PSEUDOSITES = 2
-ROUNDS = 20
 SEEDS, SEED_LENGTH = 2, 6
 CLEAR_GAIN = 2
 
@@ -48,13 +49,6 @@ class Aligner:
         return Aligned(windows, weights[columns, windows[:, self.flank + columns]].sum(axis=1))
 
 
-def log_odds(counts: Matrix, background: Floats) -> Floats:
-    """(..., width, 5) weights of (..., width, 4) counts. An unknown base scores the average."""
-    smoothed = counts + PSEUDOSITES * background
-    weights = np.log(smoothed / smoothed.sum(axis=-1, keepdims=True) / background)
-    return np.concatenate([weights, (weights * background).sum(axis=-1, keepdims=True)], axis=-1)
-
-
 def fit_aligner(examples: Examples) -> tuple[Aligner, Aligned, Floats]:
     """Also gives the examples aligned, and the motif's score of each."""
     bases = np.bincount(examples.strands[~examples.labels].ravel(), minlength=4)[:4] + 1
@@ -66,7 +60,7 @@ def fit_aligner(examples: Examples) -> tuple[Aligner, Aligned, Floats]:
         windows, scores = _place(examples, log_odds(motif[None], background), np.zeros_like(groups))
     columns = np.arange(examples.width)
     cores = windows[:, examples.flank + columns]
-    counts = _counts_by_group(cores[examples.labels], groups[examples.labels], groups.max() + 1)
+    counts = counts_by_group(cores[examples.labels], groups[examples.labels], groups.max() + 1)
     pwm_scores = _without_each(counts, background)[groups[:, None], columns, cores].sum(axis=1)
     aligner = Aligner(motif, counts.sum(axis=0), background, examples.flank)
     return aligner, Aligned(windows, pwm_scores), scores
@@ -83,14 +77,12 @@ def _build_motif(examples: Examples, background: Floats) -> tuple[Matrix, Codes,
     """Expectation-maximisation from the sites as they are given, and from a few enriched words."""
     sites, count = examples.take(examples.labels), examples.groups.max() + 1
     middle = (sites.rows.shape[1] - sites.width) // 2
-    as_given = _counts_by_group(sites.rows[:, middle : middle + sites.width], sites.groups, count)
+    as_given = counts_by_group(sites.rows[:, middle : middle + sites.width], sites.groups, count)
     seeds = [np.tile(log_odds(seed, background), (count, 1, 1)) for seed in _seeds(examples)]
-    found = []
-    for weights in (_without_each(as_given, background), *seeds):
-        for _ in range(ROUNDS):
-            counts = expected_counts(sites.strands, sites.reaches, weights, sites.groups)[..., :4]
-            weights = _without_each(counts, background)
-        found.append((counts.sum(axis=0), *_place(examples, weights, examples.groups)))
+    weights_of, found = partial(_without_each, background=background), []
+    for weights in (weights_of(as_given), *seeds):
+        counts = fit_one_site(sites.strands, sites.reaches, sites.groups, weights, weights_of)
+        found.append((counts.sum(axis=0), *_place(examples, weights_of(counts), examples.groups)))
     ranks = [standings(scores, examples.labels) for _, _, scores in found]
     best = int(np.argmax([each.auc for each in ranks]))
     # The given frame is the one that users know: only a clear gain is worth leaving it.
@@ -116,12 +108,6 @@ def _seeds(examples: Examples) -> list[Matrix]:
         seed[(examples.width - k) // 2 + np.arange(k), np.unravel_index(index, surprise.shape)] = 10
         seeds.append(seed)
     return seeds
-
-
-def _counts_by_group(cores: Codes, groups: Integers, count: int) -> Matrix:
-    counts = np.zeros((count, cores.shape[1], 5))
-    np.add.at(counts, (groups[:, None], np.arange(cores.shape[1]), cores), 1)
-    return counts[..., :4]
 
 
 def _without_each(counts: Matrix, background: Floats) -> Floats:

@@ -8,10 +8,10 @@ from sklearn.metrics import average_precision_score, roc_curve
 
 from motifarena.arrays import Mask
 from motifarena.forest.examples import Examples
-from motifarena.forest.groups import FOLDS, held_out
 from motifarena.forest.standings import standings
 from motifarena.forest.structure import Table
 from motifarena.forest.training import FORESTS, Trainer
+from motifarena.genomics.splits import FOLDS, held_out
 from motifarena.parallel import Progress, thread_map
 from motifarena.study.stages.forest import ModelSettings
 

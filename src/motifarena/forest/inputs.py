@@ -11,10 +11,11 @@ import polars as pl
 from motifarena.arrays import Integers
 from motifarena.errors import InputError
 from motifarena.forest.examples import Examples, cut
-from motifarena.forest.groups import FOLDS, group_sites
-from motifarena.forest.negatives import genomic_negatives, shuffled_negatives
+from motifarena.genomics.assembly import on_genome
+from motifarena.genomics.controls import genomic_negatives, shuffled_negatives
 from motifarena.genomics.genome import Genome
 from motifarena.genomics.sequences import UNKNOWN, Codes, concatenate, reverse_complement
+from motifarena.genomics.splits import FOLDS, group_sites
 from motifarena.io.fasta import read_fasta
 from motifarena.io.files import StrPath
 from motifarena.io.intervals import read_intervals
@@ -29,7 +30,7 @@ SITE_LENGTHS = range(4, 51)
 """Intervals whose median length is shorter are summits, and those that are longer are peaks."""
 SITE_SLACK, PEAK_SLACK = 3, 50
 LONGEST_WIDTH, USUAL_WIDTH = 30, 16
-MAX_UNUSABLE = 0.1
+MAX_MASKED = 0.1
 _NO_INTERVALS = pl.DataFrame(schema={"sequence": pl.String, "start": pl.Int64, "end": pl.Int64})
 
 
@@ -189,26 +190,15 @@ def _fetch(
 
 
 def _check_legible(rows: Codes, source: Source) -> None:
-    if (blank := (rows == UNKNOWN).all(axis=1).sum()) > MAX_UNUSABLE * len(rows):
+    if (blank := (rows == UNKNOWN).all(axis=1).sum()) > MAX_MASKED * len(rows):
         cause = f"{blank:,} of the {len(rows):,} sites have no A, C, G or T: are they masked?"
         raise InputError(cause, source.paths[0])
 
 
 def _on_genome(intervals: pl.DataFrame, source: Source) -> pl.DataFrame:
-    """The intervals that the genome holds, under its own names for the contigs."""
-    genome, path = source.genome, source.paths[0]
-    if genome is None:
-        raise InputError("holds positions, so it needs a genome", path)
-    contigs, starts, ends = (intervals[name].to_numpy() for name in ("sequence", "start", "end"))
-    held = genome.holds(contigs, starts, ends)
-    if (off := int((~held).sum())) > MAX_UNUSABLE * len(held):
-        first = f"{contigs[held.argmin()]}:{starts[held.argmin()]}"
-        cause = f"{off:,} of {len(held):,} rows lie outside {genome.path}, such as {first}"
-        raise InputError(f"{cause}: they probably belong to another assembly", path)
-    if off:
-        log.warning("%s: %d rows lie outside %s, and are left out", path, off, genome.path)
-    names = {name: genome.resolve(name) for name in set(contigs[held])}
-    return intervals.filter(held).with_columns(pl.col("sequence").replace(names))
+    if source.genome is None:
+        raise InputError("holds positions, so it needs a genome", source.paths[0])
+    return on_genome(intervals, source.genome, source.paths[0])
 
 
 def _check_count(count: int, what: str, source: Source) -> None:

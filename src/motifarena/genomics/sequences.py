@@ -1,6 +1,6 @@
 """The one sequence encoding: a byte a base, all sequences of a set end to end."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Self
@@ -89,3 +89,8 @@ def concatenate(sets: Sequence[Sequences]) -> Sequences:
     """The sequences of several sets in one, without their names."""
     offsets = np.cumsum(np.concatenate([[0], *(each.lengths for each in sets)]))
     return Sequences(np.concatenate([each.codes for each in sets]), offsets)
+
+
+def as_bytes(sequences: Sequences) -> Iterator[bytes]:
+    codes = sequences.codes.tobytes()
+    return (codes[start:end] for start, end in pairwise(sequences.offsets.tolist()))

@@ -10,6 +10,7 @@ import numpy as np
 import polars as pl
 
 from motifarena.errors import InputError
+from motifarena.genomics.intervals import Spans
 from motifarena.genomics.sequences import UNKNOWN, decode
 from motifarena.genomics.shuffle import shuffle_bases, shuffle_known
 from motifarena.io.files import StrPath, atomic
@@ -23,7 +24,6 @@ from motifarena.sites.defaults import LOOSEST, PVALUES
 from motifarena.sites.file_counts import count_file
 from motifarena.sites.known import assign, read_known
 from motifarena.sites.learning import learn_by_fold
-from motifarena.sites.matching import Spans
 from motifarena.sites.motif_counts import Contestant
 from motifarena.sites.regions import Regions
 

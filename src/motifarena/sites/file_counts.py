@@ -5,10 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 import polars as pl
 
+from motifarena.genomics.intervals import Spans
 from motifarena.io.files import StrPath
 from motifarena.results.site_accuracy import ConfusionCounts
 from motifarena.sites.known import assign, names_in
-from motifarena.sites.matching import Spans, count_matches
+from motifarena.sites.matching import count_matches
 from motifarena.sites.predictions import read_predictions
 from motifarena.sites.regions import Regions
 

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Mapping, Sequence
 import polars as pl
 
 from motifarena.errors import InputError
+from motifarena.genomics.intervals import Spans
 from motifarena.io.files import StrPath
 from motifarena.io.intervals import read_intervals
 from motifarena.io.motifs.names import named_genes
-from motifarena.sites.matching import Spans
 from motifarena.sites.regions import Regions
 from motifarena.wording import first_few
 

@@ -6,22 +6,16 @@ fold's tiles only, and is learnt from the sites that are nowhere near them.
 
 import numpy as np
 
-from motifarena.arrays import Integers
+from motifarena.genomics.intervals import Spans
 from motifarena.genomics.sequences import Codes, reverse_complement
+from motifarena.genomics.splits import FOLDS, clear_of_fold
 from motifarena.models.motif import MAX_LENGTH, Motif
 from motifarena.sites.background import Background
-from motifarena.sites.matching import Spans
 from motifarena.sites.regions import Regions
 
-FOLDS = 5
-TILE = 1000
 FEWEST_SITES = 2
 MOST_SITES = 1000
 ROUNDS = 20
-
-
-def fold_of(positions: Integers, folds: int) -> Integers:
-    return positions // TILE % folds
 
 
 def learn_by_fold(known: Spans, regions: Regions, background: Background) -> list[Motif]:
@@ -31,10 +25,9 @@ def learn_by_fold(known: Spans, regions: Regions, background: Background) -> lis
     stride = -(-len(known.starts) // MOST_SITES)
     starts, ends = known.starts[::stride], known.ends[::stride]
     stretches = np.array([regions.around(centre, flank) for centre in (starts + ends) // 2])
-    first_tile, last_tile = (starts - 2 * flank) // TILE, (ends + 2 * flank) // TILE
     motifs = []
     for fold in range(FOLDS):
-        far = (fold - first_tile) % FOLDS > last_tile - first_tile
+        far = clear_of_fold(Spans(starts - 2 * flank, ends + 2 * flank), fold)
         if far.sum() < FEWEST_SITES:
             return []
         motifs.append(align(stretches[far], width, background))

@@ -7,14 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from motifarena.arrays import Integers
+from motifarena.genomics.intervals import Spans, overlapping_pairs
 
 OVERLAP_PERCENT = 70
 """Of the shorter of a prediction and a site."""
-
-
-class Spans(NamedTuple):
-    starts: Integers
-    ends: Integers
 
 
 class Counts(NamedTuple):
@@ -55,14 +51,9 @@ def count_matches(predicted: Spans, cluster: Integers, known: Spans) -> Counts:
 
 def _overlaps(predicted: Spans, known: Spans) -> tuple[Integers, Integers]:
     """Every span and site that overlap enough."""
-    first = np.maximum.accumulate(known.ends).searchsorted(predicted.starts, "right")
-    nearby = (known.starts.searchsorted(predicted.ends) - first).clip(0)
-    spans = np.repeat(np.arange(len(first)), nearby)
-    sites = np.arange(len(spans)) + (first + nearby - nearby.cumsum())[spans]
-    starts = np.stack([predicted.starts[spans], known.starts[sites]])
-    ends = np.stack([predicted.ends[spans], known.ends[sites]])
-    shared = ends.min(axis=0) - starts.max(axis=0)
-    enough = (shared > 0) & (100 * shared >= OVERLAP_PERCENT * (ends - starts).min(axis=0))
+    spans, sites, shared = overlapping_pairs(predicted, known)
+    lengths = (predicted.ends - predicted.starts)[spans], (known.ends - known.starts)[sites]
+    enough = 100 * shared >= OVERLAP_PERCENT * np.minimum(*lengths)
     return spans[enough], sites[enough]
 
 

@@ -5,13 +5,14 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 
 from motifarena.arrays import Integers
+from motifarena.genomics.intervals import Spans
 from motifarena.genomics.sequences import Sequences
+from motifarena.genomics.splits import fold_of
 from motifarena.models.motif import Motif
 from motifarena.results.site_accuracy import ConfusionCounts
 from motifarena.sites.background import Background
 from motifarena.sites.chains import Chainer
-from motifarena.sites.learning import fold_of
-from motifarena.sites.matching import Spans, count_matches
+from motifarena.sites.matching import count_matches
 from motifarena.sites.scanner import Scanner, join
 from motifarena.sites.weights import fimo_weights, mcast_weights
 

@@ -1,19 +1,17 @@
 """The part of a genome under study, with its contigs laid end to end on one axis."""
 
-import logging
 from collections.abc import Iterator
 
 import numpy as np
 import polars as pl
 
 from motifarena.arrays import Integers
-from motifarena.errors import InputError
+from motifarena.genomics.assembly import on_contigs
 from motifarena.genomics.genome import Genome
+from motifarena.genomics.intervals import Spans, merge
 from motifarena.genomics.sequences import Codes, Sequences
 from motifarena.io.files import StrPath
 from motifarena.io.intervals import read_intervals
-
-log = logging.getLogger(__name__)
 
 
 class Regions:
@@ -32,9 +30,7 @@ class Regions:
             rows = self._on_axis(read_intervals(regions), regions).sort("start")
             # The regions' own names for contigs, so that results can be joined with their file.
             self._spellings = dict(rows.select("contig", "sequence").iter_rows())
-            starts, reach = rows["start"].to_numpy(), rows["end"].cum_max().to_numpy()
-            apart = starts[1:] >= reach[:-1]
-            self.starts, self.ends = starts[np.append(True, apart)], reach[np.append(apart, True)]
+            (self.starts, self.ends), _ = merge(Spans(*rows["start", "end"].to_numpy().T))
         self.size = int((self.ends - self.starts).sum())
 
     def place(self, rows: pl.DataFrame, path: StrPath) -> pl.DataFrame:
@@ -66,21 +62,8 @@ class Regions:
         return self.genome.padded(self._contigs[number], start, 2 * flank)
 
     def _on_axis(self, rows: pl.DataFrame, path: StrPath) -> pl.DataFrame:
-        fasta = self.genome.path
-        numbers = {
-            name: self._numbers.get(self.genome.resolve(name) or "")
-            for name in rows["sequence"].unique()
-        }
-        contig = pl.col("sequence").replace_strict(numbers, return_dtype=pl.Int64)
-        held = rows.with_columns(contig=contig).drop_nulls("contig")
-        if len(rows) and held.is_empty():
-            raise InputError(f"no row lies on a sequence of {fasta}", path)
-        if absent := len(rows) - len(held):
-            log.warning("%s: left out %d rows on sequences that %s lacks", path, absent, fasta)
-        left, right = (self._bounds[held["contig"].to_numpy() + side] for side in (0, 1))
-        beyond = held.filter(held["start"].to_numpy() + left >= right)
-        if len(beyond):
-            cause = f"starts beyond the end of {beyond['sequence'][0]}: is it of another assembly?"
-            raise InputError(cause, path, beyond["line"][0])
-        ends = np.minimum(held["end"].to_numpy() + left, right)
-        return held.with_columns(start=held["start"].to_numpy() + left, end=ends)
+        held = on_contigs(rows, self.genome, path)
+        number = pl.col("contig").replace_strict(self._numbers, return_dtype=pl.Int64)
+        held = held.with_columns(number)
+        origins = pl.Series(self._bounds[held["contig"].to_numpy()])
+        return held.with_columns(pl.col("start", "end") + origins)

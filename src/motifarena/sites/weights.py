@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motifarena.kernels._sites import loss_distribution
+from motifarena.models.logodds import odds
 from motifarena.models.motif import Matrix, Motif
 from motifarena.sites.background import Background
 
@@ -34,9 +35,8 @@ class Weights(NamedTuple):
 def fimo_weights(motifs: Sequence[Motif], background: Background) -> list[Weights]:
     weights = []
     for motif in motifs:
-        sites = motif.nsites or DEFAULT_NSITES
-        smoothed = (sites * motif.frequencies + PSEUDOCOUNT * background) / (sites + PSEUDOCOUNT)
-        bits = np.log2(smoothed / background)
+        counts = (motif.nsites or DEFAULT_NSITES) * motif.frequencies
+        bits = np.log2(odds(counts, background, PSEUDOCOUNT))
         weights.append(_rounded(bits, bits.min(), bits.max()))
     return weights
 

@@ -1,7 +1,8 @@
 """Fitting a matrix to sequences.
 
 A `training_set` is what any assay gives to learn from, and a `pool` scores its windows. `em` grows
-a matrix by likelihood; `refinement` then climbs one of the `objectives` with `lbfgs`.
+a matrix by likelihood; `refinement` then climbs one of the `objectives` with `lbfgs`. `one_site`
+aligns sites that are already roughly placed.
 """
 
 MIN_WIDTH = 6

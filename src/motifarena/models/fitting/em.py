@@ -13,6 +13,7 @@ from motifarena.arrays import Floats
 from motifarena.genomics.sequences import UNKNOWN, Codes, Sequences, reverse_complement
 from motifarena.models.fitting import MIN_WIDTH
 from motifarena.models.fitting.pool import Pool, Sites
+from motifarena.models.logodds import odds
 from motifarena.models.motif import Matrix
 
 REACH = 12
@@ -76,9 +77,7 @@ class Grower:
         return Model(matrix[best_stretch(gains, self.max_width)], model.bound)
 
     def _smooth(self, counts: Matrix) -> Matrix:
-        smoothed = counts + 2 * self._composition
-        matrix: Matrix = smoothed / smoothed.sum(axis=1, keepdims=True)
-        return matrix
+        return odds(counts, self._composition) * self._composition
 
 
 def best_stretch(gains: Floats, max_width: int) -> slice:

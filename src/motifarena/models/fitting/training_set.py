@@ -1,14 +1,13 @@
 """What motifs are learnt from, whatever the assay."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from itertools import pairwise
 
 import numpy as np
 
 from motifarena.errors import InputError
 from motifarena.genomics.prepared import Contrast, Intensities
-from motifarena.genomics.sequences import UNKNOWN, Sequences
+from motifarena.genomics.sequences import UNKNOWN, Sequences, as_bytes
 from motifarena.models.fitting import MIN_WIDTH
 from motifarena.models.fitting.pool import Pool
 from motifarena.models.motif import Matrix
@@ -79,11 +78,6 @@ def erase_sites(training_set: TrainingSet, matrix: Matrix, rng: np.random.Genera
 
     # A probe stays bright once its site is gone, so a further motif is not fitted to intensities.
     return replace(training_set.map(erase), array=None)
-
-
-def as_bytes(sequences: Sequences) -> Iterator[bytes]:
-    codes = sequences.codes.tobytes()
-    return (codes[start:end] for start, end in pairwise(sequences.offsets.tolist()))
 
 
 def _slice(sequences: Sequences, first: int, end: int) -> Sequences:

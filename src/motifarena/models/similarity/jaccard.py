@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from motifarena.arrays import Floats
 from motifarena.errors import InputError
 from motifarena.kernels._jaccard import WordSets
+from motifarena.models.logodds import odds
 from motifarena.models.motif import Motif
 from motifarena.models.similarity.settings import SimilaritySettings
 
@@ -30,10 +31,8 @@ def word_sets(
 def losses(motif: Motif, background: Floats, discretisation: float) -> NDArray[np.intc]:
     """(length, 4): how far each integer weight falls below the best at its position."""
     counts = motif.counts()
-    totals = counts.sum(axis=1, keepdims=True)
-    pseudocounts = np.log(np.maximum(totals, 2))
-    odds = (counts + pseudocounts * background) / ((totals + pseudocounts) * background)
-    weights = np.ceil(discretisation * np.log(odds))
+    pseudosites = np.log(np.maximum(counts.sum(axis=1, keepdims=True), 2))
+    weights = np.ceil(discretisation * np.log(odds(counts, background, pseudosites)))
     shortfalls: Floats = weights.max(axis=1, keepdims=True) - weights
     if (score_range := shortfalls.max(axis=1).sum()) > MAX_SCORE_RANGE:
         raise InputError(
