@@ -18,5 +18,5 @@ SCORING_VERSION = 2
 DISCOVERY_VERSION = 1
 """Raised whenever the same data come to give other motifs."""
 
-FOREST_VERSION = 1
+FOREST_VERSION = 2
 """Raised whenever the same data come to give other forests."""

@@ -4,18 +4,21 @@ The genome is cut into tiles that are dealt to the folds in turn. A fold's motif
 fold's tiles only, and is learnt from the sites that are nowhere near them.
 """
 
+from functools import partial
+
 import numpy as np
 
 from motifarena.genomics.intervals import Spans
 from motifarena.genomics.sequences import Codes, reverse_complement
 from motifarena.genomics.splits import FOLDS, clear_of_fold
+from motifarena.models.fitting.one_site import counts_by_group, fit_one_site
+from motifarena.models.logodds import log_odds
 from motifarena.models.motif import MAX_LENGTH, Motif
 from motifarena.sites.background import Background
 from motifarena.sites.regions import Regions
 
 FEWEST_SITES = 2
 MOST_SITES = 1000
-ROUNDS = 20
 
 
 def learn_by_fold(known: Spans, regions: Regions, background: Background) -> list[Motif]:
@@ -24,7 +27,9 @@ def learn_by_fold(known: Spans, regions: Regions, background: Background) -> lis
     flank = width // 2 + width // 4 + 1
     stride = -(-len(known.starts) // MOST_SITES)
     starts, ends = known.starts[::stride], known.ends[::stride]
+    # A motif of odd width needs a row of odd length, to lie in the middle on both strands.
     stretches = np.array([regions.around(centre, flank) for centre in (starts + ends) // 2])
+    stretches = stretches[:, width % 2 :]
     motifs = []
     for fold in range(FOLDS):
         far = clear_of_fold(Spans(starts - 2 * flank, ends + 2 * flank), fold)
@@ -35,19 +40,11 @@ def learn_by_fold(known: Spans, regions: Regions, background: Background) -> lis
 
 
 def align(stretches: Codes, width: int, background: Background) -> Motif:
-    """Expectation-maximisation with one site, on either strand, in each row of codes."""
-    both = np.stack([stretches, reverse_complement(stretches)], axis=1)
-    windows = np.lib.stride_tricks.sliding_window_view(both, width, axis=2)
-    placements = windows.shape[2]
-    # Cells of a (width, 5) table, whose last column takes the unknown bases.
-    cells = windows.reshape(len(stretches), -1, width) + 5 * np.arange(width)
-    beliefs = np.zeros(cells.shape[:2])
-    beliefs[:, placements // 2] = 1
-    for _ in range(ROUNDS):
-        seen = np.bincount(cells.ravel(), beliefs.repeat(width), 5 * width)
-        counts = background + seen.reshape(-1, 5)[:, :4]
-        log_odds = np.log(counts / counts.sum(axis=1, keepdims=True) / background)
-        scores = np.pad(log_odds, ((0, 0), (0, 1))).ravel()[cells].sum(axis=2)
-        beliefs = np.exp(scores - scores.max(axis=1, keepdims=True))
-        beliefs /= beliefs.sum(axis=1, keepdims=True)
-    return Motif("learnt", counts, nsites=len(stretches))
+    """The motif of one site in each row of codes, starting from the sites in their middles."""
+    reach = (stretches.shape[1] - width) // 2
+    strands = np.stack([stretches, reverse_complement(stretches)], axis=1)
+    reaches, one_group = np.full(len(stretches), reach), np.zeros(len(stretches), np.int64)
+    weights_of = partial(log_odds, background=background)
+    as_given = counts_by_group(stretches[:, reach : reach + width], one_group, 1)
+    (counts,) = fit_one_site(strands, reaches, one_group, weights_of(as_given), weights_of)
+    return Motif("learnt", counts + background, nsites=len(stretches))
