@@ -18,7 +18,7 @@ TOPICS = {
     "selection": "Ranks, analyses and queries",
     "report": "The report",
     "clustering": "Comparison and clustering",
-    "sites": "Scanning and judging sites",
+    "sites": "Scanning and evaluating sites",
     "discovery": "Discovery",
     "forest": "Forests",
     "rehearsal": "The paper's study, rehearsed",

@@ -111,8 +111,8 @@ def functions(motifs, large):
     clusters = time_call(partial(scan_clusters, motifs[:10], large, threads=1)).cpu
     floor = f"floor: {sites:.2f} for the single sites alone"
     row("`scan_clusters`, 10 motifs over 50 Mb", f"{clusters:.2f} CPU s", floor)
-    judging = time_call(partial(evaluate_sites, ECOLI_SITES, ECOLI, threads=1)).cpu
-    row("`evaluate_sites`, 8 factors of *E. coli*, cross-validated", f"{judging:.2f} CPU s")
+    evaluating = time_call(partial(evaluate_sites, ECOLI_SITES, ECOLI, threads=1)).cpu
+    row("`evaluate_sites`, 8 factors of *E. coli*, cross-validated", f"{evaluating:.2f} CPU s")
 
 
 def main():

@@ -53,7 +53,7 @@ def test_tools_are_named_by_a_prefix_or_by_their_source():
         by_name(["a=x.bed", "a=y.bed"])
 
 
-def test_the_stage_scans_and_judges(cli, example, tmp_path):
+def test_the_stage_scans_and_evaluates(cli, example, tmp_path):
     folder = shutil.copytree(example, tmp_path / "study", symlinks=True)
     with (folder / "config.yaml").open("a") as config:
         config.write("sites: {known: example/sites.bed, clusters: true, learn: true}\n")

@@ -1,6 +1,6 @@
 import polars as pl
 
-from motifarena.discovery.comparison import compare, judges_of
+from motifarena.discovery.comparison import compare, held_out_pairings
 
 OUTCOMES = pl.DataFrame(
     [
@@ -16,8 +16,8 @@ OUTCOMES = pl.DataFrame(
 ).with_columns(metric=pl.lit("auc"), learnt=7, held_out=3, message=pl.lit(""))
 
 
-def test_a_part_judges_its_genes_motifs_unless_they_may_have_seen_it():
-    pairs = " ".join(map("".join, judges_of(OUTCOMES).rows()))
+def test_a_part_tests_its_genes_motifs_unless_they_may_have_seen_it():
+    pairs = " ".join(map("".join, held_out_pairings(OUTCOMES).rows()))
     assert pairs == "aa ab ba bb bd cc db dd ee"
 
 

@@ -9,7 +9,7 @@ from motifarena.genomics.prepared import Contrast, Intensities
 from motifarena.genomics.splits import SplitPart
 
 INTERVALS = st.lists(st.tuples(st.sampled_from("12"), st.integers(0, 60), st.integers(1, 25)))
-SIDES = SplitPart(False, 0.3, 0), SplitPart(True, 0.3, 0)
+PARTS = SplitPart(False, 0.3, 0), SplitPart(True, 0.3, 0)
 
 
 def peaks_of(intervals, prefix=""):
@@ -30,18 +30,18 @@ def test_agreeing_peaks_are_those_that_overlap(ours, theirs):
 
 def test_no_list_learns_from_a_base_that_another_holds_out(rng):
     one, other = ([("1", int(at), 1) for at in rng.integers(5e6, size=4000)] for _ in range(2))
-    learnt = SIDES[0].peaks(peaks_of(one, "chr"), reach=600)["centre"].to_numpy()
-    held_out = SIDES[1].peaks(peaks_of(other), reach=600)["centre"].to_numpy()
+    learnt = PARTS[0].peaks(peaks_of(one, "chr"), reach=600)["centre"].to_numpy()
+    held_out = PARTS[1].peaks(peaks_of(other), reach=600)["centre"].to_numpy()
     assert np.abs(learnt[:, None] - held_out).min() > 2 * 600
     assert len(held_out) / 4000 == pytest.approx(0.28, abs=0.06)
     assert len(learnt) / 4000 == pytest.approx(0.67, abs=0.06)
 
 
-def test_a_sequence_falls_on_one_side_wherever_it_occurs(simulate):
+def test_a_sequence_falls_in_one_part_wherever_it_occurs(simulate):
     probes = simulate(2000, 20)
     array = Intensities(probes, np.arange(2000.0))
-    learnt = SIDES[0].data(array)
-    held_out = SIDES[1].data(Contrast(probes.take(np.arange(2000)[::-1]), probes))
+    learnt = PARTS[0].data(array)
+    held_out = PARTS[1].data(Contrast(probes.take(np.arange(2000)[::-1]), probes))
     assert sorted(learnt.probes.strings() + held_out.positives.strings()) == sorted(
         probes.strings()
     )

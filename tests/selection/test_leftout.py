@@ -2,7 +2,7 @@ import polars as pl
 import pytest
 
 
-def test_the_choice_never_sees_what_it_is_judged_on(random_study, long_table):
+def test_the_choice_never_sees_what_it_is_evaluated_on(random_study, long_table):
     table = random_study.table("left_out")
     assert set(table["left_out"]) == {"experiment", "assay"}
     for row in table.to_dicts():
@@ -18,5 +18,5 @@ def test_the_choice_never_sees_what_it_is_judged_on(random_study, long_table):
         assert row["value"] == pytest.approx(held["value"].mean())
 
 
-def test_only_genes_with_several_passing_experiments_are_judged(told):
+def test_only_genes_with_several_passing_experiments_are_evaluated(told):
     assert set(told.table("left_out")["gene"]) == {"MAX"}

@@ -67,15 +67,15 @@ def test_scores_become_thresholds_and_tools_are_ranked(saved, known, fasta):
     assert rank_tools(table).select("tool", "threshold").rows() == [("good", 9), ("poor", None)]
 
 
-def test_clusters_of_several_motifs_are_judged_together(saved, known, fasta, motif_of):
+def test_clusters_of_several_motifs_are_evaluated_together(saved, known, fasta, motif_of):
     rows = [
         ("chr1", 0, 110, "M1,M2", 5, ".", 0, 110, 0, 2, "10,10", "0,100"),
         ("chr1", 200, 260, "M1", 5, ".", 200, 260, 0, 2, "10,10", "0,50"),
     ]
     motifs = [motif_of(WORD, "M1", "A"), motif_of(WORD, "M2", "A")]
     table = evaluate_sites(known, fasta, motifs, {"file": saved("clusters.bed", rows)})
-    judged = table.filter(tool="file", gene="A")
-    assert judged.select("kind", *COUNTS).rows() == [("cluster", 4, 2, 1, 1, 2)]
+    evaluated = table.filter(tool="file", gene="A")
+    assert evaluated.select("kind", *COUNTS).rows() == [("cluster", 4, 2, 1, 1, 2)]
 
 
 def test_only_what_lies_within_the_regions_counts(saved, known, fasta):
@@ -105,7 +105,7 @@ def study(saved, planted):
     ("kind", "search", "name"),
     [("single", SiteSearch, "hits.tsv"), ("cluster", ClusterSearch, "clusters.bed")],
 )
-def test_a_collection_is_judged_like_the_files_of_its_scan(
+def test_a_collection_is_evaluated_like_the_files_of_its_scan(
     study, motif_of, tmp_path, kind, search, name
 ):
     (known, fasta), motif = study, motif_of(WORD, "M1", "ABC::DEF")
@@ -139,7 +139,7 @@ def test_learnt_motifs_find_planted_sites_whatever_the_threads(study):
     assert_frame_equal(table, evaluate_sites(*study, pvalues=[1e-7], threads=3))
 
 
-def test_a_learnt_motif_has_not_seen_the_sites_that_it_is_judged_on(saved, planted):
+def test_a_learnt_motif_has_not_seen_the_sites_that_it_is_evaluated_on(saved, planted):
     # A motif of ten random sites would find them all, if it had seen them.
     rows = [("chr1", start, start + 30, "X") for start in range(990, 11_000, 1001)]
     fasta = saved("random.fa", {"chr1": planted(12_000)})

@@ -113,7 +113,7 @@ def cluster(
     ] = None,
     rule: Annotated[
         str | None,
-        Option(help="Judge the pairs between a branch's halves, or all within it [between]."),
+        Option(help="Test the pairs between a branch's halves, or all within it [between]."),
     ] = None,
     min_cor: Annotated[
         float | None, Option(help="A cluster's least correlation [0.6 between, 0.75 within].")

@@ -104,7 +104,9 @@ def sites(
     factor: Annotated[
         str | None,
         typer.Option(
-            "--factor", "--gene", help="Judge only this factor's sites; all, if none has its name."
+            "--factor",
+            "--gene",
+            help="Evaluate only this factor's sites; all, if none has its name.",
         ),
     ] = None,
     pvalue: Annotated[
@@ -120,9 +122,9 @@ def sites(
     seed: Seed = 0,
     cores: Cores = None,
 ) -> None:
-    """Judge motifs and other tools' predictions against known sites.
+    """Evaluate motifs and other tools' predictions against known sites.
 
-    With neither, motifs are learnt from the known sites and judged by cross-validation.
+    With neither, motifs are learnt from the known sites and evaluated by cross-validation.
     """
     from motifarena.io.sources import files_of, one_file
     from motifarena.results.site_accuracy import rank_tools
@@ -138,7 +140,7 @@ def sites(
     if write_shuffled:
         evaluation.write_shuffled(genome, write_shuffled, regions=regions, seed=seed)
         say(f"Wrote the shuffled sequence to {write_shuffled}")
-    with progress_bar("Judging") as progress:
+    with progress_bar("Evaluating") as progress:
         table = evaluation.evaluate_sites(
             known,
             genome,

@@ -18,7 +18,7 @@ class Tree:
     """Nodes 0 to count − 1 are the motifs, and each later node joins two earlier ones.
 
     `order` lists the motifs as the tree is drawn; a node covers `order[begins[node]:ends[node]]`.
-    `summaries` holds, by metric, what each node is judged on.
+    `summaries` holds, by metric, what each node is measured on.
     """
 
     def __init__(self, distances: Distances, lengths: Integers, linkage: str, rule: str) -> None:

@@ -3,8 +3,8 @@
 import polars as pl
 
 
-def judges_of(outcomes: pl.DataFrame) -> pl.DataFrame:
-    """`experiment, learnt_from`: each held-out part, with the experiments whose motifs it judges.
+def held_out_pairings(outcomes: pl.DataFrame) -> pl.DataFrame:
+    """`experiment, learnt_from`: each held-out part, with the experiments whose motifs it tests.
 
     Those are itself and the others of its genes, unless one may have learnt from what it holds out.
     """

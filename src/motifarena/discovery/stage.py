@@ -9,7 +9,7 @@ import polars as pl
 
 from motifarena.assays.registry import ASSAYS
 from motifarena.assays.store import load_prepared
-from motifarena.discovery.comparison import compare, judges_of
+from motifarena.discovery.comparison import compare, held_out_pairings
 from motifarena.io.motifs.write import write_motifs
 from motifarena.models.motif import Motif
 from motifarena.results.folder import PAIR_SCHEMA, motifs_of, read_parquet
@@ -85,7 +85,7 @@ def _learnt_files(job: Job, suffix: str) -> list[Path]:
 
 
 def _measure_found(job: Job, found: pl.DataFrame, outcomes: pl.DataFrame) -> Iterator[pl.DataFrame]:
-    judged = judges_of(outcomes).join(found, on="learnt_from", maintain_order="right")
+    judged = held_out_pairings(outcomes).join(found, on="learnt_from", maintain_order="right")
     for (name,), rows in judged.group_by("experiment", maintain_order=True):
         part = outcomes.filter(experiment=name)
         for pairs in _measure(job, part["assay"][0], motifs_of(rows), part):

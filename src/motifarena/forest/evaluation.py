@@ -28,7 +28,7 @@ def held_out_scores(
 ) -> pl.DataFrame:
     """`split`, `model`, `is_site` and `score` of the test examples of every split."""
 
-    def judge(split: tuple[int, Mask]) -> pl.DataFrame:
+    def score_split(split: tuple[int, Mask]) -> pl.DataFrame:
         number, is_test = split
         trainer, test = (
             Trainer(examples.take(~is_test), tables, seed + number),
@@ -43,7 +43,7 @@ def held_out_scores(
         )
 
     splits = held_out(examples.groups, settings.splits, np.random.default_rng([seed, 1]))
-    return pl.concat(thread_map(judge, list(enumerate(splits, 1)), threads, progress))
+    return pl.concat(thread_map(score_split, list(enumerate(splits, 1)), threads, progress))
 
 
 def measure_splits(scores: pl.DataFrame) -> pl.DataFrame:

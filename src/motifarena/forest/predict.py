@@ -113,7 +113,7 @@ def _slices(count: int) -> Iterator[slice]:
 
 
 def write_sites(sites: pl.DataFrame, path: StrPath, settings: Mapping[str, object]) -> None:
-    """As a table, or as the BED file that `motifarena sites` judges."""
+    """As a table, or as the BED file that `motifarena sites` evaluates."""
     if Path(path).suffix.lower() != ".bed":
         write_table(sites, path, settings)
         return

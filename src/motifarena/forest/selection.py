@@ -1,6 +1,6 @@
 """Choosing features: the filter, backward elimination, then merging of characteristics.
 
-Hundreds of candidate sets are tried, so each gets only a small forest, judged out of bag. All are
+Hundreds of candidate sets are tried, so each gets only a small forest, scored out of bag. All are
 grown on the same bags, and are compared example by example, which cancels much of their noise.
 """
 

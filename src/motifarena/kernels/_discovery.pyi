@@ -15,7 +15,7 @@ def count_words(
     A word counts for the one that `canonical` maps it to.
     """
 
-def weigh_windows(
+def score_windows(
     words: NDArray[np.uint16],
     offsets: NDArray[np.int64],
     odds: NDArray[np.float64],
@@ -27,7 +27,7 @@ def weigh_windows(
     Leaves the products in (positions, strands) `windows`, and 0 where none starts.
     """
 
-def tally_windows(
+def count_bases(
     words: NDArray[np.uint16],
     offsets: NDArray[np.int64],
     windows: NDArray[np.float64],

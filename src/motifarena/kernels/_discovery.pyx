@@ -1,4 +1,4 @@
-"""The passes over sequences that motif discovery repeats: count words, weigh windows, tally them.
+"""The passes over sequences that motif discovery repeats: count words, score windows, count bases.
 
 All read `words`: at each position, the four bases from there as one number. A window then costs
 one table look-up for every four columns, with both strands side by side in one register.
@@ -69,7 +69,7 @@ cdef inline int base_at(int word, int column, int width) noexcept nogil:
     return word >> 2 * (3 - column + word_start(column // 4, width)) & 3
 
 
-def weigh_windows(
+def score_windows(
     const uint16_t[::1] words,
     const int64_t[::1] offsets,
     const double[:, :] odds,
@@ -111,7 +111,7 @@ def weigh_windows(
     return result
 
 
-def tally_windows(
+def count_bases(
     const uint16_t[::1] words,
     const int64_t[::1] offsets,
     const double[:, ::1] windows,

@@ -55,8 +55,8 @@ def expected_counts(
     """Bases under the motif, by matrix, when each row is shared out by its placements' odds."""
     cdef Py_ssize_t width = weights.shape[1], row, strand, start, column
     cdef Py_ssize_t middle = (strands.shape[2] - width) // 2
-    tallies = np.zeros((weights.shape[0], width, 5))
-    cdef double[:, :, ::1] counts = tallies
+    expected = np.zeros((weights.shape[0], width, 5))
+    cdef double[:, :, ::1] counts = expected
     cdef double[:, ::1] odds = np.empty((2, strands.shape[2]))
     cdef double total, share
     with nogil:
@@ -75,7 +75,7 @@ def expected_counts(
                     share = odds[strand, start] / total
                     for column in range(width):
                         counts[matrices[row], column, strands[row, strand, start + column]] += share
-    return tallies
+    return expected
 
 
 def vote(

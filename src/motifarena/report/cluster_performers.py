@@ -26,7 +26,7 @@ def performer_blocks(summary: pl.DataFrame, performance: pl.DataFrame) -> list[B
 def spread(rows: pl.DataFrame) -> Block:
     """As Fig. 8 of Ambrosini et al. 2020: all the experiments, then the largest families'."""
     metric = rows["metric"][0]
-    rows = rows.drop_nulls(["medoid", "best"])  # so that both are judged on the same experiments
+    rows = rows.drop_nulls(["medoid", "best"])  # so that both are evaluated on the same experiments
     sizes = rows.drop_nulls("family").group_by("family").agg(pl.n_unique("experiment"))
     largest = sizes.sort("experiment", "family", descending=[True, False]).head(MOST_FAMILIES)
     shown = pl.concat(

@@ -19,8 +19,8 @@ def section(folder: Path) -> list[Section]:
 def _section(results: Results) -> Section:
     comparison = results.table("discovery/comparison")
     found = _with_logos(results.table("discovery/motifs"))
-    judged = comparison.drop_nulls(["discovered_value", "best_value"])
-    assays = judged.partition_by("assay", maintain_order=True)
+    evaluated = comparison.drop_nulls(["discovered_value", "best_value"])
+    assays = evaluated.partition_by("assay", maintain_order=True)
     sources = found["learnt_from"].n_unique()
     return Section(
         "discovery",
@@ -32,7 +32,7 @@ def _section(results: Results) -> Section:
                 {
                     "motifs discovered": len(found),
                     "experiments with one": f"{sources} of {len(comparison)}",
-                    "where it beats every known motif": int((judged["rank"] == 1).sum()),
+                    "where it beats every known motif": int((evaluated["rank"] == 1).sum()),
                 }
             ),
             side_by_side(*map(_scatter, assays)),

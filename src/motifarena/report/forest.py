@@ -46,7 +46,7 @@ def forest_section(tables: Tables) -> Section:
         "forest",
         "Beyond the PWM",
         "Random forests on base dependencies and DNA structure, beside a PWM of the same sites. "
-        "All are judged on sites that they have not seen; the gain is in average precision.",
+        "All are evaluated on sites that they have not seen; the gain is in average precision.",
         blocks,
     )
 

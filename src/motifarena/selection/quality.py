@@ -10,7 +10,7 @@ from motifarena.results.values import scale_of
 
 MIN_AGREEMENT = 0.5
 MIN_LEAD = 0.01
-"""Families share motifs, such as the E-box: a stranger that wins by less tells nothing."""
+"""Families share motifs, such as the E-box: an unrelated motif that wins by less tells nothing."""
 
 _WHY_FAILED = {
     "chipseq": "Check that the peaks and the genome are of the same assembly: peaks from another "

@@ -7,5 +7,5 @@ MAX_GAP = 50
 LONGEST_GAP = 100_000
 
 PVALUES = (1e-3, 5e-4, 2e-4, 1e-4, 5e-5, 2e-5, 1e-5, 5e-6, 2e-6, 1e-6)
-"""The thresholds at which predictions are judged."""
+"""The thresholds at which predictions are evaluated."""
 LOOSEST = 0.01

@@ -1,4 +1,4 @@
-"""Judging motifs and other tools' predictions against known sites."""
+"""Evaluating motifs and other tools' predictions against known sites."""
 
 import logging
 import os

@@ -74,7 +74,7 @@ def _by_motif(
             # Names that say nothing, such as site1 and site2, do not tell motifs apart.
             yield gene, None, rows
         elif rows["in_cluster"].any():
-            # A cluster may mix motifs, so all that name the factor are judged together.
+            # A cluster may mix motifs, so all that name the factor are evaluated together.
             yield gene, None, rows.filter(pl.col("motif").is_in([labels[i][0] for i in indices]))
         else:
             for motif, name in (distinct[index] for index in indices):

@@ -1,4 +1,4 @@
-"""Motifs learnt from known sites, so that no site is judged by a motif that has seen it.
+"""Motifs learnt from known sites, so that no site is predicted by a motif that has seen it.
 
 The genome is cut into tiles that are dealt to the folds in turn. A fold's motif predicts on the
 fold's tiles only, and is learnt from the sites that are nowhere near them.

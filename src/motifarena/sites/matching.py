@@ -20,7 +20,7 @@ class Counts(NamedTuple):
 
 
 def count_matches(predicted: Spans, cluster: Integers, known: Spans) -> Counts:
-    """Judge predictions against sites sorted by start.
+    """Evaluate predictions against sites sorted by start.
 
     Spans with one `cluster` number are one prediction, true only if all of them match. Earlier
     matches make way where they can, so single sites get the most matches possible, in any order.

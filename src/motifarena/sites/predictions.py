@@ -43,7 +43,7 @@ def read_predictions(path: StrPath) -> pl.DataFrame:
     """One row a predicted site, 0-based. The sites of a cluster share their `line`."""
     refuse_pipe(path)
     if Path(path).suffix.lower() == ".parquet":
-        raise InputError("is Parquet: write the predictions as .tsv or .bed to judge them", path)
+        raise InputError("is Parquet: write the predictions as .tsv or .bed to evaluate them", path)
     if _predicts_nothing(path):
         return pl.DataFrame(schema=SCHEMA)
     layout = find_layout(path)

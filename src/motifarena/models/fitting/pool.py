@@ -38,13 +38,13 @@ class Pool:
         """
         self._width = len(odds)
         offsets = self.sequences.offsets
-        sums = _discovery.weigh_windows(self.words, offsets, odds, priors, self._windows)
+        sums = _discovery.score_windows(self.words, offsets, odds, priors, self._windows)
         return self._per_window(sums)
 
     def count_bases(self, weights: Floats, negligible: float = 0.0) -> Matrix:
         """The bases of all windows, each counted by its term in the weighted sum of the means."""
         offsets, shares = self.sequences.offsets, self._per_window(weights)
-        return _discovery.tally_windows(
+        return _discovery.count_bases(
             self.words, offsets, self._windows, shares, self._width, negligible
         )
 
