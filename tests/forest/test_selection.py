@@ -14,6 +14,6 @@ def test_useless_features_are_eliminated_and_useless_models_not_merged():
     kept = selector.eliminate(has_a).features
     assert {has_a[3], has_a[9], has_a[12]} <= set(kept)
     assert len(kept) <= 8
-    models = [selector.trial([has_a[place] for place in places]) for places in ([0], [12], [3, 9])]
+    models = [selector.fit([has_a[place] for place in places]) for places in ([0], [12], [3, 9])]
     assert {each.places[0] for each in selector.merge(models[1:])} == {3, 9, 12}
     assert selector.merge([models[2], models[2]]) == models[2].features
