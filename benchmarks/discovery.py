@@ -7,12 +7,13 @@ import numpy as np
 import polars as pl
 
 from benchmarks.timing import SHARED, row, time_call, time_command
+from motifarena.assays.contrast import measure_contrast
 from motifarena.discovery.discover import discover
 from motifarena.genomics.genome import Genome
 from motifarena.genomics.prepared import Contrast
 from motifarena.genomics.sequences import Sequences, concatenate
 from motifarena.io.peaks import read_peaks
-from motifarena.metrics.roc import measure_contrast
+from motifarena.models.pwm import Pwms
 
 GENOME = "chipseq/GRCh37_20_X.fa.gz"
 
@@ -32,7 +33,7 @@ def halves(data, name, genome):
 
 def first_motif_auc(train, test):
     first = discover(train.positives, train.controls, motifs=1, threads=1)[0]
-    return measure_contrast([first.motif], test, threads=1)["auc"].value[0]
+    return measure_contrast(Pwms([first.motif], threads=1), test)["auc"].value[0]
 
 
 def write_fasta(path, sequences):

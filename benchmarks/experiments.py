@@ -12,7 +12,7 @@ from Bio import SeqIO
 from isal import igzip
 
 from benchmarks.timing import row, time_call, time_command
-from motifarena.assays.evaluate import evaluate, prepare_trial
+from motifarena.assays.evaluate import evaluate, prepare_experiment
 from motifarena.assays.store import load_prepared, save_prepared
 from motifarena.genomics.genome import index_genome
 from motifarena.genomics.prepared import Prepared
@@ -96,13 +96,13 @@ def selex(folder):
         write_reads(reads, millions * MILLION)
         compare(
             f"Prepare SELEX from {millions} M gzipped reads",
-            lambda reads=reads: prepare_trial(reads, "selex"),
+            lambda reads=reads: prepare_experiment(reads, "selex"),
             "only reading them with dnaio",
             lambda reads=reads: read_with_dnaio(reads),
         )
         command(f"1 motif on {millions} M reads", folder / "1.pfm", "-a", "selex", reads)
-    trial, stored = prepare_trial(reads, "selex"), folder / "prepared.npz"
-    save_prepared(Prepared(trial.data, trial.summary), stored)
+    prepared, stored = prepare_experiment(reads, "selex"), folder / "prepared.npz"
+    save_prepared(Prepared(prepared.data, prepared.summary), stored)
     seconds, megabytes = time_call(lambda: load_prepared(stored)).cpu, stored.stat().st_size / 1e6
     row("Load 2 M prepared reads", f"{seconds:.3f} CPU s", f"{megabytes:.0f} MB on disk")
 
@@ -122,7 +122,7 @@ def chipseq(folder):
         write_catalogue(peaks, count, 1)
         compare(
             f"Prepare ChIP-seq from {count:,} peaks",
-            lambda peaks=peaks: prepare_trial(peaks, "chipseq", genome=genome),
+            lambda peaks=peaks: prepare_experiment(peaks, "chipseq", genome=genome),
             "splitting the lines in Python",
             lambda peaks=peaks: [line.split("\t") for line in peaks.read_text().splitlines()],
             repeats=2,

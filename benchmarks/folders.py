@@ -12,11 +12,11 @@ import polars as pl
 import pyarrow.parquet as pq
 
 from benchmarks.timing import SHARED
+from motifarena.assays.registry import scale_of
 from motifarena.io.motifs.read import read_motifs
 from motifarena.models.properties import gc_content, information_content
 from motifarena.results.folder import Results
 from motifarena.results.tables import parquet_metadata, write_table
-from motifarena.results.values import scale_of
 from motifarena.selection import stage
 from motifarena.selection.ranks import USUAL_METRICS
 from motifarena.study.annotations import read_annotations

@@ -12,11 +12,12 @@ import numpy as np
 from benchmarks.motif_sets import paper_motifs, shuffled
 from benchmarks.timing import row, time_call
 from motifarena import occupancy
+from motifarena.assays.contrast import measure_contrast
+from motifarena.assays.intensities import measure_arrays
 from motifarena.genomics.prepared import Contrast, Intensities
 from motifarena.genomics.sequences import Sequences, decode, encode
 from motifarena.kernels.backends import AVAILABLE
-from motifarena.metrics.correlation import measure_arrays
-from motifarena.metrics.roc import measure_contrast
+from motifarena.models.pwm import Pwms
 from motifarena.wording import counted
 
 FLANKS = "ACGCTCTTCCGATCTCGGGG", "GGTATCGTATGCCGTCTTCT"
@@ -63,19 +64,18 @@ def peer_rate(motifs):
 
 def chipseq(motifs, threads=1):
     peaks = contrast(2000, 250)
-    return time_call(lambda: measure_contrast(motifs, peaks, threads=threads)), 4000 * 250
+    return time_call(lambda: measure_contrast(Pwms(motifs, threads=threads), peaks)), 4000 * 250
 
 
 def selex(motifs, insert=20, threads=1, each=10**6, flanks=FLANKS):
     reads = contrast(each, insert, flanks)
-    options = {"top_fractions": (0.1, 0.5), "threads": threads}
-    cost = time_call(lambda: measure_contrast(motifs, reads, **options), 1)
+    cost = time_call(lambda: measure_contrast(Pwms(motifs, threads=threads), reads, (0.1, 0.5)), 1)
     return cost, 2 * each * (insert + len("".join(flanks)))
 
 
 def pbm(motifs, count=1, threads=1):
     measured = arrays(count)
-    cost = time_call(lambda: measure_arrays(motifs, measured, threads=threads), 2)
+    cost = time_call(lambda: measure_arrays(Pwms(motifs, threads=threads), measured), 2)
     return cost, sum(len(array.probes.codes) for array in measured)
 
 

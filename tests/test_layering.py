@@ -12,7 +12,7 @@ from motifarena.study.stages import FURTHER_STAGES
 
 SOURCE = Path(motifarena.__file__).parent
 # The motif type and the sequence encoding lie below the rest of their packages: kernels take them.
-TYPES = {"models.motif", "models.properties", "genomics.sequences"}
+TYPES = {"models.motif", "models.properties", "genomics.sequences", "results.versions"}
 STAGES = ["selection", *FURTHER_STAGES]
 LAYERS = [
     {path.stem for path in SOURCE.glob("*.py")} | TYPES,
@@ -57,6 +57,10 @@ def imports():
 def test_no_package_imports_a_higher_one(imports):
     pairs = [(own, other) for own, others in imports.items() for other in others]
     assert [pair for pair in pairs if HEIGHTS[pair[0]] < HEIGHTS[pair[1]]] == []
+
+
+def test_metrics_know_no_model(imports):
+    assert imports["metrics"] <= {"arrays", "kernels"}
 
 
 def test_there_is_no_cycle(imports):

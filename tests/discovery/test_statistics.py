@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from motifarena.discovery.statistics import auc, permutation_test
+from motifarena.discovery.statistics import permutation_test
+from motifarena.metrics.roc import auc
 
 
 @pytest.mark.parametrize(

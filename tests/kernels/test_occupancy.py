@@ -4,14 +4,14 @@ import pytest
 from motifarena import InputError, Sequences
 from motifarena.kernels.backends import AVAILABLE, active_backend
 from motifarena.kernels.occupancy import SCALE, Scorer, Statistic
-from motifarena.models.pwm import Contest
+from motifarena.models.pwm import Pwms
 from tests.reference import random_motifs, random_rows, window_probabilities
 
 PRECISIONS = [(np.float32, 3e-6), (np.float64, 1e-13)]
 
 
 def probabilities(scorer, motifs, precision, statistic=Statistic.SUM):
-    weights = Contest(motifs).weights(range(len(motifs)))
+    weights = Pwms(motifs).weights(range(len(motifs)))
     best_window = np.array([[motif.probabilities().max(axis=1).prod()] for motif in motifs])
     return scorer.score(weights, precision, statistic) * best_window / SCALE[precision]
 
@@ -44,7 +44,7 @@ def test_the_best_window_and_its_start(backend, length):
     windows = np.array([window_probabilities(motif, rows).max(axis=0) for motif in motifs])
     best = windows.max(axis=2)
     np.testing.assert_allclose(probabilities(scorer, motifs, np.float64, Statistic.BEST), best)
-    starts = scorer.score(Contest(motifs).weights(range(3)), np.float64, Statistic.BEST_START)
+    starts = scorer.score(Pwms(motifs).weights(range(3)), np.float64, Statistic.BEST_START)
     assert (starts == (windows > best[..., None] * (1 - 1e-13)).argmax(axis=2)).all()
 
 

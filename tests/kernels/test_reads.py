@@ -4,12 +4,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from motifarena import InputError, Motif, Sequences
+from motifarena.assays.contrast import contrast_curves, measure_contrast
 from motifarena.genomics.prepared import Contrast
 from motifarena.genomics.sequences import encode
 from motifarena.kernels.backends import AVAILABLE
 from motifarena.kernels.occupancy import Statistic
 from motifarena.kernels.reads import ReadScorer
-from motifarena.metrics.roc import curves, measure_contrast
+from motifarena.models.pwm import Pwms
 from tests.kernels.test_occupancy import probabilities
 from tests.reference import auc, random_motifs, random_rows, window_probabilities
 
@@ -101,7 +102,7 @@ def test_long_sharp_motifs_whose_flanks_underflow_single_precision(length):
     )
     contrast = Contrast(*map(Sequences.from_rows, sides), *FLANKS)
     scores = [touching_windows(motifs[0], side).sum(axis=(0, 2)) for side in sides]
-    found = measure_contrast(motifs, contrast, top_fractions=[0.5])["auc_top50"].value
+    found = measure_contrast(Pwms(motifs), contrast, top_fractions=[0.5])["auc_top50"].value
     assert found == pytest.approx([auc(*scores, 0.5)], abs=2e-5)
 
 
@@ -114,14 +115,16 @@ def test_one_site_scores_the_same_wherever_it_lies(count):
     matrices[:, 2::5] = rng.dirichlet(np.ones(4), (30, 5))
     motifs = [Motif(f"m{number}", matrix) for number, matrix in enumerate(matrices)]
     contrast = Contrast(*map(Sequences.from_rows, sides), *FLANKS)
-    found = measure_contrast(motifs, contrast, top_fractions=[1])["auc_top100"].value
+    found = measure_contrast(Pwms(motifs), contrast, top_fractions=[1])["auc_top100"].value
     np.testing.assert_allclose(found, 0.5, atol=0.005)
 
 
 def test_a_curve_of_too_long_a_motif_is_refused():
     reads = Sequences.from_rows(random_rows(np.random.default_rng(6), 9, 150))
     with pytest.raises(InputError, match="has 140 positions"):
-        curves(Motif("long", np.ones((140, 4))), Contrast(reads, reads, *FLANKS))
+        contrast_curves(Pwms([Motif("long", np.ones((140, 4)))]), Contrast(reads, reads, *FLANKS))[
+            0
+        ]
 
 
 @pytest.mark.parametrize("texts", [["ACGT", "ACG"], ["ACGT", "ACNT"]])

@@ -4,8 +4,7 @@ import pytest
 from polars.testing import assert_frame_equal
 
 from motifarena import InputError, rank_motifs
-from motifarena.assays.registry import ASSAYS
-from motifarena.results.values import scale_of
+from motifarena.assays.registry import ASSAYS, scale_of
 from motifarena.selection.ranks import USUAL_METRICS
 
 KEYS = ["gene", "assay", "subset", "collection", "motif"]

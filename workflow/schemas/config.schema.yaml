@@ -14,14 +14,14 @@ $defs:
         type: integer
       selex:
         default: 16
-        description: SELEX experiments.
+        description: HT-SELEX experiments.
         maximum: 10000
         minimum: 1
         title: Selex
         type: integer
       pbm:
         default: 64
-        description: Arrays. Those of one design in a batch share their scoring.
+        description: PBM experiments.
         maximum: 10000
         minimum: 1
         title: Pbm
@@ -709,13 +709,13 @@ properties:
     type: number
   chipseq:
     $ref: '#/$defs/ChipseqSettings'
-    description: How peaks are prepared and measured.
+    description: How ChIP-seq peaks are prepared and measured.
   selex:
     $ref: '#/$defs/SelexSettings'
     description: How HT-SELEX reads are prepared and measured.
   pbm:
     $ref: '#/$defs/PbmSettings'
-    description: How protein-binding microarrays are prepared and measured.
+    description: How PBM probes are prepared and measured.
   batch_sizes:
     $ref: '#/$defs/BatchSizes'
     description: The mean number of experiments in a job. It changes no result.

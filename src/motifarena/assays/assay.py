@@ -1,28 +1,47 @@
-"""What the protocol of every assay has in common."""
+"""What the rest of the code may ask of an assay."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable, Sequence
-from typing import Any, ClassVar, Generic, TypeVar
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
 
+from motifarena.arrays import Floats
+from motifarena.assays.drafting import DraftFile, DraftRow
 from motifarena.assays.experiment import Experiment, Resources
 from motifarena.errors import InputError
-from motifarena.genomics.prepared import Contrast, Prepared
-from motifarena.metrics.measured import PASSING_AUC, Measured
-from motifarena.metrics.roc import measure_contrast
-from motifarena.models.motif import Motif
+from motifarena.genomics.prepared import Prepared
+from motifarena.metrics.measured import Measured, Measures, Scale
+from motifarena.models.model import Batch, Models, Scoring
+from motifarena.models.motif import PSEUDOCOUNT, Motif
+from motifarena.models.pwm import Pwms
+from motifarena.parallel import Progress
 from motifarena.results.versions import PREPARATION_VERSION
 from motifarena.settings import Settings
 
-Measures = dict[str, Measured]
+if TYPE_CHECKING:
+    import polars as pl
 
 
 class ProtocolSettings(Settings):
-    passing: ClassVar[float]
+    """An assay's section of the config. Every key has a default."""
+
+    landmarks: ClassVar[Scale]
+    """Of the metric that ranks."""
 
     @property
     @abstractmethod
     def all_metrics(self) -> tuple[str, ...]:
         """Every metric that is measured. The first ranks motifs."""
+
+    @property
+    def passing(self) -> float:
+        return self.landmarks.passing
+
+    def for_experiment(self, experiment: Experiment) -> Self:
+        """With the experiment's own options in place of the study's."""
+        if not experiment.options:
+            return self
+        return self.checked(**self.model_dump() | dict(experiment.options))
 
 
 SettingsT = TypeVar("SettingsT", bound=ProtocolSettings)
@@ -36,31 +55,79 @@ class Assay(ABC, Generic[SettingsT]):
     title: str
     examples: str
     """What its files list, such as `peaks`."""
+    related: str = ""
+    """Other techniques whose experiments go under this name."""
     settings: type[SettingsT]
-    batch_size: int
+    data_type: type
+    """Of what `read` prepares: a dataclass of such fields as `store` can save."""
+    batch_size: int = 16
     """The mean number of experiments in a job, unless the config gives another."""
     takes_genome = False
     uses_seed = True
     measuring_only: frozenset[str] = frozenset()
     """The settings that can change without preparing again."""
+    row_options: tuple[str, ...] = ()
+    """The settings that the sheet may give for one experiment. Only `read` sees them."""
+    contents: tuple[str, ...] = ()
+    """What `io.sniff` calls its files."""
+    why_no_signal = ""
+    """Advice on an experiment in which no motif passes."""
+    why_indirect = ""
+    """Advice on an experiment that another family's motif leads."""
+
+    @abstractmethod
+    def read(self, experiment: Experiment, settings: SettingsT, resources: Resources) -> Prepared:
+        """Prepare an experiment from its files. Its own options are in `settings` already."""
+
+    @abstractmethod
+    def measure_models(
+        self, models: Models, data: Iterable[Any], settings: SettingsT
+    ) -> list[Measures]:
+        """Every metric of `settings`, on the prepared data of each of several experiments."""
+
+    @abstractmethod
+    def methods(self, settings: Mapping[str, Any], experiments: "pl.DataFrame") -> str:
+        """For the report, from a study's stored settings and its scored rows of `experiments`."""
+
+    def needs_genome(self, experiment: Experiment) -> bool:
+        """Asked only of an assay that takes one. The experiment's files may not exist yet."""
+        return True
+
+    def recognises(self, file: DraftFile) -> bool:
+        return bool(self.contents) and file.content in self.contents
+
+    def draft(self, file: DraftFile) -> list[DraftRow]:
+        """The sheet's rows for a file that it recognises; none leaves it to `draft_pooled`."""
+        return [DraftRow(file.stem, self.name, [file])]
+
+    def draft_pooled(self, files: list[DraftFile], left_out: list[InputError]) -> list[DraftRow]:
+        """The rows that take several files each. Adds to `left_out` why a file is in none."""
+        return []
+
+    @cached_property
+    def usual_metric(self) -> str:
+        """The one that ranks under default settings."""
+        return self.settings.model_construct().all_metrics[0]
 
     def prepare(
         self, experiment: Experiment, settings: SettingsT, resources: Resources, **hooks: Any
     ) -> Prepared:
-        """Read an experiment's files, with its own options in place of the study's settings."""
-        if experiment.options:
-            settings = settings.checked(**settings.model_dump() | dict(experiment.options))
-        return self.read(experiment, settings, resources, **hooks)
+        return self.read(experiment, settings.for_experiment(experiment), resources, **hooks)
 
-    @abstractmethod
-    def read(self, experiment: Experiment, settings: SettingsT, resources: Resources) -> Prepared:
-        """What `prepare` does once the experiment's options are in the settings."""
-
-    @abstractmethod
     def measure(
-        self, motifs: Sequence[Motif], data: Iterable[Any], settings: SettingsT, **options: Any
+        self,
+        models: Models | Sequence[Motif],
+        data: Iterable[Any],
+        settings: SettingsT,
+        *,
+        pseudocount: float = PSEUDOCOUNT,
+        threads: int | None = None,
+        progress: Progress | None = None,
     ) -> list[Measures]:
-        """Every metric of `settings`, for the prepared data of each of several experiments."""
+        """The keywords apply to motifs: other models carry their own."""
+        if not isinstance(models, Models):
+            models = Pwms(models, pseudocount, threads, progress)
+        return self.measure_models(models, data, settings)
 
     def preparation(self, settings: SettingsT, seed: int) -> dict[str, Any]:
         """Plain values that, with an experiment's row and files, determine how it is prepared."""
@@ -84,39 +151,16 @@ class Assay(ABC, Generic[SettingsT]):
             f"{self.examples} need a genome: add `genomes: {{NAME: FASTA}}` to the config"
         )
 
-    def needs_genome(self, experiment: Experiment) -> bool:
-        """Of an assay that takes one. The experiment's files may not exist yet."""
-        return True
 
+def measure_batches(
+    models: Models, scoring: Scoring, metric: Callable[[Batch], Floats | None]
+) -> Measured:
+    """`metric` gives a batch's (2, models) values and errors, or None where it does not apply."""
+    measured = Measured.null(len(models))
 
-class ContrastSettings(ProtocolSettings):
-    """Of the assays that tell bound sequences from controls."""
+    def work(batch: Batch) -> None:
+        if (found := metric(batch)) is not None:
+            measured.value[batch.indices], measured.se[batch.indices] = found
 
-    passing = PASSING_AUC
-
-    @property
-    def fractions(self) -> tuple[float, ...]:
-        """The shares of best-scoring sequences that are compared; none means all of them."""
-        return ()
-
-
-ContrastSettingsT = TypeVar("ContrastSettingsT", bound=ContrastSettings)
-
-
-class ContrastAssay(Assay[ContrastSettingsT]):
-    def measure(
-        self,
-        motifs: Sequence[Motif],
-        data: Iterable[Contrast],
-        settings: ContrastSettingsT,
-        **options: Any,
-    ) -> list[Measures]:
-        """A metric is null where an experiment lacks the control set that it needs."""
-        names, null = settings.all_metrics, Measured.null(len(motifs))
-        measured = (
-            measure_contrast(
-                motifs, each, top_fractions=settings.fractions, further=names, **options
-            )
-            for each in data
-        )
-        return [{name: each.get(name, null) for name in names} for each in measured]
+    scoring.each(work)
+    return measured

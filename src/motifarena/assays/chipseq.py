@@ -1,17 +1,21 @@
 """ChIP-seq: how well windows on the best peaks stand out from windows beside them."""
 
-from collections.abc import Callable, Iterator, Sequence
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
 from pydantic import Field, field_validator
 
-from motifarena.assays.assay import ContrastAssay, ContrastSettings
+from motifarena.assays.contrast import ContrastAssay, ContrastSettings
+from motifarena.assays.drafting import DraftFile, DraftRow, gene_in
 from motifarena.assays.experiment import Experiment, Resources
 from motifarena.errors import InputError
 from motifarena.genomics.prepared import Contrast, Prepared, Summary
 from motifarena.genomics.sequences import Sequences, concatenate
+from motifarena.wording import counted
 
 if TYPE_CHECKING:
     import polars as pl
@@ -19,6 +23,8 @@ if TYPE_CHECKING:
     from motifarena.io.peaks import Peaks
 
 MAX_SEQUENCE_LENGTH = 1_000_000
+_REMAP = re.compile(r"(?:GSE\d+|ENCSR\w+|[DES]RP\d+|PRJ\w+|E-\w+-\d+)\.([^._]+)[^.]*\..+")
+_ONE_PEAK = re.compile(r"(?i)\.?|.*peak[_-]?\d+[a-z]?")
 
 Choice = Callable[["pl.DataFrame"], "pl.DataFrame"]
 """Narrows a table of peaks, which is best first."""
@@ -65,6 +71,15 @@ class ChipSeq(ContrastAssay[ChipseqSettings]):
     settings = ChipseqSettings
     batch_size = 96
     takes_genome = True
+    related = "CUT&RUN, ChIP-exo and DAP-seq"
+    row_options = ("top_peaks", "width", "shifts", "min_peaks", "max_dropped")
+    contents = ("peaks", "fasta")
+    why_no_signal = (
+        "Check that the peaks and the genome are of the same assembly: peaks from another "
+        "assembly usually show only in this way. Otherwise the immunoprecipitation failed, or the "
+        "protein has no motif among these."
+    )
+    why_indirect = "The protein may bind through that factor or beside it."
 
     def read(
         self,
@@ -112,13 +127,49 @@ class ChipSeq(ContrastAssay[ChipseqSettings]):
         return Prepared(Contrast(positives, controls, further_controls=further), summary)
 
     def needs_genome(self, experiment: Experiment) -> bool:
-        """FASTA does not. A file that is absent or corrupt is judged when it is prepared."""
+        """FASTA does not. A file that is absent or corrupt is left for `read`."""
         from motifarena.io.sniff import content_of
 
         try:
             return content_of(experiment.paths[0]) == "peaks"
         except (InputError, OSError):
             return False
+
+    def methods(self, settings: Mapping[str, Any], experiments: "pl.DataFrame") -> str:
+        shifts = " and ".join(f"{shift:+,}" for shift in settings["shifts"])
+        text = (
+            "For ChIP-seq, performance was the area under the ROC curve (AUC) for windows of "
+            f"{settings['width']:,} bp on the strongest peaks (at most {settings['top_peaks']:,}), "
+            f"against the same windows shifted by {shifts} bp."
+        )
+        for kind, number in Counter(experiments["control_kind"].drop_nulls()).items():
+            if kind != "shifted":
+                some = counted(number, "experiment")
+                text += f" For {some}, the controls were {kind} sequences instead."
+        return text
+
+    def draft(self, file: DraftFile) -> list[DraftRow]:
+        """A ReMap catalogue gives a row for each of its experiments."""
+        from motifarena.io.peaks import experiments_in
+
+        gene = gene_in(_REMAP, file.stem)
+        # Looking for a catalogue means parsing the peaks, which most files' first name rules out.
+        if (
+            file.content == "peaks"
+            and not gene
+            and not _ONE_PEAK.fullmatch(first := _first_name(file))
+        ):
+            if names := experiments_in(file.path):
+                return [DraftRow(n, self.name, [file], gene_in(_REMAP, n), select=n) for n in names]
+            gene = gene_in(_REMAP, first)
+        return [DraftRow(file.stem, self.name, [file], gene)]
+
+
+def _first_name(file: DraftFile) -> str:
+    from motifarena.io.intervals import find_layout
+
+    layout = find_layout(file.path)
+    return layout.table.first_row[layout.columns["name"]] if "name" in layout.columns else ""
 
 
 def _length_bias(positives: Sequences, controls: Sequences) -> list[str]:

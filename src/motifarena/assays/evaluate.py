@@ -9,16 +9,17 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from motifarena.assays.assay import Assay, ContrastSettings, ProtocolSettings
+from motifarena.assays.assay import Assay, ProtocolSettings
 from motifarena.assays.chipseq import Choice
+from motifarena.assays.contrast import ContrastSettings, contrast_curves
 from motifarena.assays.experiment import Experiment, Resources
 from motifarena.assays.registry import ASSAYS, assay_name
 from motifarena.errors import InputError
-from motifarena.genomics.prepared import Contrast, Intensities, Summary
+from motifarena.genomics.prepared import Contrast, Summary
 from motifarena.io.motifs.read import MotifSource, as_motifs
 from motifarena.io.sources import Source, expand, one_file
-from motifarena.metrics.roc import curves
 from motifarena.models.motif import PSEUDOCOUNT, Motif
+from motifarena.models.pwm import Pwms
 from motifarena.parallel import Progress
 
 log = logging.getLogger(__name__)
@@ -40,18 +41,18 @@ def evaluate(
     `flank3`; the experiment's `name`; `seed`; and the keys of the assay's section of the config.
     """
     listed = as_motifs(motifs)
-    trial = prepare_trial(paths, assay, **options)
-    return trial.measure(listed, pseudocount, threads, progress)
+    prepared = prepare_experiment(paths, assay, **options)
+    return prepared.measure(listed, pseudocount, threads, progress)
 
 
 @dataclass(frozen=True)
-class Trial:
+class PreparedExperiment:
     """One experiment, ready for any motifs."""
 
     experiment: Experiment
-    protocol: Assay[Any]
+    assay: Assay[Any]
     settings: ProtocolSettings
-    data: Contrast | Intensities
+    data: Any
     summary: Summary
 
     def measure(
@@ -65,8 +66,8 @@ class Trial:
             raise InputError("there are no motifs to measure")
         if not 0 < pseudocount <= 1:
             raise InputError(f"the pseudocount must be above 0 and at most 1, not {pseudocount}")
-        options = {"pseudocount": pseudocount, "threads": threads, "progress": progress}
-        (measured,) = self.protocol.measure(motifs, [self.data], self.settings, **options)
+        models = Pwms(motifs, pseudocount, threads, progress)
+        (measured,) = self.assay.measure_models(models, [self.data], self.settings)
         values, errors = np.array(list(measured.values())).transpose(1, 2, 0)
         order = np.argsort(-values[:, 0], kind="stable")
         rows = [motifs[index] for index in order for _ in measured]
@@ -88,16 +89,16 @@ class Trial:
     ) -> dict[str, NDArray[np.float64]]:
         """The ROC and precision-recall curves behind the ranking metric."""
         contrast, fraction = self.contrast()
-        return curves(motif, contrast, top_fraction=fraction, pseudocount=pseudocount)
+        return contrast_curves(Pwms([motif], pseudocount), contrast, fraction)[0]
 
     def contrast(self) -> tuple[Contrast, float]:
         """What curves are drawn from, and the best share of it that the ranking metric compares."""
         if not isinstance(self.data, Contrast) or not isinstance(self.settings, ContrastSettings):
-            raise InputError(f"{self.protocol.title} has no controls, and so no ROC curves")
+            raise InputError(f"{self.assay.title} has no controls, and so no ROC curves")
         return self.data, (*self.settings.fractions, 1.0)[0]
 
 
-def prepare_trial(
+def prepare_experiment(
     paths: Source,
     assay: str,
     *,
@@ -111,14 +112,13 @@ def prepare_trial(
     seed: int = 0,
     choose: Choice | None = None,
     **keys: Any,
-) -> Trial:
-    assay = assay_name(assay)
-    protocol, files = ASSAYS[assay], tuple(expand(paths))
+) -> PreparedExperiment:
+    protocol, files = ASSAYS[assay_name(assay)], tuple(expand(paths))
     if not files:
         raise InputError("no experiment file was given")
     experiment = Experiment(
         name or "the experiment",
-        assay,
+        protocol.name,
         files,
         controls=tuple(expand(control)),
         flank5=flank5,
@@ -134,7 +134,7 @@ def prepare_trial(
         raise InputError(summary.message, files[0])
     if summary.message:
         log.warning("%s: %s", files[0], summary.message)
-    return Trial(experiment, protocol, settings, data, summary)
+    return PreparedExperiment(experiment, protocol, settings, data, summary)
 
 
 def _settings(protocol: Assay[Any], keys: dict[str, Any]) -> ProtocolSettings:

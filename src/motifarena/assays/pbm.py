@@ -1,24 +1,31 @@
 """Protein-binding microarrays: how well log occupancy follows log intensity."""
 
-from collections.abc import Iterable, Sequence
-from typing import Any, Literal
+import re
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
-from motifarena.assays.assay import Assay, Measures, ProtocolSettings
+from motifarena.assays.assay import Assay, ProtocolSettings
+from motifarena.assays.drafting import DraftFile, DraftRow, gene_in
 from motifarena.assays.experiment import Experiment, Resources
+from motifarena.assays.intensities import measure_arrays
 from motifarena.errors import InputError
 from motifarena.genomics.prepared import Intensities, Prepared, Summary
-from motifarena.metrics.measured import PASSING_R
-from motifarena.models.motif import Motif
+from motifarena.metrics.measured import CORRELATION_SCALE, Measures
+from motifarena.models.model import Models
+
+if TYPE_CHECKING:
+    import polars as pl
 
 MIN_PROBES = 3
+_UNIPROBE = re.compile(r"(?i)(?:[a-z]+\d\d[a-z]?\.)?([^_]+)_(?:.*_)?deBruijn(?:_v\d)?")
 
 
 class PbmSettings(ProtocolSettings):
-    passing = PASSING_R
+    landmarks = CORRELATION_SCALE
 
     probe_length: int = Field(41, ge=1, le=1000)
     """How many of each probe's first bases are scored."""
@@ -38,7 +45,12 @@ class Pbm(Assay[PbmSettings]):
     name, title, examples = "pbm", "PBM", "probes"
     settings = PbmSettings
     batch_size = 64
+    data_type = Intensities
     uses_seed = False
+    row_options = ("probe_length", "scale")
+    contents = ("probes",)
+    why_no_signal = "The array may have failed, or the protein has no motif among these."
+    why_indirect = "The sample may be contaminated, or it or the motif mislabelled."
 
     def read(self, experiment: Experiment, settings: PbmSettings, resources: Resources) -> Prepared:
         from motifarena.io.probes import read_probes
@@ -67,16 +79,20 @@ class Pbm(Assay[PbmSettings]):
             return Prepared(Intensities(probes, values), summary._replace(message=message))
         return Prepared(Intensities(probes, np.log1p(values - values.min())), summary)
 
-    def measure(
-        self,
-        motifs: Sequence[Motif],
-        data: Iterable[Intensities],
-        settings: PbmSettings,
-        **options: Any,
+    def measure_models(
+        self, models: Models, data: Iterable[Intensities], settings: PbmSettings
     ) -> list[Measures]:
-        from motifarena.metrics.correlation import measure_arrays
+        return measure_arrays(models, list(data), settings.all_metrics[1:])
 
-        return measure_arrays(motifs, list(data), further=settings.all_metrics[1:], **options)
+    def methods(self, settings: Mapping[str, Any], experiments: "pl.DataFrame") -> str:
+        return (
+            "For protein-binding microarrays, performance was Pearson’s r between the log "
+            f"occupancy of each probe’s first {settings['probe_length']:,} bases and its log "
+            "intensity."
+        )
+
+    def draft(self, file: DraftFile) -> list[DraftRow]:
+        return [DraftRow(file.stem, self.name, [file], gene_in(_UNIPROBE, file.stem))]
 
 
 def _look_logged(values: NDArray[np.float64]) -> bool:

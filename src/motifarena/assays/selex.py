@@ -1,20 +1,29 @@
 """HT-SELEX: how well the best-scoring selected reads stand out from the best of the library."""
 
+import os
 import re
-from typing import Annotated, Literal, NamedTuple
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple
 
 import numpy as np
 from pydantic import Field
 
-from motifarena.assays.assay import ContrastAssay, ContrastSettings
+from motifarena.assays.contrast import ContrastAssay, ContrastSettings
+from motifarena.assays.drafting import DraftFile, DraftRow
 from motifarena.assays.experiment import Experiment, Resources
 from motifarena.errors import InputError
 from motifarena.genomics.prepared import Contrast, Prepared, Summary
 from motifarena.metrics.roc import auc_name
 
+if TYPE_CHECKING:
+    import polars as pl
+
 LIGAND = re.compile(r"(?<![A-Za-z0-9])([ACGT]+)([1-9]\d{1,2})N([ACGT]*)(?![A-Za-z0-9])")
 """In a Jolma-style name: the barcode, the number of random bases, and the bases after them."""
 _CYCLE_ZERO = re.compile(r"(?i)(cycle|round|[_-][rc]?)0+(\.[a-z]\w*)+$")
+_NUMBERED = re.compile(r"(?i)(.*?)[_.-]?(?<![a-z\d])(cycle|round|r|c|)[_-]?(\d\d?)")
+_SHORTEST_PEAK = 50
 PRIMER5 = "TCCATCACGAATGATACGGCGACCACCGAACACTCTTTCCCTACACGACGCTCTTCCGATC"
 PRIMER3 = "ATCGTATGCCGTCTTCTGCTTGCCGACTCCG"
 
@@ -64,6 +73,14 @@ class Selex(ContrastAssay[SelexSettings]):
     settings = SelexSettings
     batch_size = 16
     measuring_only = frozenset({"top_fractions"})
+    related = "SMiLE-seq"
+    row_options = ("max_reads", "flank")
+    contents = ("reads",)
+    why_no_signal = (
+        "The selection may have failed or the cycle be too early, or the protein has no motif "
+        "among these."
+    )
+    why_indirect = "The sample may be contaminated, or it or the motif mislabelled."
 
     def read(
         self, experiment: Experiment, settings: SelexSettings, resources: Resources
@@ -115,6 +132,54 @@ class Selex(ContrastAssay[SelexSettings]):
             further["auc_dinucleotide"] = shuffle_dinucleotides(positives, rng)
         return Prepared(Contrast(positives, controls, flank5, flank3, further), summary)
 
+    def methods(self, settings: Mapping[str, Any], experiments: "pl.DataFrame") -> str:
+        return (
+            "For HT-SELEX, performance was the area under the ROC curve (AUC) for the best-scoring "
+            f"{100 * settings['top_fractions'][0]:g}% of at most {settings['max_reads']:,} "
+            "distinct reads, against the same share of the input library or, without one, of "
+            f"shuffled reads; up to {settings['flank']:,} bp of constant flank were included on "
+            "each side."
+        )
+
+    def recognises(self, file: DraftFile) -> bool:
+        """FASTA holds reads if they are too short for peaks, or its name has a ligand."""
+        if file.content == "fasta":
+            return file.longest_record() < _SHORTEST_PEAK or bool(LIGAND.search(file.stem))
+        return super().recognises(file)
+
+    def draft(self, file: DraftFile) -> list[DraftRow]:
+        """A count table. Columns that are numbered from 0 are cycles; others may be anything."""
+        from motifarena.io.reads import cycles_in
+
+        if len(cycles := cycles_in(file.path)) < 2:
+            return []
+        row = DraftRow(file.stem, self.name, [file], _jolma_gene(file.stem))
+        numbered = [_NUMBERED.fullmatch(cycle) for cycle in cycles]
+        if [match and int(match[3]) for match in numbered] == list(range(len(cycles))):
+            row.control_select, row.select = cycles[0], ",".join(cycles[1:])
+        return [row]
+
+    def draft_pooled(self, files: list[DraftFile], left_out: list[InputError]) -> list[DraftRow]:
+        """Pool each experiment's cycles. Its control is its own cycle 0, or else its ligand's."""
+        rows: list[DraftRow] = []
+        for (_, name), cycles in _series(files).items():
+            row = DraftRow(name, self.name, [], _jolma_gene(name))
+            for cycle, file in sorted(cycles):
+                (row.controls if cycle == 0 else row.files).append(file)
+            rows.append(row)
+        libraries = defaultdict(list)
+        for row in rows:
+            if not row.files and (ligand := LIGAND.search(row.experiment)):
+                libraries[ligand[0]].append(row.controls)
+        for row in rows:
+            ligand = LIGAND.search(row.experiment)
+            if ligand and not row.controls and len(libraries[ligand[0]]) == 1:
+                row.controls = libraries[ligand[0]][0]
+        used = {file for row in rows if row.files for file in row.files + row.controls}
+        cause = "is an input library, and it is not clear whose"
+        left_out += [InputError(cause, file.cell) for file in files if file not in used]
+        return [row for row in rows if row.files]
+
 
 def _pooled_library(experiment: Experiment) -> str:
     """A glob over all the cycles takes in the input library, which dilutes the selected reads."""
@@ -122,3 +187,29 @@ def _pooled_library(experiment: Experiment) -> str:
         if _CYCLE_ZERO.search(path.name):
             return f"{path.name} looks like the input library, but is not given as the control"
     return ""
+
+
+def _series(files: list[DraftFile]) -> dict[tuple[str, str], list[tuple[int, DraftFile]]]:
+    """The cycles and files of each experiment, by its folder and name."""
+    numbered = {file: _NUMBERED.fullmatch(file.stem) for file in files}
+    from_zero = {
+        (file.path.parent, match[1])
+        for file, match in numbered.items()
+        if match and not int(match[3])
+    }
+    series = defaultdict(list)
+    for file, match in numbered.items():
+        has_ligand = bool(LIGAND.search(file.stem))
+        # Without another sign, _1 and _2 or R1 and R2 may be replicates or the ends of a read.
+        if match and (has_ligand or len(match[2]) > 1 or (file.path.parent, match[1]) in from_zero):
+            folder = "" if has_ligand else os.path.dirname(file.cell)
+            name = match[1] or file.path.absolute().parent.name
+            series[folder, name].append((int(match[3]), file))
+        else:
+            series[file.cell, file.stem].append((1, file))
+    return series
+
+
+def _jolma_gene(name: str) -> str:
+    first = name.partition("_")[0]
+    return first.upper() if LIGAND.search(name) and not LIGAND.search(first) else ""

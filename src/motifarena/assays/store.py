@@ -1,31 +1,33 @@
-"""Storing a prepared experiment in one `.npz` file, at two bits a base."""
+"""Storing a prepared experiment in one `.npz` file, with sequences at two bits a base.
+
+Its data is a dataclass whose fields are `Sequences`, arrays, paths, values that JSON can hold, or
+mappings from names to any of these.
+"""
 
 import json
 from collections.abc import Mapping
+from dataclasses import fields
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from motifarena.assays.registry import ASSAYS
 from motifarena.errors import InputError
-from motifarena.genomics.prepared import Contrast, Intensities, Prepared, Summary
+from motifarena.genomics.prepared import Prepared, Summary
 from motifarena.genomics.sequences import UNKNOWN, Sequences
 from motifarena.io.files import StrPath, atomic
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 def save_prepared(prepared: Prepared, path: StrPath) -> None:
-    data = prepared.data
     header: dict[str, Any] = {"version": FORMAT_VERSION, "summary": prepared.summary._asdict()}
     arrays: dict[str, Any] = {}
-    if isinstance(data, Intensities):
-        arrays = {"log_intensities": data.log_intensities, **_pack("probes", data.probes)}
-    elif isinstance(data, Contrast):
-        header |= {"flanks": [data.flank5, data.flank3], "further": list(data.further_controls)}
-        sets = {"positives": data.positives, "controls": data.controls, **data.further_controls}
-        for name, sequences in sets.items():
-            arrays |= _pack(name, sequences)
+    if (data := prepared.data) is not None:
+        values = {field.name: getattr(data, field.name) for field in fields(data)}
+        header |= {"type": type(data).__name__, "data": _encode(values, "data", arrays)}
     with atomic(path) as partial, partial.open("wb") as stream:
         np.savez(stream, header=json.dumps(header), **arrays)
 
@@ -36,16 +38,11 @@ def load_summary(path: StrPath) -> Summary:
 
 
 def load_prepared(path: StrPath) -> Prepared:
-    data: Contrast | Intensities | None = None
+    types, data = {each.data_type.__name__: each.data_type for each in ASSAYS.values()}, None
     with np.load(path) as arrays:
         header = _header(arrays, path)
-        if "log_intensities" in arrays:
-            data = Intensities(_unpack("probes", arrays), arrays["log_intensities"])
-        elif "flanks" in header:
-            positives, controls = _unpack("positives", arrays), _unpack("controls", arrays)
-            flank5, flank3 = header["flanks"]
-            further = {name: _unpack(name, arrays) for name in header["further"]}
-            data = Contrast(positives, controls, flank5, flank3, further)
+        if "data" in header:
+            data = types[header["type"]](**_decode(header["data"], arrays))
     return Prepared(data, Summary(**header["summary"]))
 
 
@@ -53,7 +50,34 @@ def _header(arrays: Mapping[str, NDArray[Any]], path: StrPath) -> Any:
     header = json.loads(str(arrays["header"]))
     if header["version"] > FORMAT_VERSION:
         raise InputError("was written by a later release of motifarena: upgrade to read it", path)
+    if header["version"] < FORMAT_VERSION:
+        raise InputError("was written by an earlier release: delete it, and run again", path)
     return header
+
+
+def _encode(value: Any, name: str, arrays: dict[str, Any]) -> tuple[str, Any]:
+    """A value's kind and its entry in the header. Its bulk is added to `arrays` under `name`."""
+    if isinstance(value, Sequences):
+        arrays |= _pack(name, value)
+        return "sequences", name
+    if isinstance(value, np.ndarray):
+        arrays[name] = value
+        return "array", name
+    if isinstance(value, Mapping):
+        return "mapping", {k: _encode(v, f"{name}.{k}", arrays) for k, v in value.items()}
+    return ("path", str(value)) if isinstance(value, Path) else ("plain", value)
+
+
+def _decode(encoded: tuple[str, Any], arrays: Mapping[str, NDArray[Any]]) -> Any:
+    match encoded:
+        case "sequences", name:
+            return _unpack(name, arrays)
+        case "array", name:
+            return arrays[name]
+        case "mapping", entries:
+            return {key: _decode(entry, arrays) for key, entry in entries.items()}
+        case kind, value:
+            return Path(value) if kind == "path" else value
 
 
 def _pack(name: str, sequences: Sequences) -> dict[str, NDArray[Any]]:

@@ -29,7 +29,7 @@ from motifarena.errors import InputError
 if TYPE_CHECKING:
     import polars as pl
 
-    from motifarena.assays.evaluate import Trial
+    from motifarena.assays.evaluate import PreparedExperiment
     from motifarena.models.motif import Motif
 
 app = typer.Typer()
@@ -47,7 +47,7 @@ def evaluate(
         list[str],
         typer.Argument(metavar="PATH...", help="The peaks, FASTA, reads or probes, pooled."),
     ],
-    assay: Annotated[str, Option("--assay", "-a", help="chipseq, selex or pbm.")],
+    assay: Annotated[str, Option("--assay", "-a", help="Such as chipseq, selex or pbm.")],
     genome: Genome = None,
     control: Control = None,
     select: Select = None,
@@ -93,7 +93,7 @@ def evaluate(
     cores: Cores = None,
 ) -> None:
     """Measure motifs on one experiment, best first, with no workflow."""
-    from motifarena.assays.evaluate import prepare_trial
+    from motifarena.assays.evaluate import prepare_experiment
     from motifarena.io.motifs.read import read_motifs
     from motifarena.io.sources import files_of
 
@@ -119,31 +119,31 @@ def evaluate(
     )
     listed = read_motifs(motifs)
     with progress_bar("Reading the experiment"):
-        trial = prepare_trial(
+        prepared = prepare_experiment(
             paths, assay, flank5=flank5, flank3=flank3, name=name, seed=seed, **experiment, **keys
         )
-    has_peaks = trial.summary.ranked_by or (genome and control)
+    has_peaks = prepared.summary.ranked_by or (genome and control)
     if not has_peaks and (idle := sorted(FOR_PEAKS & keys.keys())):
         say(f"warning: FASTA sequences are all used, whole, so {', '.join(idle)} changed nothing")
     if report:
-        trial.contrast()  # Refuses an assay that has no curves, before the scoring.
+        prepared.contrast()  # Refuses an assay that has no curves, before the scoring.
     with progress_bar("Scoring") as progress:
-        table = trial.measure(listed, pseudocount, cores, progress)
+        table = prepared.measure(listed, pseudocount, cores, progress)
     if report:
-        draw_curves(trial, listed, table, pseudocount, report)
-    say(describe(trial, table))
-    used = {trial.experiment.assay: trial.settings.model_dump()}
+        draw_curves(prepared, listed, table, pseudocount, report)
+    say(describe(prepared, table))
+    used = {prepared.experiment.assay: prepared.settings.model_dump()}
     deliver(table, output, used | {"seed": seed, "pseudocount": pseudocount})
     if report:
         say(f"Wrote the plots to {report}")
 
 
-def describe(trial: "Trial", table: "pl.DataFrame") -> str:
+def describe(prepared: "PreparedExperiment", table: "pl.DataFrame") -> str:
     """What was measured, and what to make of a weak result."""
     from motifarena.genomics.prepared import Contrast
 
-    data, summary, passing = trial.data, trial.summary, trial.settings.passing
-    text = f"{trial.protocol.title}: used {summary.n_used:,} of {summary.n_read:,}"
+    data, summary, passing = prepared.data, prepared.summary, prepared.settings.passing
+    text = f"{prepared.assay.title}: used {summary.n_used:,} of {summary.n_read:,}"
     if summary.n_dropped:
         text += f", dropped {summary.n_dropped:,}"
     if summary.ranked_by:
@@ -164,15 +164,19 @@ def describe(trial: "Trial", table: "pl.DataFrame") -> str:
 
 
 def draw_curves(
-    trial: "Trial", motifs: list["Motif"], table: "pl.DataFrame", pseudocount: float, path: Path
+    prepared: "PreparedExperiment",
+    motifs: list["Motif"],
+    table: "pl.DataFrame",
+    pseudocount: float,
+    path: Path,
 ) -> None:
     from motifarena.report.curves import write_curves
 
     by_id = {motif.id: motif for motif in motifs}
-    metric = trial.settings.all_metrics[0]
+    metric = prepared.settings.all_metrics[0]
     best = table.filter(metric=metric).drop_nulls("value").head(CURVES_DRAWN)
     curves = {
-        f"{motif} {name or ''} ({metric} {value:.3f})": trial.curves(by_id[motif], pseudocount)
+        f"{motif} {name or ''} ({metric} {value:.3f})": prepared.curves(by_id[motif], pseudocount)
         for motif, name, value in best.select("motif", "name", "value").iter_rows()
     }
-    write_curves(curves, path, ", ".join(each.name for each in trial.experiment.paths))
+    write_curves(curves, path, ", ".join(each.name for each in prepared.experiment.paths))

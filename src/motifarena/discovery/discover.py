@@ -14,8 +14,6 @@ from motifarena.models.fitting.training_set import TrainingSet, training_set_of
 from motifarena.parallel import Progress
 from motifarena.study.stages.discovery import MAX_WIDTH, MOTIFS, PVALUE
 
-_ASSAYS = {"fasta": "chipseq", "peaks": "chipseq", "reads": "selex", "probes": "pbm"}
-
 
 def discover(
     source: Source | Sequences,
@@ -72,19 +70,20 @@ def _read_experiment(
     files: list[Path], control: Source, assay: str = "", agree_with: Source = (), **options: Any
 ) -> TrainingSet:
     # Plain FASTA needs none of these, and they take longer to import than its motifs to find.
-    from motifarena.assays.evaluate import prepare_trial
-    from motifarena.assays.registry import assay_name
+    from motifarena.assays.evaluate import prepare_experiment
+    from motifarena.assays.registry import ASSAYS, assay_holding, assay_name
     from motifarena.discovery.loci import PEAK_WIDTH, shared_peaks
     from motifarena.io.sniff import content_of
 
     if not files:
         raise InputError("no file of sequences was given")
-    assay = assay_name(assay) if assay else _ASSAYS[content_of(files[0])]
-    if assay == "chipseq":
+    assay = assay_name(assay) if assay else assay_holding(content_of(files[0]))
+    takes_peaks = "peaks" in ASSAYS[assay].contents
+    if takes_peaks:
         options.setdefault("width", PEAK_WIDTH)
     if agree_with:
-        if assay != "chipseq" or record_marker(files[0]):
+        if not takes_peaks or record_marker(files[0]):
             raise InputError("holds no peaks, so it cannot agree with a peak list", files[0])
         options["choose"] = partial(shared_peaks, second_list=agree_with)
-    trial = prepare_trial(files, assay, control=control, **options)
-    return training_set_of(trial.data, trial.settings)
+    prepared = prepare_experiment(files, assay, control=control, **options)
+    return training_set_of(prepared.data, prepared.settings)

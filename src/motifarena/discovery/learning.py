@@ -88,7 +88,9 @@ def _split(job: Job, name: str) -> tuple[Data | None, Data | None, str]:
 
 def _split_peaks(job: Job, name: str) -> tuple[Data | None, Data | None, str]:
     """The peaks that the benchmark uses, by their loci."""
-    experiment, protocol = job.survey.experiment(name), job.config.chipseq
+    experiment = job.survey.experiment(name)
+    protocol = job.config.protocol(experiment.assay).for_experiment(experiment)
+    assert isinstance(protocol, chipseq.ChipseqSettings)
     reach = max(protocol.width, PEAK_WIDTH) // 2 + 1 + max(map(abs, protocol.shifts))
     second_list = _settings(job).agree_with.get(name)
 
@@ -104,7 +106,7 @@ def _split_peaks(job: Job, name: str) -> tuple[Data | None, Data | None, str]:
         lenient = {"width": width, "min_peaks": 1, "max_dropped": 1, "metrics": ()}
         return (
             chipseq.ChipSeq()
-            .prepare(
+            .read(
                 experiment,
                 protocol.model_copy(update=lenient),
                 job.resources(experiment),

@@ -9,10 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from motifarena.discovery.seeds import enriched_words, is_part_of
-from motifarena.discovery.statistics import auc, permutation_test
+from motifarena.discovery.statistics import permutation_test
 from motifarena.errors import InputError
 from motifarena.genomics.sequences import concatenate
 from motifarena.genomics.shuffle import shuffle_dinucleotides
+from motifarena.metrics.roc import auc
 from motifarena.models.fitting import MIN_WIDTH
 from motifarena.models.fitting.em import Grower, Model
 from motifarena.models.fitting.objectives import pearson, smooth_auc

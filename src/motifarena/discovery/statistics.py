@@ -1,17 +1,10 @@
-"""How well scores tell positives from their negatives, and whether chance would do as well."""
+"""Whether chance would tell positives from controls as well as some scores do."""
 
 import math
 
 import numpy as np
 
 from motifarena.arrays import Floats
-from motifarena.kernels.auc import Cutoffs, exact_aucs
-
-
-def auc(positives: Floats, negatives: Floats, fraction: float = 1.0) -> float:
-    """Of the best share of each."""
-    cutoffs = Cutoffs.at([fraction], len(positives), len(negatives))
-    return float(exact_aucs(np.concatenate([positives, negatives])[None], cutoffs)[0, 0, 0])
 
 
 def permutation_test(positives: Floats, negatives: Floats) -> float:

@@ -13,9 +13,9 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from motifarena.arrays import Floats, Integers
 from motifarena.forest.examples import Examples
-from motifarena.forest.standings import standings
 from motifarena.genomics.sequences import Codes
 from motifarena.kernels._forest import best_placements
+from motifarena.metrics.roc import DeLongPlacements
 from motifarena.models.fitting.one_site import counts_by_group, fit_one_site
 from motifarena.models.logodds import log_odds
 from motifarena.models.motif import Matrix
@@ -83,7 +83,7 @@ def _build_motif(examples: Examples, background: Floats) -> tuple[Matrix, Codes,
     for weights in (weights_of(as_given), *seeds):
         counts = fit_one_site(sites.strands, sites.reaches, sites.groups, weights, weights_of)
         found.append((counts.sum(axis=0), *_place(examples, weights_of(counts), examples.groups)))
-    ranks = [standings(scores, examples.labels) for _, _, scores in found]
+    ranks = [DeLongPlacements.of_labelled(scores, examples.labels) for _, _, scores in found]
     best = int(np.argmax([each.auc for each in ranks]))
     # The given frame is the one that users know: only a clear gain is worth leaving it.
     return found[best if ranks[best].beats(ranks[0], CLEAR_GAIN) else 0]

@@ -4,14 +4,13 @@ from collections.abc import Mapping
 
 import numpy as np
 import polars as pl
-from sklearn.metrics import average_precision_score, roc_curve
 
-from motifarena.arrays import Mask
+from motifarena.arrays import Floats, Mask
 from motifarena.forest.examples import Examples
-from motifarena.forest.standings import standings
 from motifarena.forest.structure import Table
 from motifarena.forest.training import FORESTS, Trainer
 from motifarena.genomics.splits import FOLDS, held_out
+from motifarena.metrics import roc
 from motifarena.parallel import Progress, thread_map
 from motifarena.study.stages.forest import ModelSettings
 
@@ -49,8 +48,8 @@ def held_out_scores(
 def measure_splits(scores: pl.DataFrame) -> pl.DataFrame:
     rows = []
     for (split, model), part in scores.group_by("split", "model", maintain_order=True):
-        labels, values = part["is_site"].to_numpy(), part["score"].to_numpy()
-        auc, precision = standings(values, labels).auc, average_precision_score(labels, values)
+        classes = _by_class(part)
+        auc, precision = roc.DeLongPlacements.of(*classes).auc, roc.average_precision(*classes)
         rows.append({"split": split, "model": model, "auc": auc, "average_precision": precision})
     return pl.DataFrame(rows)
 
@@ -59,14 +58,15 @@ def pooled_curves(scores: pl.DataFrame) -> pl.DataFrame:
     """Each model's counts at each threshold, added over the splits."""
     curves = []
     for (model,), part in scores.group_by("model", maintain_order=True):
-        labels = part["is_site"].to_numpy()
-        fpr, tpr, _ = roc_curve(labels, part["score"].to_numpy(), drop_intermediate=False)
-        true, false = tpr[1:] * labels.sum(), fpr[1:] * (~labels).sum()
-        precision = np.pad(true / (true + false), (1, 0), "edge")
-        curves.append(
-            pl.DataFrame({"model": model, "fpr": fpr, "tpr": tpr, "precision": precision})
-        )
+        curve = roc.curves(*_by_class(part))
+        curve["precision"][0] = curve["precision"][1]
+        curves.append(pl.DataFrame({"model": model, **curve}))
     return pl.concat(curves)
+
+
+def _by_class(scores: pl.DataFrame) -> tuple[Floats, Floats]:
+    labels, values = scores["is_site"].to_numpy(), scores["score"].to_numpy()
+    return values[labels], values[~labels]
 
 
 def thinned(curves: pl.DataFrame) -> pl.DataFrame:

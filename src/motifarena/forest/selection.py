@@ -14,7 +14,7 @@ from sklearn.tree import ExtraTreeRegressor
 from motifarena.arrays import Integers, Mask
 from motifarena.forest.features import Describer, Feature
 from motifarena.forest.filters import filter_dependencies, filter_structure
-from motifarena.forest.standings import Standings, standings
+from motifarena.metrics.roc import DeLongPlacements
 
 CANDIDATE_TREES = 24
 CANDIDATE_LEAF = 5
@@ -28,10 +28,10 @@ LOSS_TO_STOP, GAIN_TO_MERGE = 1, 0.5
 class Candidate(NamedTuple):
     features: list[Feature]
     """The most important first."""
-    standings: Standings
+    placements: DeLongPlacements
 
     def beats(self, other: "Candidate", errors: float) -> bool:
-        return self.standings.beats(other.standings, errors)
+        return self.placements.beats(other.placements, errors)
 
 
 class Selector:
@@ -64,7 +64,7 @@ class Selector:
         """Best incremental ranked subset: from the best model down, add each one that helps."""
         if not models:
             return []
-        merged, *others = sorted(models, key=lambda model: -model.standings.auc)
+        merged, *others = sorted(models, key=lambda model: -model.placements.auc)
         for model in others:
             larger = self.fit(merged.features + model.features)
             if larger.beats(merged, GAIN_TO_MERGE):
@@ -97,4 +97,4 @@ class Selector:
                 votes[rest] += tree.predict(values)[rest, 0]
                 importances += tree.compute_feature_importances(normalize=False)
         ranked = [features[index] for index in np.argsort(-importances, kind="stable")]
-        return Candidate(ranked, standings(votes, self.labels))
+        return Candidate(ranked, DeLongPlacements.of_labelled(votes, self.labels))

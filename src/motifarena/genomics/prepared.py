@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -49,6 +49,6 @@ class Summary(NamedTuple):
 
 
 class Prepared(NamedTuple):
-    data: Contrast | Intensities | None
-    """None unless the status is `ok`."""
+    data: Any | None
+    """Of its assay's `data_type`, such as `Contrast`. None unless the status is `ok`."""
     summary: Summary

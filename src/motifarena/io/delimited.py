@@ -38,7 +38,8 @@ def read_delimited(
     lines = io.StringIO(read_text(path)).readlines()
     known = {_key(name): name for name in (*required, *optional)}
     start, separator, columns = _header(lines, required, known, synonyms or {}, path)
-    _refuse_misspelt(columns, list(known.values()), path, start)
+    meant = [name for name in (synonyms or {}).values() if name in columns]
+    _refuse_misspelt(columns, [*known.values(), *meant], path, start)
     blank = dict.fromkeys(known.values(), "")
     rows = []
     for line, cells in _records(lines, start, separator, path):

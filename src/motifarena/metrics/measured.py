@@ -1,20 +1,37 @@
-"""What a protocol's measurement returns."""
+"""What a measurement returns, and how to read it."""
 
 from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-PASSING_AUC, PASSING_R = 0.75, 0.35
-"""An experiment passes when some motif exceeds this in the metric that ranks."""
+
+class Scale(NamedTuple):
+    """The landmarks of a metric."""
+
+    chance: float
+    good: float
+    """A motif is good for a gene from this mean on (the paper's Fig. 6)."""
+    passing: float
+    """An experiment passes if some motif exceeds this."""
+    noun: str
+    """For a sentence such as `exceeded an AUC of 0.75`."""
+
+
+AUC_SCALE = Scale(0.5, 0.75, 0.75, "an AUC")
+CORRELATION_SCALE = Scale(0.0, 0.3, 0.35, "an r")
 
 
 class Measured(NamedTuple):
-    """One metric of one experiment: an entry for each motif, NaN where there is none."""
+    """One metric of one experiment: an entry for each model, NaN where there is none."""
 
     value: NDArray[np.float64]
     se: NDArray[np.float64]
 
     @classmethod
-    def null(cls, motifs: int) -> Self:
-        return cls(np.full(motifs, np.nan), np.full(motifs, np.nan))
+    def null(cls, models: int) -> Self:
+        return cls(np.full(models, np.nan), np.full(models, np.nan))
+
+
+Measures = dict[str, Measured]
+"""Of one experiment, by metric."""

@@ -1,4 +1,4 @@
-"""Sum occupancy, and the sharing out of motifs among threads that every protocol uses."""
+"""Position weight matrices as models: a sequence scores its sum occupancy."""
 
 import os
 from collections import defaultdict
@@ -7,14 +7,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from motifarena.arrays import Floats, Indices
+from motifarena.arrays import Floats, Indices, Mask
 from motifarena.errors import InputError
-from motifarena.genomics.sequences import Sequences
+from motifarena.genomics.sequences import Sequences, concatenate
 from motifarena.io.fasta import read_fasta
 from motifarena.io.files import StrPath
 from motifarena.io.motifs.read import MotifSource, as_motifs
-from motifarena.kernels.occupancy import SCALE, Precision, Scorer
+from motifarena.kernels.occupancy import SCALE, Scorer, Scores, Statistic, beyond_single
 from motifarena.kernels.reads import ReadScorer
+from motifarena.models.model import Approximation, Batch, Models, Scoring
 from motifarena.models.motif import MAX_LENGTH, PSEUDOCOUNT, Matrix, Motif
 from motifarena.parallel import Progress, thread_map
 
@@ -22,9 +23,7 @@ _SCORES_PER_TASK = 2**23  # with fewer, Python's share of the time shows
 
 
 @dataclass(frozen=True)
-class Contest:
-    """The motifs to be measured, and how to work through them."""
-
+class Pwms(Models):
     motifs: Sequence[Motif]
     pseudocount: float = PSEUDOCOUNT
     threads: int | None = None
@@ -34,28 +33,74 @@ class Contest:
         if (longest := max(map(len, self.motifs), default=0)) > MAX_LENGTH:
             raise InputError(f"a motif has {longest} positions; the limit is {MAX_LENGTH}")
 
+    def __len__(self) -> int:
+        return len(self.motifs)
+
+    def bind(self, sets: Sequence[Sequences], flank5: str = "", flank3: str = "") -> Scoring:
+        if flank5 or flank3:
+            return _Scoring(self, ReadScorer.of_sets(sets, flank5, flank3))
+        return _Scoring(self, Scorer(sets[0] if len(sets) == 1 else concatenate(sets)))
+
     def weights(self, indices: Iterable[int]) -> Matrix:
         """(motifs, length, 4) probabilities over each position's largest, which cancels out."""
-        cells = np.array([self.motifs[index].frequencies for index in indices]) + self.pseudocount
-        weights: Matrix = cells / cells.max(axis=2, keepdims=True)
+        padded = np.array([self.motifs[index].frequencies for index in indices]) + self.pseudocount
+        weights: Matrix = padded / padded.max(axis=2, keepdims=True)
         return weights
 
-    def in_tasks(
+
+class _Batch(Batch):
+    """Motifs of one length."""
+
+    def __init__(self, indices: Indices, weights: Matrix, scorer: Scorer | ReadScorer) -> None:
+        self.indices, self.window = indices, weights.shape[1]
+        self._weights, self._scorer = weights, scorer
+
+    def scores(self) -> Scores:
+        return self._scorer.score(self._weights, np.float64)
+
+    def linear(self, scores: Scores) -> Floats:
+        """A sequence with no window that counts has no logarithm."""
+        return np.log(np.where(scores > 0, scores, np.nan), dtype=np.float64)
+
+    def best_hits(self) -> Scores:
+        return self._scorer.score(self._weights, np.float64, Statistic.BEST)
+
+    def best_starts(self) -> Scores:
+        return self._scorer.score(self._weights, np.float64, Statistic.BEST_START)
+
+    def approximation(self) -> Approximation:
+        scorer, weights = self._scorer, self._weights
+
+        def score(motifs: Mask) -> Scores:
+            return scorer.score(weights[motifs], np.float32)
+
+        def rescore(motifs: Indices, sequences: Indices | None) -> Scores:
+            some = scorer if sequences is None else scorer.subset(sequences)
+            return some.score(weights[motifs], np.float64)
+
+        # Rounding errors grow with the number of windows that are summed.
+        noise_bits = max(3, (scorer.longest // 16).bit_length())
+        return Approximation(score, rescore, ~beyond_single(weights), noise_bits, scorer.bases)
+
+
+@dataclass(frozen=True)
+class _Scoring(Scoring):
+    pwms: Pwms
+    scorer: Scorer | ReadScorer
+
+    def each(
         self,
-        work: Callable[[Indices, Matrix], object],
-        scorer: Scorer | ReadScorer,
-        precision: Precision,
+        work: Callable[[Batch], object],
+        *,
         among: Iterable[int] | None = None,
         at_once: int = 32,
+        approximate: bool = False,
     ) -> None:
-        """Call `work(indices, weights)` on a few motifs of one length at a time, on threads.
-
-        Motifs longer than every sequence are left out.
-        """
+        pwms, scorer = self.pwms, self.scorer
         by_length = defaultdict(list)
-        for index in range(len(self.motifs)) if among is None else among:
-            by_length[len(self.motifs[index])].append(index)
-        block = scorer.motifs_per_block(precision)
+        for index in range(len(pwms)) if among is None else among:
+            by_length[len(pwms.motifs[index])].append(index)
+        block = scorer.motifs_per_block(np.float32 if approximate else np.float64)
         size = min(at_once, _SCORES_PER_TASK // max(1, scorer.count))
         size = max(1, size // block) * block
         tasks = [
@@ -64,7 +109,11 @@ class Contest:
             if length <= scorer.longest
             for start in range(0, len(indices), size)
         ]
-        thread_map(lambda task: work(task, self.weights(task)), tasks, self.threads, self.progress)
+
+        def run(indices: Indices) -> None:
+            work(_Batch(indices, pwms.weights(indices), scorer))
+
+        thread_map(run, tasks, pwms.threads, pwms.progress)
 
 
 def occupancy(
@@ -79,14 +128,14 @@ def occupancy(
     `sequences` are strings, a mapping of names to strings, or a FASTA file. A window with a letter
     other than ACGT adds nothing. A motif that is longer than every sequence gets NaN.
     """
-    listed, scorer = as_motifs(motifs), Scorer(_as_sequences(sequences))
-    sums = np.full((len(listed), scorer.count), np.nan)
+    pwms, listed = Pwms(as_motifs(motifs), pseudocount, threads), _as_sequences(sequences)
+    sums = np.full((len(pwms), len(listed)), np.nan)
 
-    def work(indices: Indices, weights: Matrix) -> None:
-        best_window = 1 / weights.sum(axis=2).prod(axis=1, keepdims=True)
-        sums[indices] = scorer.score(weights, np.float64) * best_window / SCALE[np.float64]
+    def work(batch: Batch) -> None:
+        best_window = 1 / pwms.weights(batch.indices).sum(axis=2).prod(axis=1, keepdims=True)
+        sums[batch.indices] = batch.scores() * best_window / SCALE[np.float64]
 
-    Contest(listed, pseudocount, threads).in_tasks(work, scorer, np.float64)
+    pwms.bind([listed]).each(work)
     return sums
 
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from motifarena.arrays import Floats, Indices, Mask
 from motifarena.errors import InputError
-from motifarena.metrics.measured import PASSING_AUC, PASSING_R
+from motifarena.metrics.measured import Scale
 from motifarena.results.folder import Results
 from motifarena.results.grid import Grid
 from motifarena.results.logranks import LogRanks, geometric_mean, log_ranks
@@ -24,21 +24,6 @@ BLOCK_CELLS = 1 << 19
 def block_rows(n_motifs: int) -> int:
     """How many rows to work on at once."""
     return BLOCK_CELLS // n_motifs + 1
-
-
-class Scale(NamedTuple):
-    """The landmarks of a metric."""
-
-    chance: float
-    good: float
-    """A motif is good for a gene from this mean on (the paper's Fig. 6)."""
-    passing: float
-    """An experiment passes if some motif exceeds this."""
-
-
-def scale_of(metric: str) -> Scale:
-    is_correlation = metric.startswith(("pearson", "spearman"))
-    return Scale(0.0, 0.3, PASSING_R) if is_correlation else Scale(0.5, 0.75, PASSING_AUC)
 
 
 class Group(NamedTuple):
@@ -146,6 +131,8 @@ class Ranking:
     @property
     def scale(self) -> Scale:
         """Of the experiments of one assay."""
+        from motifarena.assays.registry import scale_of  # slow to import, and `show` needs none
+
         return scale_of(self.values.metrics[self.rows[0]])
 
     @cached_property

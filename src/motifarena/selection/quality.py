@@ -5,26 +5,13 @@ from typing import Any
 
 import polars as pl
 
+from motifarena.assays.registry import ASSAYS, scale_of
 from motifarena.results.relations import Relation
-from motifarena.results.values import scale_of
 
 MIN_AGREEMENT = 0.5
 MIN_LEAD = 0.01
 """Families share motifs, such as the E-box: an unrelated motif that wins by less tells nothing."""
 
-_WHY_FAILED = {
-    "chipseq": "Check that the peaks and the genome are of the same assembly: peaks from another "
-    "assembly usually show only in this way. Otherwise the immunoprecipitation failed, or the "
-    "protein has no motif among these.",
-    "selex": "The selection may have failed or the cycle be too early, or the protein has no motif "
-    "among these.",
-    "pbm": "The array may have failed, or the protein has no motif among these.",
-}
-_WHY_INDIRECT = {
-    "chipseq": "The protein may bind through that factor or beside it.",
-    "selex": "The sample may be contaminated, or it or the motif mislabelled.",
-}
-_WHY_INDIRECT["pbm"] = _WHY_INDIRECT["selex"]
 _FLAGS = ("failed", "indirect", "disagrees")
 _BEST = ("value", "collection", "motif", "motif_genes", "relation")
 
@@ -34,7 +21,7 @@ def experiment_quality(
 ) -> pl.DataFrame:
     """From the tables `experiments`, `best_per_experiment` and `left_out`."""
     scales = pl.DataFrame(
-        [(metric, *scale_of(metric)) for metric in experiments["metric"].unique()],
+        [(metric, *scale_of(metric)[:3]) for metric in experiments["metric"].unique()],
         {"metric": pl.String, "chance": pl.Float64, "good": pl.Float64, "threshold": pl.Float64},
         orient="row",
     )
@@ -91,13 +78,13 @@ def _note(row: Mapping[str, Any]) -> str | None:
         threshold = scale_of(row["metric"]).passing
         sentences += [
             f"No motif exceeds {threshold} ({row['metric']}); the best reaches {row['value']:.3f}.",
-            _WHY_FAILED.get(row["assay"], ""),
+            ASSAYS[row["assay"]].why_no_signal,
         ]
     if row["indirect"]:
         owner = "::".join(row["points_to"]) or "another family"
         sentences += [
             f"Led by {row['motif']}, a motif of {owner}.",
-            _WHY_INDIRECT.get(row["assay"], ""),
+            ASSAYS[row["assay"]].why_indirect,
         ]
     if row["disagrees"]:
         share = f"{max(row['agreement'], 0):.0%}"

@@ -7,10 +7,11 @@ import numpy as np
 import polars as pl
 
 from motifarena.arrays import Floats
+from motifarena.assays.registry import ASSAYS, scale_of
 from motifarena.errors import InputError
-from motifarena.results.values import Group, Values, block_rows, scale_of
+from motifarena.results.values import Group, Values, block_rows
 
-USUAL_METRICS = {"chipseq": "auc", "selex": "auc_top10", "pbm": "pearson"}
+USUAL_METRICS = {name: assay.usual_metric for name, assay in ASSAYS.items()}
 
 _MOTIF = ["collection", "motif"]
 _EXPERIMENT = ["assay", "experiment"]

@@ -1,15 +1,20 @@
 """The config, defined once: the schema and config/README.md are generated from these models."""
 
 from pathlib import Path
-from typing import Annotated, Any, get_args
+from typing import TYPE_CHECKING, Annotated, Any, get_args
 
-from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, field_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    create_model,
+    field_validator,
+)
 from pydantic.fields import FieldInfo
 
 from motifarena.assays.assay import ProtocolSettings
-from motifarena.assays.chipseq import ChipseqSettings
-from motifarena.assays.pbm import PbmSettings
-from motifarena.assays.selex import SelexSettings
+from motifarena.assays.registry import ASSAYS
 from motifarena.models.motif import PSEUDOCOUNT
 from motifarena.settings import Settings, Text
 from motifarena.study.stages import FURTHER_STAGES
@@ -38,19 +43,24 @@ Sources = Annotated[
 ]
 
 
-class BatchSizes(Settings):
-    """The mean number of experiments in a job. No batch holds more than twice as many."""
+_BATCH_SIZES: dict[str, Any] = {
+    name: (int, Field(assay.batch_size, ge=1, le=10_000, description=f"{assay.title} experiments."))
+    for name, assay in ASSAYS.items()
+}
+_PROTOCOLS: dict[str, Any] = {
+    name: (
+        assay.settings,
+        Field(
+            default_factory=assay.settings.model_construct,
+            description=f"How {assay.title} {assay.examples} are prepared and measured.",
+        ),
+    )
+    for name, assay in ASSAYS.items()
+}
 
-    chipseq: int = Field(96, ge=1, le=10_000)
-    """ChIP-seq experiments."""
-    selex: int = Field(16, ge=1, le=10_000)
-    """SELEX experiments."""
-    pbm: int = Field(64, ge=1, le=10_000)
-    """Arrays. Those of one design in a batch share their scoring."""
 
-
-class Config(Settings):
-    """A study: every motif against every experiment."""
+class _Inputs(Settings):
+    """The keys that come before the assays' sections."""
 
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
@@ -72,12 +82,25 @@ class Config(Settings):
     """The seed of every random choice."""
     pseudocount: float = Field(PSEUDOCOUNT, gt=0, le=1)
     """Added to each probability of a motif before it is scaled again."""
-    chipseq: ChipseqSettings = Field(default_factory=ChipseqSettings.model_construct)
-    """How peaks are prepared and measured."""
-    selex: SelexSettings = Field(default_factory=SelexSettings.model_construct)
-    """How HT-SELEX reads are prepared and measured."""
-    pbm: PbmSettings = Field(default_factory=PbmSettings.model_construct)
-    """How protein-binding microarrays are prepared and measured."""
+
+
+# The registry gives each assay a section and a batch size. A type checker cannot follow that.
+if TYPE_CHECKING:
+    BatchSizes = Settings
+    _WithProtocols = _Inputs
+else:
+    BatchSizes = create_model(
+        "BatchSizes",
+        __base__=Settings,
+        __doc__="The mean number of experiments in a job. No batch holds more than twice as many.",
+        **_BATCH_SIZES,
+    )
+    _WithProtocols = create_model("_WithProtocols", __base__=_Inputs, **_PROTOCOLS)
+
+
+class Config(_WithProtocols):
+    """A study: every motif against every experiment."""
+
     batch_sizes: BatchSizes = Field(default_factory=BatchSizes.model_construct)
     """The mean number of experiments in a job. It changes no result."""
     selection: SelectionSettings = Field(default_factory=SelectionSettings.model_construct)
@@ -93,9 +116,7 @@ class Config(Settings):
     forest: ForestSettings | None = None
     """If present, random-forest site models are trained and set against matrices."""
 
-    @field_validator(
-        "genomes", "chipseq", "selex", "pbm", "batch_sizes", "selection", "report", mode="before"
-    )
+    @field_validator("genomes", *ASSAYS, "batch_sizes", "selection", "report", mode="before")
     @classmethod
     def allow_empty_section(cls, section: Any) -> Any:
         return {} if section is None else section

@@ -1,6 +1,6 @@
 """The steps of every study, from users' files to the tables."""
 
-from motifarena.assays.assay import ContrastSettings
+from motifarena.assays.contrast import ContrastSettings
 from motifarena.io import sources
 from motifarena.results.versions import PREPARATION_VERSION, READING_VERSION, SCORING_VERSION
 from motifarena.study.plan import Batch, Study, Task

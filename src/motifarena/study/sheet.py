@@ -5,10 +5,11 @@ from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
+from motifarena.assays.assay import Assay
 from motifarena.assays.experiment import Experiment
-from motifarena.assays.registry import assay_name
+from motifarena.assays.registry import ASSAYS, assay_name
 from motifarena.errors import InputError
 from motifarena.io import sources
 from motifarena.io.delimited import Row, read_delimited
@@ -46,11 +47,15 @@ def read_sheet(path: StrPath, genomes: Collection[str] | None = None) -> list[Ex
 def inspect_sheet(path: StrPath, genomes: Collection[str] | None = None) -> Sheet:
     """Read a sheet and collect all its problems, in order of line. Downloads nothing.
 
-    Given the names of the config's `genomes`, each ChIP-seq row's genome is matched with them.
+    Given the names of the config's `genomes`, each row's genome is matched with them.
     """
     sheet = Sheet()
+    # As synonyms, options match in any case, and columns such as `n_peaks` are no misspellings.
+    options = {form: name for name in _row_options() for form in (name, name.removesuffix("s"))}
     try:
-        rows = read_delimited(path, REQUIRED, OPTIONAL, synonyms=_SYNONYMS, problems=sheet.problems)
+        rows = read_delimited(
+            path, REQUIRED, OPTIONAL, synonyms=_SYNONYMS | options, problems=sheet.problems
+        )
     except InputError as error:
         return Sheet(problems=[error])
     listings: sources.Listings = {}
@@ -93,7 +98,7 @@ def _experiment(
     locate = partial(sources.locate, listings=listings)
     assay = parsed("assay", assay_name, "")
     genome = cells["genome"]
-    if assay == "chipseq" and genomes is not None:
+    if assay and ASSAYS[assay].takes_genome and genomes is not None:
         genome = parsed("genome", partial(_genome, known=genomes), "")
     experiment = Experiment(
         name=cells["experiment"],
@@ -106,9 +111,39 @@ def _experiment(
         flank3=parsed("flank3", _flank, ""),
         select=cells["select"],
         control_select=cells["control_select"],
+        options=_options(assay, cells, causes) if assay else {},
         extra={name: cell for name, cell in cells.items() if name not in REQUIRED + OPTIONAL},
     )
     return experiment, causes
+
+
+def _row_options() -> list[str]:
+    return [name for assay in ASSAYS.values() for name in assay.row_options]
+
+
+def _options(assay: str, cells: dict[str, str], causes: list[str]) -> dict[str, Any]:
+    """The settings that a row gives for itself. What is wrong with them is added to `causes`."""
+    options = {}
+    known = {*_row_options(), *ASSAYS[assay].settings.model_fields}
+    for name, cell in cells.items():
+        if name in known and cell not in {"", "NA"}:
+            try:
+                options[name] = _option(ASSAYS[assay], name, cell)
+            except InputError as error:
+                causes.append(str(error))
+    return options
+
+
+def _option(assay: Assay[Any], name: str, text: str) -> Any:
+    if name not in assay.settings.model_fields:
+        raise InputError(f"{name} is no setting of {assay.title}: empty it, or rename the column")
+    if name not in assay.row_options:
+        raise InputError(f"{name} holds for all {assay.title} experiments: set it in the config")
+    if re.search(r"(?<![\d,])\d\d?(,\d{3})+(?!\d)", text):
+        raise InputError(f"{name} {text!r}: write numbers without commas between the thousands")
+    is_list = isinstance(assay.settings.model_fields[name].default, tuple)
+    value = re.split(r"[,;\s]+", text.strip("[] ")) if is_list else text.lower()
+    return assay.settings.checked(**{name: value}).model_dump(mode="json")[name]
 
 
 def _genes(text: str) -> list[str]:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from motifarena.assays.experiment import Experiment
+from motifarena.assays.registry import ASSAYS
 from motifarena.errors import InputError
 from motifarena.io import sources
 from motifarena.study.config import Config
@@ -77,7 +78,9 @@ class Survey:
         genome = self.config.genomes.get(experiment.genome, ())
         cells = experiment.flank5, experiment.flank3, experiment.select, experiment.control_select
         name = experiment.name
-        self.digests[name] = digest(name, paths, controls, cells, self.fingerprint(genome))
+        self.digests[name] = digest(
+            name, paths, controls, cells, experiment.options, self.fingerprint(genome)
+        )
         self.rows[name] = vars(experiment) | {
             "paths": list(map(str, experiment.paths)),
             "controls": list(map(str, experiment.controls)),
@@ -120,25 +123,8 @@ def _named_sources(config: Config) -> Iterable[tuple[tuple[str, ...], sources.So
 
 
 def _with_genome(experiment: Experiment, config: Config) -> Experiment:
-    if experiment.assay != "chipseq":
-        return replace(experiment, genome="")
-    if experiment.genome or len(config.genomes) == 1:
-        return replace(experiment, genome=experiment.genome or next(iter(config.genomes)))
-    if _is_fasta(experiment.paths[0]):
-        return experiment
-    if config.genomes:
-        raise InputError(f"the genome is empty: name one of {', '.join(config.genomes)}")
-    raise InputError("peaks need a genome: add `genomes: {NAME: FASTA}` to the config")
-
-
-def _is_fasta(path: Path) -> bool:
-    """A file that is not downloaded yet, or is corrupt, is judged when it is prepared."""
-    from motifarena.io.sniff import content_of
-
-    try:
-        return content_of(path) != "peaks"
-    except InputError:
-        return True
+    genome = ASSAYS[experiment.assay].genome_of(experiment, config.genomes)
+    return replace(experiment, genome=genome)
 
 
 def _state_of(source: str) -> Any:

@@ -3,6 +3,7 @@
 import numpy as np
 import polars as pl
 
+from motifarena.assays.registry import scale_of
 from motifarena.report.blocks import facts, table
 from motifarena.report.page import Block, Section
 from motifarena.report.plots import GREY, PALETTE, plot, points
@@ -14,7 +15,6 @@ from motifarena.report.views.tables import (
     links,
     metric_title,
 )
-from motifarena.results.values import scale_of
 
 ASSETS = ("study.js", "details.js")
 VERDICT_MARKERS = {

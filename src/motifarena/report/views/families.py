@@ -4,12 +4,12 @@ import re
 
 import polars as pl
 
+from motifarena.assays.registry import scale_of
 from motifarena.report.blocks import side_by_side, tabs, text
 from motifarena.report.page import Block, Section
 from motifarena.report.plots import GREY, PALETTE, heatmap, plot
 from motifarena.report.views.tables import MOTIF, ReportTables, by_assay, metric_title
 from motifarena.results.relations import NO_FAMILY
-from motifarena.results.values import scale_of
 
 CROWDED = 30
 """Past this many families, the heatmap keeps those with two motifs and two experiments."""

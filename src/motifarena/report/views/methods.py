@@ -1,12 +1,11 @@
 """The last view: a paragraph of methods to cite, and the settings."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import polars as pl
 
-from motifarena.metrics.measured import PASSING_AUC, PASSING_R
+from motifarena.assays.registry import ASSAYS
 from motifarena.report.blocks import table, text
 from motifarena.report.page import Section
 from motifarena.report.privacy import without_paths
@@ -18,17 +17,6 @@ REFERENCE = (
     "all-against-all transcription factor binding motif benchmarking study. Genome Biology 21, "
     "114. doi:10.1186/s13059-020-01996-3"
 )
-PROTOCOL_SENTENCES = {
-    "chipseq": "For ChIP-seq, performance was the area under the ROC curve (AUC) for windows of "
-    "{width} bp on the strongest peaks (at most {top_peaks}), against the same windows shifted by "
-    "{shifts} bp.",
-    "selex": "For HT-SELEX, performance was the area under the ROC curve (AUC) for the "
-    "best-scoring {top_share} of at most {max_reads} distinct reads, against the same share of "
-    "the input library or, without one, of shuffled reads; up to {flank} bp of constant flank "
-    "were included on each side.",
-    "pbm": "For protein-binding microarrays, performance was Pearson’s r between the log "
-    "occupancy of each probe’s first {probe_length} bases and its log intensity.",
-}
 LIBRARY_SENTENCES = {
     "paper": "",
     "family": "Where that motif was of an unrelated family, the best of the gene’s own family "
@@ -72,13 +60,15 @@ def _sentences(found: ReportTables, version: str, settings: Mapping[str, Any]) -
             "Sequences were scored by their sum occupancy over both strands, after adding "
             f"{settings['pseudocount']:g} to each base’s frequency."
         )
-    for assay, sentence in PROTOCOL_SENTENCES.items():
-        if assay in scored["assay"] and assay in settings:
-            yield sentence.format_map(_in_words(settings[assay]))
-            yield _other_controls(scored.filter(assay=assay)) if assay == "chipseq" else ""
+    for name, assay in ASSAYS.items():
+        if name in scored["assay"] and name in settings:
+            rows = scored.filter(assay=name)
+            yield assay.methods(settings[name], rows)
+            yield from _own_options(assay.row_options, rows)
+    scales = (assay.settings.landmarks for name, assay in ASSAYS.items() if name in scored["assay"])
+    thresholds = dict.fromkeys(f"{scale.noun} of {scale.passing}" for scale in scales)
     yield (
-        f"An experiment passed if any motif exceeded an AUC of {PASSING_AUC} or an r of "
-        f"{PASSING_R}; "
+        f"An experiment passed if any motif exceeded {' or '.join(thresholds) or 'its threshold'}; "
         f"{scored['passing'].sum():,} did. Motifs were ranked within each experiment, and each "
         "gene was given the motif with the lowest geometric mean rank over its passing experiments."
     )
@@ -86,21 +76,12 @@ def _sentences(found: ReportTables, version: str, settings: Mapping[str, Any]) -
         yield LIBRARY_SENTENCES[settings["selection"]["library_rule"]]
 
 
-def _other_controls(peak_lists: pl.DataFrame) -> str:
-    kinds = Counter(kind for kind in peak_lists["control_kind"] if kind not in {None, "shifted"})
-    return " ".join(
-        f"For {counted(number, 'experiment')}, the controls were {kind} sequences instead."
-        for kind, number in kinds.items()
-    )
-
-
-def _in_words(protocol: Mapping[str, Any]) -> dict[str, str]:
-    words = {key: f"{value:,}" for key, value in protocol.items() if isinstance(value, int)}
-    if "shifts" in protocol:
-        words["shifts"] = " and ".join(f"{shift:+,}" for shift in protocol["shifts"])
-    if "top_fractions" in protocol:
-        words["top_share"] = f"{100 * protocol['top_fractions'][0]:g}%"
-    return words
+def _own_options(names: Sequence[str], experiments: pl.DataFrame) -> Iterator[str]:
+    """The sheet's further columns are carried into the table of experiments."""
+    for name in names:
+        cells = experiments.get_column(name, default=pl.Series([], dtype=pl.String))
+        if number := (~cells.is_in(["", "NA"])).sum():
+            yield f"The sheet gave its own {name} for {counted(int(number), 'experiment')}."
 
 
 def _flatten(settings: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:

@@ -6,8 +6,9 @@ from scipy.stats import pearsonr, spearmanr
 from sklearn.metrics import roc_auc_score
 
 from motifarena import Motif, Sequences
+from motifarena.assays.intensities import measure_arrays
 from motifarena.genomics.prepared import Intensities
-from motifarena.metrics.correlation import measure_arrays
+from motifarena.models.pwm import Pwms
 from tests.reference import (
     consensus_motif,
     random_motifs,
@@ -30,29 +31,31 @@ def array(kept=slice(None), probes=PROBES):
 
 def test_pearson_matches_scipy(backend):
     expected = [pearsonr(np.log(sum_occupancy(m, PROBES)), BRIGHTNESS)[0] for m in MOTIFS]
-    (found,) = measure_arrays(MOTIFS, [array()])
+    (found,) = measure_arrays(Pwms(MOTIFS), [array()])
     np.testing.assert_allclose(found["pearson"].value, expected, atol=1e-6)
 
 
 def test_a_value_depends_on_neither_the_other_arrays_nor_the_other_motifs():
     subsets = [np.random.default_rng(seed).permutation(900)[:700] for seed in range(3)]
-    together = measure_arrays(MOTIFS, [array(kept) for kept in subsets], threads=2)
+    together = measure_arrays(Pwms(MOTIFS, threads=2), [array(kept) for kept in subsets])
     for kept, found in zip(subsets, together, strict=True):
-        alone = [measure_arrays([m], [array(kept)])[0]["pearson"].value[0] for m in MOTIFS]
+        alone = [measure_arrays(Pwms([m]), [array(kept)])[0]["pearson"].value[0] for m in MOTIFS]
         assert found["pearson"].value.tolist() == alone
-    assert measure_arrays(MOTIFS, []) == []
+    assert measure_arrays(Pwms(MOTIFS), []) == []
 
 
 def test_probes_with_no_window_are_left_out():
     probes = PROBES.copy()
     probes[:5, ::4] = 4
-    with_blanks, without = measure_arrays(MOTIFS, [array(probes=probes), array(slice(5, None))])
+    with_blanks, without = measure_arrays(
+        Pwms(MOTIFS), [array(probes=probes), array(slice(5, None))]
+    )
     np.testing.assert_allclose(with_blanks["pearson"].value, without["pearson"].value, atol=1e-6)
 
 
 def test_flat_and_overlong_motifs_are_null():
     motifs = [Motif("flat", np.ones((7, 4))), Motif("long", np.ones((42, 4)))]
-    (found,) = measure_arrays(motifs, [array()], further=["spearman", "pearson_8mer"])
+    (found,) = measure_arrays(Pwms(motifs), [array()], further=["spearman", "pearson_8mer"])
     assert np.isnan([measured.value for measured in found.values()]).all()
 
 
@@ -75,7 +78,7 @@ def test_further_metrics_match_scikit_learn_and_scipy():
         "auc_brightest": roc_auc_score(np.sort(BRIGHTNESS)[-50] <= BRIGHTNESS, logs),
         "pearson_best_hit": pearsonr(np.log(best), BRIGHTNESS)[0],
     }
-    (found,) = measure_arrays([motif], [array()], further=list(expected))
+    (found,) = measure_arrays(Pwms([motif]), [array()], further=list(expected))
     assert {name: found[name].value[0] for name in expected} == pytest.approx(expected)
 
 
@@ -83,6 +86,6 @@ def test_further_metrics_match_scikit_learn_and_scipy():
 def test_the_standard_error_is_the_spread_over_simulated_repeats(metric):
     rng = np.random.default_rng(1)
     repeats = [array(rng.integers(900, size=900)) for _ in range(400)]
-    found = measure_arrays(MOTIFS[:1], repeats, further=["spearman"])
+    found = measure_arrays(Pwms(MOTIFS[:1]), repeats, further=["spearman"])
     values, errors = np.hstack([each[metric] for each in found])
     assert errors.mean() == pytest.approx(values.std(), rel=0.1)

@@ -3,9 +3,10 @@ import pytest
 from sklearn.metrics import average_precision_score, roc_curve
 
 from motifarena import Motif, Sequences
+from motifarena.assays.contrast import contrast_curves, measure_contrast
 from motifarena.genomics.prepared import Contrast
 from motifarena.genomics.sequences import encode
-from motifarena.metrics.roc import curves, measure_contrast
+from motifarena.models.pwm import Pwms
 from tests.reference import (
     auc,
     consensus_motif,
@@ -26,20 +27,22 @@ MOTIFS = [consensus_motif("TGATAAGG", 0.01), *random_motifs(rng, [5, 8, 8, 8, 8,
 def precision(request, monkeypatch):
     """These sets are small enough for double precision, unless told otherwise."""
     if request.param == "single":
-        monkeypatch.setattr("motifarena.metrics.roc.FEW_BASES", 0)
+        monkeypatch.setattr("motifarena.assays.contrast.FEW_BASES", 0)
 
 
 def test_auc_matches_the_reference(backend, precision):
     expected = [auc(*(sum_occupancy(motif, side) for side in SIDES)) for motif in MOTIFS]
     assert expected[0] > 0.6
-    np.testing.assert_allclose(measure_contrast(MOTIFS, PEAKS)["auc"].value, expected, atol=2e-5)
+    np.testing.assert_allclose(
+        measure_contrast(Pwms(MOTIFS), PEAKS)["auc"].value, expected, atol=2e-5
+    )
 
 
 @pytest.mark.parametrize("pseudocount", [1e-4, 1e-12, 0])
 def test_motifs_that_underflow_single_precision(pseudocount, precision):
     motif = random_motifs(np.random.default_rng(1), [40 if pseudocount == 1e-4 else 12], 0.02)[0]
     expected = auc(*(sum_occupancy(motif, side, pseudocount) for side in SIDES))
-    found = measure_contrast([motif], PEAKS, pseudocount=pseudocount)["auc"].value
+    found = measure_contrast(Pwms([motif], pseudocount=pseudocount), PEAKS)["auc"].value
     assert found == pytest.approx([expected], abs=2e-5)
 
 
@@ -48,7 +51,7 @@ def test_top_fractions_where_a_flank_holds_most_of_a_match():
     reads = random_rows(rng, 17_000, 14, "ATCTCGG"), random_rows(rng, 16_000, 14)
     motifs = [consensus_motif("TCTCGGGGAC", 0.005), *random_motifs(rng, [6, 15], 0.2)]
     contrast = Contrast(*map(Sequences.from_rows, reads), *flanks)
-    found = measure_contrast(motifs, contrast, top_fractions=[0.1, 0.5])
+    found = measure_contrast(Pwms(motifs), contrast, top_fractions=[0.1, 0.5])
     five, three = (np.tile(encode(flank), (17_000, 1)) for flank in flanks)
     whole = [np.hstack([five[: len(side)], side, three[: len(side)]]) for side in reads]
     for index, motif in enumerate(motifs):
@@ -58,14 +61,14 @@ def test_top_fractions_where_a_flank_holds_most_of_a_match():
 
 
 def test_a_value_depends_on_neither_threads_nor_other_motifs(precision):
-    together = measure_contrast(MOTIFS + MOTIFS[::-1], PEAKS, threads=2)["auc"].value
-    alone = [measure_contrast([motif], PEAKS, threads=1)["auc"].value[0] for motif in MOTIFS]
+    together = measure_contrast(Pwms(MOTIFS + MOTIFS[::-1], threads=2), PEAKS)["auc"].value
+    alone = [measure_contrast(Pwms([motif], threads=1), PEAKS)["auc"].value[0] for motif in MOTIFS]
     assert together.tolist() == alone + alone[::-1]
 
 
 def test_a_flat_motif_is_at_chance_and_one_too_long_is_null(precision):
     motifs = [Motif("flat", np.ones((7, 4))), Motif("long", np.ones((61, 4)))]
-    found = measure_contrast(motifs, PEAKS, further=["auprc", "auc_best_hit", "centrality"])
+    found = measure_contrast(Pwms(motifs), PEAKS, further=["auprc", "auc_best_hit", "centrality"])
     assert found["auc"].value[0] == found["auc_best_hit"].value[0] == 0.5
     assert all(np.isnan(measured.value[1]) for measured in found.values())
 
@@ -74,7 +77,9 @@ def test_further_metrics_match_scikit_learn_and_scipy():
     others = random_rows(np.random.default_rng(3), 200, 60)
     further_controls = {"auc_gc_matched": Sequences.from_rows(others)}
     contrast = Contrast(PEAKS.positives, PEAKS.controls, further_controls=further_controls)
-    found = measure_contrast(MOTIFS, contrast, further=["auprc", "auc_best_hit", "centrality"])
+    found = measure_contrast(
+        Pwms(MOTIFS), contrast, further=["auprc", "auc_best_hit", "centrality"]
+    )
     for index, motif in enumerate(MOTIFS[1:], 1):
         logs = [np.log(window_probabilities(motif, side).max(axis=0)).round(9) for side in SIDES]
         sums = [sum_occupancy(motif, side) for side in SIDES]
@@ -93,5 +98,5 @@ def test_further_metrics_match_scikit_learn_and_scipy():
 def test_curves_match_scikit_learn():
     scores = np.concatenate([sum_occupancy(MOTIFS[-2], side) for side in SIDES])
     fpr, tpr, _ = roc_curve(LABELS, scores, drop_intermediate=False)
-    found = curves(MOTIFS[-2], PEAKS)
+    found = contrast_curves(Pwms([MOTIFS[-2]]), PEAKS)[0]
     np.testing.assert_allclose([found["fpr"], found["tpr"]], [fpr, tpr])

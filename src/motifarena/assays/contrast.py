@@ -1,0 +1,137 @@
+"""What the assays that tell bound sequences from controls have in common."""
+
+from collections.abc import Collection, Iterable, Sequence
+from functools import partial
+from typing import TypeVar
+
+import numpy as np
+
+from motifarena.arrays import Floats, Integers
+from motifarena.assays.assay import Assay, ProtocolSettings, measure_batches
+from motifarena.genomics.prepared import Contrast
+from motifarena.genomics.sequences import Sequences
+from motifarena.metrics import roc
+from motifarena.metrics.centrality import centrality
+from motifarena.metrics.measured import AUC_SCALE, Measured, Measures
+from motifarena.models.model import Batch, Models
+
+# Windows of equal probability are tied, in whatever order their factors were multiplied.
+BEST_HIT_NOISE_BITS = 20
+# For fewer, double precision throughout costs no more than correcting single.
+FEW_BASES = 200_000
+
+
+class ContrastSettings(ProtocolSettings):
+    landmarks = AUC_SCALE
+
+    @property
+    def fractions(self) -> tuple[float, ...]:
+        """The shares of best-scoring sequences that are compared; none means all of them."""
+        return ()
+
+
+SettingsT = TypeVar("SettingsT", bound=ContrastSettings)
+
+
+class ContrastAssay(Assay[SettingsT]):
+    data_type = Contrast
+
+    def measure_models(
+        self, models: Models, data: Iterable[Contrast], settings: SettingsT
+    ) -> list[Measures]:
+        """A metric is null where an experiment lacks the control set that it needs."""
+        names, null = settings.all_metrics, Measured.null(len(models))
+        measured = (measure_contrast(models, each, settings.fractions, names) for each in data)
+        return [{name: each.get(name, null) for name in names} for each in measured]
+
+
+def measure_contrast(
+    models: Models,
+    contrast: Contrast,
+    top_fractions: Sequence[float] = (),
+    further: Collection[str] = (),
+) -> Measures:
+    """`auc`, or an `auc_top…` for each fraction; then `further` metrics, at the first fraction."""
+    names = [roc.auc_name(fraction) for fraction in top_fractions] or ["auc"]
+    fractions = top_fractions or [1.0]
+    scored = _Scored(models, contrast, contrast.controls)
+    measured = dict(zip(names, scored.aucs(fractions), strict=True))
+    for name, measure in _FURTHER.items():
+        if name in further:
+            metric = partial(measure, scored.positives, fractions[0])
+            measured[name] = measure_batches(models, scored.scoring, metric)
+    if "centrality" in further:
+        peaks = contrast.positives
+        metric = partial(_centrality, peaks.lengths)
+        measured["centrality"] = measure_batches(models, models.bind([peaks]), metric)
+    for name, controls in contrast.further_controls.items():
+        (measured[name],) = _Scored(models, contrast, controls).aucs(fractions[:1])
+    return measured
+
+
+def contrast_curves(
+    models: Models, contrast: Contrast, top_fraction: float = 1.0
+) -> dict[int, dict[str, Floats]]:
+    """The ROC and precision-recall curves of each model that has scores, by its index."""
+    scored, found = _Scored(models, contrast, contrast.controls), {}
+
+    def work(batch: Batch) -> None:
+        for index, scores in zip(batch.indices.tolist(), batch.scores(), strict=True):
+            positives, controls = np.split(scores, [scored.positives])
+            found[index] = roc.curves(positives, controls, top_fraction)
+
+    scored.scoring.each(work)
+    return found
+
+
+class _Scored:
+    """Models that are bound to the positives, and then to one set of controls."""
+
+    def __init__(self, models: Models, contrast: Contrast, controls: Sequences) -> None:
+        self.count, self.positives = len(models), len(contrast.positives)
+        self.scoring = models.bind([contrast.positives, controls], contrast.flank5, contrast.flank3)
+
+    def aucs(self, fractions: Sequence[float]) -> list[Measured]:
+        found = np.full((len(fractions), 2, self.count), np.nan)
+        split = self.positives, fractions
+
+        def work(batch: Batch) -> None:
+            single = batch.approximation()
+            if single is None or single.bases < FEW_BASES:
+                found[..., batch.indices] = roc.aucs(batch.scores(), *split)
+                return
+            fast, slow = np.flatnonzero(single.usable), np.flatnonzero(~single.usable)
+            if len(fast):
+                found[..., batch.indices[fast]] = roc.approximate_aucs(
+                    single.score(single.usable),
+                    *split,
+                    single.noise_bits,
+                    lambda models, sequences: single.rescore(fast[models], sequences),
+                )
+            if len(slow):
+                found[..., batch.indices[slow]] = roc.aucs(single.rescore(slow, None), *split)
+
+        self.scoring.each(work, at_once=128, approximate=True)
+        return [Measured(*values) for values in found]
+
+
+def _best_hit_auc(positives: int, fraction: float, batch: Batch) -> Floats | None:
+    if (scores := batch.best_hits()) is None:
+        return None
+    return np.asarray(roc.aucs(scores, positives, [fraction], BEST_HIT_NOISE_BITS)[0])
+
+
+def _average_precision(positives: int, fraction: float, batch: Batch) -> Floats:
+    areas = [
+        roc.average_precision(scores[:positives], scores[positives:], fraction)
+        for scores in batch.scores()
+    ]
+    return np.array([areas, np.full(len(areas), np.nan)])
+
+
+_FURTHER = {"auc_best_hit": _best_hit_auc, "auprc": _average_precision}
+
+
+def _centrality(lengths: Integers, batch: Batch) -> Floats | None:
+    starts = batch.best_starts()
+    return None if starts is None else centrality(starts, lengths - batch.window + 1)

@@ -1,0 +1,91 @@
+"""What every kind of model offers: sequences in, scores out.
+
+`Models.bind` lays sequences out once. `Scoring.each` then hands out the models a `Batch` at a
+time, on threads, so that all their scores are never in memory at once.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from motifarena.arrays import Floats, Indices, Mask
+from motifarena.genomics.sequences import Sequences
+from motifarena.kernels.auc import Rescore
+from motifarena.kernels.occupancy import Scores
+
+
+class Approximation(NamedTuple):
+    """The fast case: occupancies in single precision, which a metric corrects where it must."""
+
+    score: Callable[[Mask], Scores]
+    """Of some of the batch's models, scaled as in `kernels.occupancy`."""
+    rescore: Rescore
+    usable: Mask
+    """For each model, whether single precision can hold its scores."""
+    noise_bits: int
+    """How many of a score's last bits rounding may have changed."""
+    bases: int
+    """In all the sequences."""
+
+
+class Batch(ABC):
+    """A few models on some sequences. Each method gives a (models, sequences) array.
+
+    The array may be a buffer that the next call overwrites.
+    """
+
+    indices: Indices
+    """Of these models among all."""
+    window = 1
+    """The length of a site. No sequence that is shorter has a score."""
+
+    @abstractmethod
+    def scores(self) -> Scores:
+        """In double precision, and higher where binding is stronger. Only their order counts."""
+
+    def linear(self, scores: Scores) -> Floats:
+        """`scores` or `best_hits` on the scale that should follow log intensity; NaN for none."""
+        return np.asarray(scores, np.float64)
+
+    def best_hits(self) -> Scores | None:
+        """The score of each sequence's best window, if these models have windows."""
+        return None
+
+    def best_starts(self) -> Scores | None:
+        """Where that window starts."""
+        return None
+
+    def approximation(self) -> Approximation | None:
+        return None
+
+
+class Scoring(ABC):
+    """Models that are bound to some sequences."""
+
+    @abstractmethod
+    def each(
+        self,
+        work: Callable[[Batch], object],
+        *,
+        among: Iterable[int] | None = None,
+        at_once: int = 32,
+        approximate: bool = False,
+    ) -> None:
+        """Call `work` on batches of up to `at_once` of the models, or of those `among` them.
+
+        A model that can score none of the sequences is left out. `approximate` says that `work`
+        will use approximations, of which more fit in a vector.
+        """
+
+
+class Models(ABC):
+    """Some models of one kind, with the threads to run them on."""
+
+    @abstractmethod
+    def __len__(self) -> int: ...
+
+    @abstractmethod
+    def bind(self, sets: Sequence[Sequences], flank5: str = "", flank3: str = "") -> Scoring:
+        """Scores come set by set. With flanks, they are in no stated order within a set."""
