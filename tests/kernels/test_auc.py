@@ -10,7 +10,7 @@ from tests import reference
 few_scores = st.lists(st.integers(0, 6), min_size=2, max_size=30)
 
 
-def both_sides(positives, controls, fractions):
+def both_classes(positives, controls, fractions):
     scores = np.concatenate([positives, controls]).astype(float)[None]
     return scores, Cutoffs.at(fractions, len(positives), len(controls))
 
@@ -21,7 +21,7 @@ def again(scores):
 
 @given(few_scores, few_scores)
 def test_ties_count_one_half(positives, controls):
-    whole, half = exact_aucs(*both_sides(positives, controls, [1, 0.5]))[0, :, 0]
+    whole, half = exact_aucs(*both_classes(positives, controls, [1, 0.5]))[0, :, 0]
     labels = [1] * len(positives) + [0] * len(controls)
     assert whole == pytest.approx(roc_auc_score(labels, positives + controls))
     assert half == pytest.approx(reference.auc(positives, controls, 0.5))
@@ -56,7 +56,7 @@ def test_single_precision_is_mended_to_within_the_tolerance(
 ):
     rng = np.random.default_rng(0)
     sides, fractions = (draw(rng, positives, lift), draw(rng, controls, 0)), [0.1, 0.5, 1]
-    scores, cutoffs = both_sides(*sides, fractions)
+    scores, cutoffs = both_classes(*sides, fractions)
     found = single_aucs(scores.astype(np.float32), cutoffs, 3, again(scores))
     expected = np.array([reference.auc(*sides, fraction) for fraction in fractions])
     assert (abs(found[0, :, 0] - expected) <= np.where(expected > 0.99, 2e-5, 2e-4)).all()
@@ -64,15 +64,15 @@ def test_single_precision_is_mended_to_within_the_tolerance(
 
 @pytest.mark.parametrize("count", [1000, 20_000])
 @pytest.mark.parametrize("nudge", [-1, 1])
-def test_a_few_that_rounding_pushes_out_of_a_crowd_are_put_back(count, nudge):
-    """The crowd lies at every distance from the edges of cells and of bins."""
+def test_a_few_that_rounding_pushes_out_of_near_ties_are_put_back(count, nudge):
+    """The near-ties lie at every distance from the edges of bins and of sub-bins."""
     rng = np.random.default_rng(2)
     for steps in range(70):
         level = 1 + steps * 2.0**-23
         sides = [level * (1 + 1e-12 * rng.random(count)) for _ in range(2)]
         for side in sides:
             side[-count // 5 :] = level + 2.0**-14 * rng.normal(size=count // 5)
-        scores, cutoffs = both_sides(*sides, [1])
+        scores, cutoffs = both_classes(*sides, [1])
         single = scores.astype(np.float32)
         single[0, : count // 100] += nudge * 2.0**-23
         found = single_aucs(single, cutoffs, 3, again(scores))
@@ -82,9 +82,9 @@ def test_a_few_that_rounding_pushes_out_of_a_crowd_are_put_back(count, nudge):
 @pytest.mark.parametrize("count", [1000, 20_000])
 @pytest.mark.parametrize("nudge", [-1, 1])
 @pytest.mark.parametrize("fraction", [0.5, 1])
-def test_a_crowd_that_rounding_parts_by_side_is_put_together(count, nudge, fraction):
+def test_near_ties_that_rounding_parts_by_class_are_put_together(count, nudge, fraction):
     for steps in range(70):
-        scores, cutoffs = both_sides(*np.full((2, count), 1 + steps * 2.0**-23), [fraction])
+        scores, cutoffs = both_classes(*np.full((2, count), 1 + steps * 2.0**-23), [fraction])
         single = scores.astype(np.float32)
         single[0, :count] += nudge * 2.0**-23
         found = single_aucs(single, cutoffs, 3, again(scores))

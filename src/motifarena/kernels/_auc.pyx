@@ -1,8 +1,8 @@
 # distutils: extra_compile_args = -funroll-loops
-"""Counting scores into cells, and walking down the cells to an AUC.
+"""Counting scores into bins, and walking down the bins to an AUC.
 
-Non-negative floats sort as their bits do, so a cell is a score's leading bits. Scores that share
-a cell count as tied. `counts` are always (2, cells): positives, then controls, lowest cell first.
+Non-negative floats sort as their bits do, so a bin is a score's leading bits. Scores that share
+a bin count as tied. `counts` are always (2, bins): positives, then controls, lowest bin first.
 """
 
 import numpy as np
@@ -35,87 +35,87 @@ cdef int32_t[:, ::1] SET_BITS = np.argsort(
     ~np.arange(256)[:, None] >> np.arange(8) & 1, kind="stable"
 ).astype(np.int32)
 
-ctypedef struct Tally:
+ctypedef struct RankSums:
     int64_t positives, controls
     int64_t twice_wins, ties
     double squares  # of twice the number of the other side's that beat a sequence
 
 
-cdef inline void add_cell(Tally *tally, int64_t p, int64_t c) noexcept nogil:
-    cdef int64_t twice_above = 2 * tally.positives + p, twice_controls = 2 * tally.controls + c
-    tally.twice_wins += c * twice_above
-    tally.ties += p * c
-    tally.squares += (
+cdef inline void add_bin(RankSums *sums, int64_t p, int64_t c) noexcept nogil:
+    cdef int64_t twice_above = 2 * sums.positives + p, twice_controls = 2 * sums.controls + c
+    sums.twice_wins += c * twice_above
+    sums.ties += p * c
+    sums.squares += (
         <double>(c * twice_above) * twice_above + <double>(p * twice_controls) * twice_controls
     )
-    tally.positives += p
-    tally.controls += c
+    sums.positives += p
+    sums.controls += c
 
 
-cdef inline void add_alone(Tally *tally, int64_t is_control) noexcept nogil:
-    """`add_cell` for one sequence, at half the cost. Sorted scores seldom share a cell."""
-    cdef int64_t twice_wins = (2 * tally.positives) & -is_control
-    cdef int64_t twice_beaten = twice_wins | ((2 * tally.controls) & (is_control - 1))
-    tally.twice_wins += twice_wins
-    tally.squares += twice_beaten * twice_beaten
-    tally.positives += 1 - is_control
-    tally.controls += is_control
+cdef inline void add_alone(RankSums *sums, int64_t is_control) noexcept nogil:
+    """`add_bin` for one sequence, at half the cost. Sorted scores seldom share a bin."""
+    cdef int64_t twice_wins = (2 * sums.positives) & -is_control
+    cdef int64_t twice_beaten = twice_wins | ((2 * sums.controls) & (is_control - 1))
+    sums.twice_wins += twice_wins
+    sums.squares += twice_beaten * twice_beaten
+    sums.positives += 1 - is_control
+    sums.controls += is_control
 
 
 cdef void conclude(
-    Tally tally, const int64_t *sizes, const int64_t *kept, double *out
+    RankSums sums, const int64_t *sizes, const int64_t *kept, double *out
 ) noexcept nogil:
     """Write the AUC, its standard error and its share of ties.
 
-    A tally ends where one side runs out, which settles all remaining pairs.
+    A count ends where one side runs out, which settles all remaining pairs.
     The error is DeLong's, extended to cut-offs that the sample sets: see docs/methods.md.
     """
-    cdef double positives = tally.positives, controls = tally.controls, pairs = kept[0] * kept[1]
-    cdef double wins = 0.5 * tally.twice_wins, losses = positives * controls - wins
+    cdef double positives = sums.positives, controls = sums.controls, pairs = kept[0] * kept[1]
+    cdef double wins = 0.5 * sums.twice_wins, losses = positives * controls - wins
     cdef double variance = (
-        tally.squares / 4 + (controls - positives) * (wins - losses)
+        sums.squares / 4 + (controls - positives) * (wins - losses)
         - wins * wins / sizes[0] - losses * losses / sizes[1]
     )
     out[0] = (wins + positives * (kept[1] - controls)) / pairs
     out[1] = sqrt(max(variance, 0)) / pairs
-    out[2] = tally.ties / pairs
+    out[2] = sums.ties / pairs
 
 
 cdef inline int64_t facing_below(
-    const uint32_t *p, const uint32_t *c, Py_ssize_t cell
+    const uint32_t *p, const uint32_t *c, Py_ssize_t bin
 ) noexcept nogil:
-    return <int64_t>p[cell] * c[cell - 1] + <int64_t>c[cell] * p[cell - 1]
+    return <int64_t>p[bin] * c[bin - 1] + <int64_t>c[bin] * p[bin - 1]
 
 
 def walk(const uint32_t[:, ::1] counts, const int64_t[::1] sizes, const int64_t[:, ::1] kept):
     """(cut-offs, 3): the AUC, its standard error and its share of pairs in doubt.
 
-    Those are the tied ones, and twice the most that face each other across one edge: if a crowd
-    sits on it, rounding may have put them all in the wrong order.
+    Those are the tied ones, and twice the most that face each other across one edge: if near-ties
+    lie on it, rounding may have put them all in the wrong order.
     """
     result = np.empty((kept.shape[0], 3))
     cdef double[:, ::1] out = result
     cdef const uint32_t *p = &counts[0, 0]
     cdef const uint32_t *c = &counts[1, 0]
-    cdef Tally tally = Tally(0, 0, 0, 0, 0), ended
-    cdef Py_ssize_t cut, cell = counts.shape[1] - 1
+    cdef RankSums sums = RankSums(0, 0, 0, 0, 0), ended
+    cdef Py_ssize_t cut, bin = counts.shape[1] - 1
     cdef int64_t positives, controls, facing = 0
     with nogil:
         for cut in range(kept.shape[0]):
             positives, controls = kept[cut, 0], kept[cut, 1]
             # A wider cut-off goes on from the last; a narrower one starts again.
-            if positives <= tally.positives or controls <= tally.controls:
-                tally, cell, facing = Tally(0, 0, 0, 0, 0), counts.shape[1] - 1, 0
-            while tally.positives + p[cell] < positives and tally.controls + c[cell] < controls:
-                add_cell(&tally, p[cell], c[cell])
-                facing = max(facing, facing_below(p, c, cell))
-                cell -= 1
-            ended = tally
-            ended.ties += 2 * max(facing, facing_below(p, c, cell) if cell else 0)
-            add_cell(
+            if positives <= sums.positives or controls <= sums.controls:
+                sums, bin, facing = RankSums(0, 0, 0, 0, 0), counts.shape[1] - 1, 0
+            while sums.positives + p[bin] < positives and sums.controls + c[bin] < controls:
+                add_bin(&sums, p[bin], c[bin])
+                facing = max(facing, facing_below(p, c, bin))
+                bin -= 1
+            ended = sums
+            ended.ties += 2 * max(facing, facing_below(p, c, bin) if bin else 0)
+            add_bin(
                 &ended,
-                min(p[cell], positives - tally.positives),
-                min(c[cell], controls - tally.controls),
+                min(p[bin], positives - sums.positives),
+                min(c[bin], controls - sums.controls),
             )
             conclude(ended, &sizes[0], &kept[cut, 0], &out[cut, 0])
     return result
@@ -125,41 +125,41 @@ def best_counts(const uint32_t[:, ::1] counts, const int64_t[::1] kept):
     """The counts of only the best `kept` of each side."""
     result = np.zeros((2, counts.shape[1]), np.uint32)
     cdef uint32_t[:, ::1] out = result
-    cdef Py_ssize_t side, cell
+    cdef Py_ssize_t side, bin
     cdef int64_t left
     with nogil:
         for side in range(2):
-            left, cell = kept[side], counts.shape[1] - 1
-            while counts[side, cell] < left:
-                out[side, cell] = counts[side, cell]
-                left -= counts[side, cell]
-                cell -= 1
-            out[side, cell] = left
+            left, bin = kept[side], counts.shape[1] - 1
+            while counts[side, bin] < left:
+                out[side, bin] = counts[side, bin]
+                left -= counts[side, bin]
+                bin -= 1
+            out[side, bin] = left
     return result
 
 
-def doubtful_cells(const uint32_t[:, ::1] counts, int64_t most_facing):
-    """(3, cells in doubt): the cell, its tied pairs, and whether too many face the cell below."""
+def doubtful_bins(const uint32_t[:, ::1] counts, int64_t most_facing):
+    """(3, bins in doubt): the bin, its tied pairs, and whether too many face the bin below."""
     result = np.empty((3, counts.shape[1]), np.int64)
     cdef int64_t[:, ::1] out = result
     cdef const uint32_t *p = &counts[0, 0]
     cdef const uint32_t *c = &counts[1, 0]
     cdef int64_t ties, parted
-    cdef Py_ssize_t cell, found = 0
+    cdef Py_ssize_t bin, found = 0
     with nogil:
-        for cell in range(counts.shape[1]):
-            ties = <int64_t>p[cell] * c[cell]
-            parted = cell > 0 and facing_below(p, c, cell) > most_facing
-            out[0, found], out[1, found], out[2, found] = cell, ties, parted
+        for bin in range(counts.shape[1]):
+            ties = <int64_t>p[bin] * c[bin]
+            parted = bin > 0 and facing_below(p, c, bin) > most_facing
+            out[0, found], out[1, found], out[2, found] = bin, ties, parted
             found += (ties | parted) > 0
     return result[:, :found]
 
 
-def cell_keys(const key_t[:, :] bits, Py_ssize_t positives, key_t floor, int shift):
-    """For each score, its cell of 2**shift values, and then a bit that is 1 for a control."""
+def bin_keys(const key_t[:, :] bits, Py_ssize_t positives, key_t floor, int shift):
+    """For each score, its bin of 2**shift values, and then a bit that is 1 for a control."""
     result = np.empty((bits.shape[0], bits.shape[1]), f"u{sizeof(key_t)}")
     cdef key_t[:, ::1] keys = result
-    cdef key_t half = (<key_t>1 << shift) >> 1  # puts the perfect match in mid-cell
+    cdef key_t half = (<key_t>1 << shift) >> 1  # puts the perfect match in mid-bin
     cdef Py_ssize_t motif, at, count = bits.shape[1]
     cdef const key_t *row
     cdef key_t *out
@@ -174,44 +174,44 @@ def cell_keys(const key_t[:, :] bits, Py_ssize_t positives, key_t floor, int shi
 
 
 def count_sorted(const uint64_t[::1] keys):
-    """The counts of the cells that ascending double-precision keys occupy."""
+    """The counts of the bins that ascending double-precision keys occupy."""
     result = np.empty((2, keys.shape[0]), np.uint32)
     cdef uint32_t[:, ::1] counts = result
-    cdef Py_ssize_t at, cell = 0
+    cdef Py_ssize_t at, bin = 0
     cdef uint32_t size = 0, labelled = 0, same
     cdef uint64_t previous = keys[0]
     with nogil:
         for at in range(keys.shape[0]):
             same = (keys[at] ^ previous) < 2
             previous = keys[at]
-            cell += 1 - same
+            bin += 1 - same
             size, labelled = (size & -same) + 1, (labelled & -same) + (previous & 1)
-            counts[0, cell], counts[1, cell] = size - labelled, labelled
-    return result[:, : cell + 1].copy()
+            counts[0, bin], counts[1, bin] = size - labelled, labelled
+    return result[:, : bin + 1].copy()
 
 
-cdef Tally tally_keys(
+cdef RankSums sum_ranks(
     const key_t *lowest, const key_t *key, int64_t positives, int64_t controls, key_t reach
 ) noexcept nogil:
     """From `key` down, until either side's number is reached."""
-    cdef Tally tally = Tally(0, 0, 0, 0, 0)
+    cdef RankSums sums = RankSums(0, 0, 0, 0, 0)
     cdef const key_t *first
     cdef int64_t c
-    while tally.positives < positives and tally.controls < controls:
+    while sums.positives < positives and sums.controls < controls:
         if key > lowest and (key[0] >> 1) - ((key - 1)[0] >> 1) > reach:
-            add_alone(&tally, key[0] & 1)
+            add_alone(&sums, key[0] & 1)
             key -= 1
             continue
         first, c, key = key, key[0] & 1, key - 1
         while key >= lowest and (key[1] >> 1) - (key[0] >> 1) <= reach:
             c += key[0] & 1
             key -= 1
-        add_cell(
-            &tally,
-            min(first - key - c, positives - tally.positives),
-            min(c, controls - tally.controls),
+        add_bin(
+            &sums,
+            min(first - key - c, positives - sums.positives),
+            min(c, controls - sums.controls),
         )
-    return tally
+    return sums
 
 
 def walk_sorted(
@@ -219,19 +219,19 @@ def walk_sorted(
 ):
     """`walk` for each motif's ascending keys, as (motifs, cut-offs, 3).
 
-    Occupied cells at most `reach` apart count as one.
+    Occupied bins at most `reach` apart count as one.
     """
     result = np.empty((keys.shape[0], kept.shape[0], 3))
     cdef double[:, :, ::1] out = result
     cdef Py_ssize_t motif, cut, last = keys.shape[1] - 1
-    cdef Tally tally
+    cdef RankSums sums
     with nogil:
         for motif in range(keys.shape[0]):
             for cut in range(kept.shape[0]):
-                tally = tally_keys(
+                sums = sum_ranks(
                     &keys[motif, 0], &keys[motif, last], kept[cut, 0], kept[cut, 1], reach
                 )
-                conclude(tally, &sizes[0], &kept[cut, 0], &out[motif, cut, 0])
+                conclude(sums, &sizes[0], &kept[cut, 0], &out[motif, cut, 0])
     return result
 
 
@@ -271,15 +271,15 @@ cdef class Histogram:
         return result
 
     def subdivide(self, const int32_t[::1] bits, chosen, Py_ssize_t count, int finer):
-        """The indices of the `count` scores in the ascending `chosen` bins, and their cells.
+        """The indices of the `count` scores in the ascending `chosen` bins, and their sub-bins.
 
-        Each of those bins becomes 2**finer cells, but the end bins fill only one.
+        Each of those bins becomes 2**finer sub-bins, but the end bins fill only one.
         """
         places = np.zeros(self.bins.top + 1, np.int32)
         places[chosen] = np.arange(1, len(chosen) + 1)
         result = np.empty((2, count + 1), np.int64)
         cdef const int32_t[::1] place = places
-        cdef int64_t[::1] indices = result[0], cells = result[1]
+        cdef int64_t[::1] indices = result[0], sub_bins = result[1]
         cdef int32_t[STRIP] found
         cdef Bins bins = self.bins
         cdef int32_t lowest = chosen[0], bin, within, mask = (1 << finer) - 1
@@ -294,6 +294,6 @@ cdef class Histogram:
                     bin = indices[at] >> STRIP_BITS
                     indices[at] = start + (indices[at] & (STRIP - 1))
                     within = (bits[indices[at]] - bins.origin) >> (bins.shift - finer) & mask
-                    cells[at] = (place[bin] - 1) << finer | (within if 0 < bin < bins.top else 0)
+                    sub_bins[at] = (place[bin] - 1) << finer | (within if 0 < bin < bins.top else 0)
                 start += STRIP
         return result[:, :count]

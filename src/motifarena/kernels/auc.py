@@ -1,9 +1,9 @@
 """AUCs from scores: exact from double precision, and within a tolerance from single.
 
-Scores are counted into cells, and pairs within a cell count as ties. Those pairs are in doubt, and
-so are crowds that face each other across a cell's edge. Where there are too many, the most crowded
-cells are split into finer ones: histogram bins into cells as narrow as single precision allows, and
-those into scores redone in double precision. A small set is simply redone whole.
+Scores are counted into histogram bins, and pairs within a bin count as ties. Those pairs are in
+doubt, and so are near-ties on either side of a bin's edge. Where there are too many, the fullest
+bins are split: first into sub-bins as narrow as single precision allows, and those into scores
+redone in double precision. A small set is simply redone whole.
 """
 
 from collections.abc import Callable, Sequence
@@ -16,9 +16,9 @@ from motifarena.arrays import Floats, Integers
 from motifarena.kernels._auc import (
     Histogram,
     best_counts,
-    cell_keys,
+    bin_keys,
     count_sorted,
-    doubtful_cells,
+    doubtful_bins,
     walk,
     walk_sorted,
 )
@@ -33,7 +33,7 @@ PILOT, MAX_BINS = 1024, 2**17
 _FLOOR_BITS = int(np.float32(READS_FLOOR).view(np.int32))  # the higher of the kernels' floors
 
 Counts = NDArray[np.uint32]
-"""(2, cells): positives, then controls, lowest cell first."""
+"""(2, bins): positives, then controls, lowest bin first."""
 
 Rescore = Callable[[Integers, Integers | None], Scores]
 """Gives the scores of some motifs again in double precision, on some sequences or on all."""
@@ -89,33 +89,33 @@ def _binned_aucs(
         positives = int(members.searchsorted(cutoffs.sizes[0]))
         return count_sorted(np.sort(_keys(rescore(np.array([motif]), members), positives, 0)[0]))
 
-    binned = _Binned(scores, cutoffs, noise_bits)
-    found = walk(binned.counts, *cutoffs)
+    histogram = _Histogram(scores, cutoffs, noise_bits)
+    found = walk(histogram.counts, *cutoffs)
     for cut, (value, _, doubt) in enumerate(found.tolist()):
         tolerance = TOLERANCE if value + doubt / 2 < NEAR_PERFECT else TIGHT_TOLERANCE
         if doubt / 2 > tolerance:
             kept, pairs = cutoffs.kept[cut], cutoffs.kept[cut].prod()
             found[cut, 0] += (
-                _wins_gained(binned, kept, 2 * tolerance * pairs, count_exactly) / pairs
+                _wins_gained(histogram, kept, 2 * tolerance * pairs, count_exactly) / pairs
             )
     return found
 
 
-class _Cells:
-    """Some sequences, whose indices ascend, and the cell of each one's single-precision score."""
+class _SubBins:
+    """Some sequences, whose indices ascend, and the sub-bin of each single-precision score."""
 
-    def __init__(self, indices: Integers, cells: Integers, size: int, positives: int) -> None:
-        self._indices, self._cells = indices, cells
-        sides = np.split(cells, [indices.searchsorted(positives)])
+    def __init__(self, indices: Integers, bins: Integers, size: int, positives: int) -> None:
+        self._indices, self._bins = indices, bins
+        sides = np.split(bins, [indices.searchsorted(positives)])
         self.counts = np.array([np.bincount(side, minlength=size) for side in sides], np.uint32)
 
     def members(self, chosen: Integers) -> Integers:
         wanted = np.zeros(self.counts.shape[1], bool)
         wanted[chosen] = True
-        return self._indices.compress(wanted.take(self._cells))
+        return self._indices.compress(wanted.take(self._bins))
 
 
-class _Binned:
+class _Histogram:
     """A histogram that spends its bins where a pilot sample says that the cut-offs reach."""
 
     def __init__(self, scores: Scores, cutoffs: Cutoffs, noise_bits: int) -> None:
@@ -132,60 +132,60 @@ class _Binned:
         # Two bins lie between the cut-offs and bin 0, which holds too many scores to split.
         first = max(_FLOOR_BITS + 2 * 2**shift, lowest - 2 * 2**shift)
         bins = (span >> shift) + 5
-        self._histogram = Histogram(active_backend().number, first, shift, bins)
-        self.counts = self._histogram.count(self._bits, self._positives)
+        self._kernel = Histogram(active_backend().number, first, shift, bins)
+        self.counts = self._kernel.count(self._bits, self._positives)
         self._telling_bits = max(0, shift - noise_bits)
 
-    def split(self, chosen: Integers) -> _Cells:
+    def split(self, chosen: Integers) -> _SubBins:
         finer = min(self._telling_bits, (MAX_BINS // 2 // len(chosen)).bit_length())
         count = self.counts[:, chosen].sum()
-        indices, cells = self._histogram.subdivide(self._bits, chosen, count, finer)
-        return _Cells(indices, cells, len(chosen) << finer, self._positives)
+        indices, bins = self._kernel.subdivide(self._bits, chosen, count, finer)
+        return _SubBins(indices, bins, len(chosen) << finer, self._positives)
 
 
 def _keys(scores: Scores, positives: int, noise_bits: int) -> NDArray[np.unsignedinteger]:
     floor = _FLOOR_BITS if scores.dtype == np.float32 else 0
-    return cell_keys(scores.view(f"u{scores.itemsize}"), positives, floor, noise_bits)
+    return bin_keys(scores.view(f"u{scores.itemsize}"), positives, floor, noise_bits)
 
 
 def _wins_gained(
-    cells: _Binned | _Cells,
+    bins: _Histogram | _SubBins,
     kept: Integers,
     allowed: float,
     count_exactly: Callable[[Integers], Counts],
 ) -> float:
-    """The pairs that positives gain when cells are split until at most `allowed` are in doubt."""
-    counts = best_counts(cells.counts, kept)
+    """The pairs that positives gain when bins are split until at most `allowed` are in doubt."""
+    counts = best_counts(bins.counts, kept)
     # A histogram saves half the allowance for the next round.
-    crowded, left_tied = _crowded(counts, allowed, 0.5 if isinstance(cells, _Binned) else 1)
-    if not len(crowded):
+    full, left_tied = _bins_to_split(counts, allowed, 0.5 if isinstance(bins, _Histogram) else 1)
+    if not len(full):
         return 0
     allowed -= left_tied
-    # Rounding pushes some of a crowd into the cells on either side.
-    beside = np.clip([crowded - 1, crowded + 1], 0, counts.shape[1] - 1)
-    chosen = np.union1d(crowded, beside)
+    # Rounding pushes some near-ties into the bins on either side.
+    beside = np.clip([full - 1, full + 1], 0, counts.shape[1] - 1)
+    chosen = np.union1d(full, beside)
     # Only the lowest of a side's kept can straddle its cut-off, so together they are a smaller AUC.
     counts = counts.take(chosen, axis=1)
     kept = counts.sum(axis=1, dtype=np.int64)
-    if isinstance(cells, _Binned):
-        split = cells.split(chosen)
+    if isinstance(bins, _Histogram):
+        split = bins.split(chosen)
         finer, further = split.counts, _wins_gained(split, kept, allowed, count_exactly)
     else:
-        finer, further = count_exactly(cells.members(chosen)), 0
+        finer, further = count_exactly(bins.members(chosen)), 0
     before, after = (walk(each, kept, kept[None])[0, 0] for each in (counts, finer))
     return float((after - before) * kept.prod()) + further
 
 
-def _crowded(counts: Counts, allowed: float, share: float) -> tuple[Integers, float]:
-    """The cells to split if over `allowed` pairs are in doubt, to leave that `share` of as many.
+def _bins_to_split(counts: Counts, allowed: float, share: float) -> tuple[Integers, float]:
+    """The bins to split if over `allowed` pairs are in doubt, to leave that `share` of as many.
 
     Also gives how many stay tied.
     """
-    # A crowd that an edge parts by side has no ties. One such may use the tolerance's spare tenth.
-    cells, ties, parted = doubtful_cells(counts, int(allowed / 20))
+    # Near-ties that an edge parts by class show no ties. One run may use the spare tenth.
+    bins, ties, parted = doubtful_bins(counts, int(allowed / 20))
     fewest = np.inf
     if ties.sum() > allowed:
         ascending = np.sort(ties)
         fewest = ascending[np.searchsorted(ascending.cumsum(), share * allowed, side="right")]
-    crowded = (ties >= fewest) | (parted > 0)
-    return cells[crowded], ties[~crowded].sum()
+    full = (ties >= fewest) | (parted > 0)
+    return bins[full], ties[~full].sum()
