@@ -76,3 +76,37 @@ def test_urls_are_listed_and_not_fetched(sheet, monkeypatch):
 def test_a_sheet_needs_rows(sheet):
     with pytest.raises(InputError, match="lists no experiments"):
         read_sheet(sheet("experiment,assay,gene,path"))
+
+
+def test_a_row_may_set_its_protocol_s_options(sheet):
+    path = sheet(
+        "experiment;assay;gene;path;Width;Top peaks;shift;flank;scale;n_peaks",
+        "a;chipseq;A;a.bed;100;500.0;300, -300;;;7",
+        "b;chipseq;A;a.bed;NA",
+        "c;selex;A;r_1.fq;;;;0",
+        "d;pbm;A;a.bed;;;;;Log",
+    )
+    assert [experiment.options for experiment in read_sheet(path)] == [
+        {"width": 100, "top_peaks": 500, "shifts": [300, -300]},
+        {},
+        {"flank": 0},
+        {"scale": "log"},
+    ]
+
+
+@pytest.mark.parametrize(
+    ("assay", "column", "cell", "cause"),
+    [
+        ("chipseq", "width", "0", "width: Input should be greater"),
+        ("chipseq", "width", "wide", "width: Input should be a valid integer"),
+        ("chipseq", "shifts", "500,0", "its own control"),
+        ("chipseq", "shifts", "1,500", "without commas between the thousands"),
+        ("chipseq", "metrics", "auprc", "set it in the config"),
+        ("selex", "top_fractions", "0.2", "set it in the config"),
+        ("selex", "width", "100", "width is no setting of HT-SELEX"),
+    ],
+)
+def test_a_bad_option_is_refused_with_its_line(sheet, assay, column, cell, cause):
+    path = sheet(f"experiment;assay;gene;path;{column}", f"a;{assay};A;a.bed;{cell}")
+    with pytest.raises(InputError, match=f"sheet.csv.*2: .*{cause}"):
+        read_sheet(path)
