@@ -139,10 +139,11 @@ def _option(assay: Assay[Any], name: str, text: str) -> Any:
         raise InputError(f"{name} is no setting of {assay.title}: empty it, or rename the column")
     if name not in assay.row_options:
         raise InputError(f"{name} holds for all {assay.title} experiments: set it in the config")
-    if re.search(r"(?<![\d,])\d\d?(,\d{3})+(?!\d)", text):
-        raise InputError(f"{name} {text!r}: write numbers without commas between the thousands")
-    is_list = isinstance(assay.settings.model_fields[name].default, tuple)
-    value = re.split(r"[,;\s]+", text.strip("[] ")) if is_list else text.lower()
+    default = assay.settings.model_fields[name].default
+    # 2.000 would be read as 2, and 1,500 as a list of two.
+    if not isinstance(default, float) and re.search(r"(?<!\d)\d\d?[,. ]\d{3}(?!\d)", text):
+        raise InputError(f"{name} {text!r}: write numbers with no separator of thousands")
+    value = re.split(r"[,;\s]+", text.strip("[] ")) if isinstance(default, tuple) else text.lower()
     return assay.settings.checked(**{name: value}).model_dump(mode="json")[name]
 
 

@@ -43,11 +43,13 @@ class TrainingSet:
         return replace(self, positives=change(self.positives), controls=controls)
 
 
-def training_set_of(data: Contrast | Intensities, settings: Settings) -> TrainingSet:
+def training_set_of(data: object, settings: Settings) -> TrainingSet:
     """Of a prepared experiment. An array's positives are its brightest probes."""
     if isinstance(data, Contrast):
         fraction = (*getattr(settings, "fractions", ()), 1.0)[0]
         return TrainingSet(data.positives, data.controls, fraction)
+    if not isinstance(data, Intensities):
+        raise InputError("motifs are learnt only from sequences with controls or intensities")
     order = np.argsort(-data.log_intensities, kind="stable")
     bright = max(round(BRIGHTEST * len(order)), min(100, len(order) // 4))
     others = order[bright :: max(1, len(order) // (5 * bright + 1))]
