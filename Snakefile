@@ -2,6 +2,5 @@ include: "workflow/Snakefile"
 
 
 rule default:
-    default_target: True
     input:
         rules.all.input,

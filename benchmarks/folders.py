@@ -185,9 +185,9 @@ def simulated(folder, scale=1.0, data=SHARED):
 
 def write_selection(results):
     """Every table of the selection stage, with its default settings."""
-    stage.write_ranking(results)
-    stage.write_analyses(results, SelectionSettings())
-    stage.write_embedding(results)
+    stage.write_ranking(results, results.folder)
+    stage.write_analyses(results, results.folder, SelectionSettings())
+    stage.write_embedding(results, results.folder)
 
 
 if __name__ == "__main__":

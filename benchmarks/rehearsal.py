@@ -23,7 +23,6 @@ from motifarena.parallel import usable_cores
 from motifarena.results.folder import Results
 from motifarena.study.annotations import read_annotations
 from motifarena.study.example import plant
-from motifarena.study.work import Work
 
 EXPERIMENTS = {"chipseq": 2017, "selex": 547, "pbm": 597}
 MOTIF_GENES = str(SHARED / "motifs/motif_genes.tsv")
@@ -111,14 +110,16 @@ def simulate(folder, motifs, scale):
 
 
 def job_costs(results):
-    """A row for each job of the finished study, from its receipt."""
-    work = Work(results)
+    """A row for each job of the finished study, from Snakemake's benchmark files."""
+    start_up = time_command("step", "score", "--help").cpu
     rows = []
-    for digest, call in work.read_plan()[1].items():
-        costs = json.loads(Path(work.receipt(call.step, digest, call.publishes)).read_text())
-        assay = call.argument[0] if call.step in {"prepare", "score"} else None
-        cpu, start_up = costs["cpu_seconds"], costs["start_up_seconds"]
-        rows.append((call.step, assay, cpu, cpu - start_up, costs["peak_memory"] / 1024))
+    for path in sorted((results / "benchmarks").rglob("*.tsv")):
+        step, *rest = path.relative_to(results / "benchmarks").with_suffix("").parts
+        assay = rest[0] if step in {"prepared", "shards"} else None
+        cpu, megabytes = pl.read_csv(path, separator="\t", null_values="NA")[
+            "cpu_time", "max_rss"
+        ].row(0)
+        rows.append((step, assay, cpu or 0.0, (cpu or 0.0) - start_up, megabytes or 0.0))
     return pl.DataFrame(rows, ["step", "assay", "cpu", "working", "megabytes"], orient="row")
 
 
@@ -146,7 +147,7 @@ def rehearse(folder, scale, cores):
     values = Results(folder / "results").pairs().select(pl.len()).collect().item()
     core = dict(jobs.drop_nulls("assay").group_by("assay").agg(pl.sum("working")).rows())
     outside = whole.cpu - sum(core.values())
-    ranking = jobs.filter(step="selection").row(0, named=True)
+    ranking = jobs.filter(step="ranks").row(0, named=True)
 
     name = f"Rehearsal, {len(motifs):,} motifs × {counts.total():,} simulated experiments"
     row(name, f"{whole.cpu / 60:.1f} CPU-min")

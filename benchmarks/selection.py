@@ -16,13 +16,18 @@ import polars as pl
 from motifarena.results.folder import Results
 results = Results(sys.argv[1])
 """
-RANK = "from motifarena.selection.stage import write_ranking; write_ranking(results)"
+RANK = (
+    "from motifarena.selection.stage import write_ranking; write_ranking(results, results.folder)"
+)
 ANALYSE = """
 from motifarena.selection.stage import write_analyses
 from motifarena.study.stages.selection import SelectionSettings
-write_analyses(results, SelectionSettings())
+write_analyses(results, results.folder, SelectionSettings())
 """
-EMBED = "from motifarena.selection.stage import write_embedding; write_embedding(results)"
+EMBED = """
+from motifarena.selection.stage import write_embedding
+write_embedding(results, results.folder)
+"""
 GENES = 'genes = results.table("experiments").select("experiment", gene="genes").explode("gene")\n'
 RANK_MOTIFS = GENES + "from motifarena import rank_motifs; rank_motifs(results.pairs(), genes)"
 # The least that a user would write: one of the four rankings, with no care for ties or nulls.

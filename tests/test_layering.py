@@ -15,7 +15,7 @@ SOURCE = Path(motifarena.__file__).parent
 TYPES = {"models.motif", "models.properties", "genomics.sequences", "results.versions"}
 STAGES = ["selection", *FURTHER_STAGES]
 LAYERS = [
-    {path.stem for path in SOURCE.glob("*.py")} | TYPES,
+    {path.stem for path in SOURCE.glob("*.py")} - {"merge"} | TYPES,
     {"kernels", "io"},
     {"genomics", "models"},
     {"metrics"},
@@ -23,6 +23,7 @@ LAYERS = [
     {"study"},
     {"report"},
     set(STAGES),
+    {"merge"},
     {"cli"},
 ]
 HEIGHTS = {name: height for height, layer in enumerate(LAYERS) for name in layer}

@@ -6,3 +6,5 @@ scheduler: greedy
 # unlike Snakemake's, ends with the process.
 rerun-incomplete: true
 nolock: true
+# A job's message reaches the user only through its log.
+show-failed-logs: true

@@ -18,7 +18,7 @@ def test_the_stage_models_peaks_and_known_sites(example, tmp_path, cli, browse):
     with (folder / "config.yaml").open("a") as config:
         config.write(SECTION)
     done = cli("run", "config.yaml", cwd=folder)
-    assert "no forest for CTCF sites: CTCF has only 3 distinct sites" in done.stderr
+    assert "no forest for CTCF sites: CTCF has only 3 distinct sites" in done.stdout
 
     results = folder / "results"
     models = pl.read_parquet(results / "forest/models.parquet")

@@ -52,9 +52,9 @@ def test_names_resolve_and_intervals_must_fit(tmp_path):
 def test_the_index_is_made_once_and_again_when_the_genome_changes(tmp_path):
     path, cache = tmp_path / "g.fa.gz", tmp_path / "cache"
     WRITERS["gzip"](path)
-    first = index_genome(path, cache)
+    first = index_genome(path, cache).index
     inode = first.stat().st_ino
-    assert index_genome(path, cache).stat().st_ino == inode
+    assert index_genome(path, cache).index.stat().st_ino == inode
     path.write_bytes(gzip.compress(b">2\nGGCC\n"))
     os.utime(path, ns=(1, 1))
     assert Genome(path, cache).lengths == {"2": 4}

@@ -20,7 +20,7 @@ from motifarena.report.build import write_report
 from motifarena.results.folder import Results
 from motifarena.results.tables import write_table
 from motifarena.study.annotations import Annotations
-from motifarena.study.work import Work
+from motifarena.study.last_run import read_last_run, write_last_run
 
 expect.set_options(timeout=30_000)
 
@@ -187,7 +187,7 @@ def test_a_study_with_no_motif_to_choose(tmp_path, browse, experiments, unscored
 
 def test_a_report_written_again_keeps_the_study_s_settings(tmp_path, example):
     results = shutil.copytree(example / "results", tmp_path / "results", symlinks=True)
-    survey, calls = Work(results).read_plan()
-    survey["config"]["report"]["title"] = "Zinc fingers"
-    Work(results).write_plan(survey, calls)
+    last = read_last_run(results)
+    last["survey"]["config"]["report"]["title"] = "Zinc fingers"
+    write_last_run(results, **last)
     assert "<title>Zinc fingers" in write_report(results).read_text(encoding="utf-8")

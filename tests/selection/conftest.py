@@ -55,8 +55,8 @@ def build(folder, motifs, families, experiments, unscored=(), **settings):
         for values in [np.array(listed, float)]
     )
     results = write_folder(folder, motifs, Annotations(families=families), measured, unscored)
-    write_ranking(results)
-    write_analyses(results, SelectionSettings(**settings))
+    write_ranking(results, results.folder)
+    write_analyses(results, results.folder, SelectionSettings(**settings))
     return results
 
 

@@ -38,7 +38,7 @@ def schemas(results):
 def test_the_least_of_studies_gets_every_table(tmp_path, build_study, told, case):
     results = build_study(tmp_path, *EDGE_CASES[case])
     assert schemas(results) == schemas(told)
-    write_embedding(results)
+    write_embedding(results, results.folder)
     assert results.table("embedding").is_empty()
     assert len(results.table("experiment_quality")) == len(results.table("experiments"))
     assert results.table("best_per_experiment")["value"].null_count() == 0
@@ -58,7 +58,7 @@ def test_pairs_of_other_experiments_are_refused(told, tmp_path):
     copy = Results(shutil.copytree(told.folder, tmp_path / "copy"))
     write_table(told.table("experiments").reverse(), copy.folder / "experiments.parquet")
     with pytest.raises(InputError, match="chipseq pairs are not those of experiments"):
-        write_ranking(copy)
+        write_ranking(copy, copy.folder)
 
 
 def test_a_formula_stays_text_in_the_tsv(tmp_path, build_study):
@@ -71,8 +71,8 @@ def test_a_formula_stays_text_in_the_tsv(tmp_path, build_study):
 def test_results_do_not_depend_on_the_size_of_blocks(random_study, tmp_path, monkeypatch):
     monkeypatch.setattr("motifarena.results.values.BLOCK_CELLS", 70)
     copy = Results(shutil.copytree(random_study.folder, tmp_path / "copy"))
-    write_ranking(copy)
-    write_analyses(copy, SelectionSettings())
+    write_ranking(copy, copy.folder)
+    write_analyses(copy, copy.folder, SelectionSettings())
     for path in copy.folder.glob("*.parquet"):
         assert_frame_equal(copy.table(path.stem), random_study.table(path.stem), rel_tol=1e-12)
 
@@ -83,8 +83,8 @@ def test_results_do_not_depend_on_the_threads(random_study, tmp_path):
 import sys
 from motifarena.selection.stage import Results, write_analyses, write_ranking
 from motifarena.study.stages.selection import SelectionSettings
-write_ranking(Results(sys.argv[1]))
-write_analyses(Results(sys.argv[1]), SelectionSettings())
+write_ranking(Results(sys.argv[1]), Results(sys.argv[1]).folder)
+write_analyses(Results(sys.argv[1]), Results(sys.argv[1]).folder, SelectionSettings())
 """
     threads = dict.fromkeys(["POLARS_MAX_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"], "5")
     subprocess.run([sys.executable, "-c", code, copy], env=os.environ | threads, check=True)

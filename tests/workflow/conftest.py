@@ -1,34 +1,38 @@
-"""A small simulated study that tests edit, and run in this process or through Snakemake."""
+"""A small simulated study that tests edit, and run through Snakemake."""
 
 import os
 import re
 import shutil
 import subprocess
 import sys
+import threading
 from collections import Counter
+from functools import partial
+from http.server import HTTPServer, SimpleHTTPRequestHandler
 from pathlib import Path
-from types import SimpleNamespace
 
 import polars as pl
 import pytest
 import yaml
 from polars.testing import assert_frame_equal
 
-from motifarena import read_motifs
+from motifarena import SNAKEFILE, read_motifs
 from motifarena.io.motifs.write import write_motifs
 from motifarena.results.folder import Results
-from motifarena.study.entry import open_study, store_plan
+from motifarena.study import assemble, preparing, scoring
+from motifarena.study.entry import open_study
 from motifarena.study.home import WORKFLOW_HOME
 from motifarena.study.presets import init_study
-from motifarena.study.runner import load_job, run_job
+from motifarena.study.running import run_job
+from motifarena.study.tiles import plan_tiles
 
-DRY_RUN = SimpleNamespace(
-    is_main_process=True, configfiles=["config.yaml"], output_settings=SimpleNamespace(dryrun=True)
-)
+TABLES = "results/experiments.parquet"
 
 
 class Lab:
     """The study in the working directory."""
+
+    snakefile = SNAKEFILE
 
     def configure(self, **changes):
         """Set keys of the config; None removes one."""
@@ -42,23 +46,37 @@ class Lab:
         Path(path).write_text(text.replace(old, new, 1))
 
     def plan(self, **changes):
-        return open_study(yaml.safe_load(Path("config.yaml").read_text()) | changes, DRY_RUN)
+        values = yaml.safe_load(Path("config.yaml").read_text()) | changes
+        return open_study(values, ["config.yaml"], WORKFLOW_HOME)
 
     def build(self, **changes):
-        """Do what Snakemake would up to the tables, but in this process. Counts jobs by step."""
-        study, done = self.plan(**changes), Counter()
-        store_plan(study, DRY_RUN)
-        study.work.write_plan(study.survey.as_dict(), study.calls)
+        """Run Snakemake up to the tables, with a changed config. Counts the jobs by rule."""
+        self.configure(**changes)
+        return self.run(TABLES).jobs
 
-        def need(job):
-            if not os.path.exists(study.receipt(job)):
-                for earlier in study.calls[job].after:
-                    need(earlier)
-                run_job(*load_job(study.config.results, job, 1))
-                done[study.calls[job].step] += 1
+    def build_here(self, **changes):
+        """Every job up to the tables, in this process and whether or not it has been done."""
+        study = self.plan(**changes)
+        collections, motifs, batches, tables = plan_tiles(study)
+        study.finish_planning()
 
-        need(study.steps["tables"].digests[0])
-        return dict(done)
+        def do(step, job, *inputs, output=None):
+            paths = [Path(each) for each in inputs]
+            run_job(step, Path(job.settings_file), paths, Path(output or job.path), 1)
+            return output or job.path
+
+        def table(step, job, *inputs):
+            return do(step, job, *inputs, output=f"{job.path}.parquet")
+
+        read = [table(scoring.read_collection, job) for job in collections]
+        for job in study.jobs.values():
+            if job.name.startswith("work/genomes/"):
+                do(preparing.index, job)
+        for batch in batches:
+            prepared = do(preparing.prepare, batch.prepared)
+            for tile, collection in zip(batch.tiles, read, strict=True):
+                table(scoring.score, tile, collection, prepared)
+        do(assemble.run, tables, table(scoring.annotate, motifs, *read), output=study.results)
 
     def snakemake(self, *options, fault="", fails=False, snakefile=WORKFLOW_HOME / "Snakefile"):
         """Run Snakemake itself. `.jobs` of the outcome counts the finished jobs by rule."""
@@ -75,11 +93,11 @@ class Lab:
         )
         assert (done.returncode != 0) == fails, done.stdout + done.stderr
         done.jobs = dict(Counter(re.findall(r"Finished jobid: \d+ \(Rule: (\w+)\)", done.stderr)))
-        done.errors = re.findall(r"(?m)^error: (.*)", done.stderr)
+        done.errors = list(dict.fromkeys(re.findall(r"(?m)^error: (.*)", done.stderr)))
         return done
 
     def run(self, *options, **expectations):
-        arguments = "--configfile", "config.yaml", "--cores", "2", *options
+        arguments = *options, "--configfile", "config.yaml", "--cores", "2"
         return self.snakemake(*arguments, **expectations)
 
     def tables(self, folder="results"):
@@ -90,7 +108,7 @@ class Lab:
     def assert_as_if_fresh(self, folder="results"):
         """The tables equal those of one undisturbed run, in other batches and on one thread."""
         shutil.rmtree("fresh", ignore_errors=True)
-        self.build(results="fresh", batch_sizes={"chipseq": 3, "selex": 3, "pbm": 3})
+        self.build_here(results="fresh", batch_sizes={"chipseq": 3, "selex": 3, "pbm": 3})
         fresh = self.tables("fresh")
         for name, table in self.tables(folder).items():
             assert_frame_equal(table, fresh[name], check_exact=True)
@@ -137,7 +155,34 @@ def lab(built, tmp_path, monkeypatch):
     return lab_in(built, tmp_path, monkeypatch)
 
 
+@pytest.fixture(scope="session")
+def finished(built, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("finished")
+    shutil.copytree(built, folder, dirs_exist_ok=True)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(folder)
+        Lab().run()
+    return folder
+
+
 @pytest.fixture
-def example_lab(example, tmp_path, monkeypatch):
-    """The example, run to its end."""
-    return lab_in(example, tmp_path, monkeypatch)
+def finished_lab(finished, tmp_path, monkeypatch):
+    """The study, run to its end."""
+    return lab_in(finished, tmp_path, monkeypatch)
+
+
+@pytest.fixture
+def server(tmp_path, monkeypatch):
+    """Serves the test's folder on loopback, and notes each request."""
+    monkeypatch.setenv("MOTIFARENA_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+
+    class Handler(SimpleHTTPRequestHandler):
+        def log_request(self, *_):
+            self.server.requests.append(self.path)
+
+    with HTTPServer(("127.0.0.1", 0), partial(Handler, directory=tmp_path)) as server:
+        server.requests, server.url = [], f"http://127.0.0.1:{server.server_port}"
+        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
+        yield server
+        server.shutdown()

@@ -57,7 +57,7 @@ def test_the_preset_by_url_plans_without_a_network(lab, tmp_path, monkeypatch):
     monkeypatch.chdir("encode")
     monkeypatch.setenv("MOTIFARENA_CACHE", str(tmp_path / "cache"))
     study = lab.plan()
-    assert len(study.steps["download"].digests) == len(study.experiments) + 1
+    assert len(study.survey.urls) == len(study.survey.rows) + 1
 
 
 def test_an_unrelated_winner_of_real_peaks_is_marked(new_lab, shared):

@@ -7,24 +7,30 @@ import pytest
 from polars.testing import assert_frame_equal
 
 from motifarena import InputError
-from motifarena.study.work import Work
+from motifarena.study.last_run import lock
 
 
 @pytest.mark.parametrize(
     "fault",
-    ["kill_job:/score/", "kill_run:/score/", "fill_disk:/work/score", "fill_disk:assay=pbm"],
+    [
+        "kill_job:/shards/",
+        "kill_run:/shards/",
+        "fill_disk:/shards/",
+        "fill_disk:assay=pbm",
+        "kill_run:.tables.",
+    ],
 )
 def test_the_same_command_finishes(lab, fault):
     before = lab.tables()
     lab.configure(pbm={"probe_length": 36})
-    stopped = lab.run("--until", "write_tables", fault=fault, fails=True)
+    stopped = lab.run("results/genes.parquet", fault=fault, fails=True)
     assert Path("struck").exists()
     if fault.startswith("fill_disk"):
         assert "File too large" in stopped.errors[0]
         assert "Traceback" not in stopped.stderr
     for name, table in lab.tables().items():
         assert_frame_equal(table, before[name])
-    assert "prepare" not in lab.run("--until", "write_tables").jobs
+    assert "prepare" not in lab.build()
     lab.assert_as_if_fresh()
 
 
@@ -42,12 +48,12 @@ def test_a_corrupt_experiment_costs_no_other(lab, cli):
     assert_frame_equal(tables["pairs"], before.remove(experiment="MAX_chipseq"))
     assert Path("results/best_per_gene.tsv").exists()
     peaks.write_bytes(whole)
-    assert lab.build() == {"prepare": 1, "score": 1, "tables": 1}
+    assert lab.build() == {"prepare": 1, "score": 1, "write_tables": 1}
     assert_frame_equal(lab.tables()["pairs"], before)
 
 
 def test_a_batch_with_nothing_to_score(lab):
-    lab.build(chipseq={"min_peaks": 5000})
+    lab.build_here(chipseq={"min_peaks": 5000})
     tables = lab.tables()
     assert set(tables["experiments"].filter(assay="chipseq")["status"]) == {"skipped"}
     assert set(tables["pairs"]["assay"]) == {"selex", "pbm"}
@@ -62,11 +68,11 @@ def test_a_fault_of_the_disk_is_not_stored_as_the_experiments(lab, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr("motifarena.io.files.xopen", unreadable)
         with pytest.raises(InputError, match="Input/output error"):
-            lab.build()
+            lab.build_here()
     lab.build()
     assert set(lab.tables()["experiments"]["status"]) == {"ok"}
 
 
 def test_two_runs_cannot_share_results(lab):
-    with Work("results").lock():
+    with lock(Path("results")):
         assert lab.run(fails=True).errors == ["results: another run is writing these results"]

@@ -1,9 +1,6 @@
 """Odd names, URLs, and the one message for bad input."""
 
 import os
-import threading
-from functools import partial
-from http.server import HTTPServer, SimpleHTTPRequestHandler
 from pathlib import Path
 
 import pytest
@@ -35,7 +32,7 @@ MISTAKES = [
 def test_a_mistake_is_placed(new_lab, path, old, new, message):
     new_lab.edit(path, old, new)
     with pytest.raises(InputError, match=message):
-        new_lab.build()
+        new_lab.build_here()
     with pytest.raises(InputError, match=message):
         raise check_study("config.yaml", quick=True).problems[0]
 
@@ -106,8 +103,7 @@ def test_users_text_stays_text(new_lab, cli, tmp_path, monkeypatch):
 def test_a_first_run_replaces_no_file_of_the_users(new_lab, name, motifs, cause):
     Path(name).write_text(Path("own.meme").read_text())
     new_lab.configure(motifs={"mine": motifs}, results=".")
-    with pytest.raises(InputError, match=cause):
-        new_lab.build()
+    assert new_lab.run(fails=True).errors[0].startswith(cause)
     [problem] = check_study("config.yaml", quick=True).problems
     assert str(problem).startswith(cause)
 
@@ -126,28 +122,6 @@ def test_an_unknown_option_is_one_message(new_lab, cli):
     assert done.stderr == "error: Snakemake: unrecognized arguments: --bogus\n"
 
 
-def test_results_are_refused_as_their_own_input(example_lab):
-    with pytest.raises(InputError, match="would overwrite"):
-        example_lab.build(motifs={"library": "results/library.meme"})
-
-
-@pytest.fixture
-def server(tmp_path, monkeypatch):
-    """Serves the test's folder on loopback, and notes each request."""
-    monkeypatch.setenv("MOTIFARENA_CACHE", str(tmp_path / "cache"))
-    monkeypatch.setenv("no_proxy", "127.0.0.1")
-
-    class Handler(SimpleHTTPRequestHandler):
-        def log_request(self, *_):
-            self.server.requests.append(self.path)
-
-    with HTTPServer(("127.0.0.1", 0), partial(Handler, directory=tmp_path)) as server:
-        server.requests, server.url = [], f"http://127.0.0.1:{server.server_port}"
-        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
-        yield server
-        server.shutdown()
-
-
 def test_urls_work_wherever_paths_do_and_are_downloaded_once(lab, server):
     before, url = lab.tables()["pairs"], server.url
     sheet = Path("experiments.tsv").read_text()
@@ -160,8 +134,7 @@ def test_urls_work_wherever_paths_do_and_are_downloaded_once(lab, server):
         families=f"{url}/families.tsv",
     )
     os.rename("own.meme", "away.meme")
-    with pytest.raises(InputError, match=r"own\.meme: cannot be downloaded: 404"):
-        lab.build()
+    assert "own.meme: cannot be downloaded: 404" in lab.run(fails=True).errors[0]
     os.rename("away.meme", "own.meme")
     server.requests.remove("/own.meme")
     lab.build()

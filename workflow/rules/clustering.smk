@@ -1,27 +1,24 @@
 # Clusters of all the study's motifs, each represented by its best performer.
 
-clustering = study.step(
-    "clustering",
-    "motifarena.clustering.stage:run",
-    after=[study.steps["tables"]],
-    uses=study.config.clustering,
-)
+from motifarena.study.stages.clustering import FILES as CLUSTERING_FILES
 
 
 rule cluster_motifs:
     input:
-        clustering.inputs,
+        TABLES,
+        settings=study.step("clustering", study.sections("clustering")).settings_file,
     output:
-        clustering.receipt,
+        results(*(f"clustering/{name}" for name in CLUSTERING_FILES)),
     log:
-        clustering.log,
+        LOGS / "clustering.log",
+    benchmark:
+        BENCHMARKS / "clustering.tsv"
     conda:
         ENVIRONMENT
     threads: 4
     resources:
         mem_mb=growing(4000),
         runtime=growing(20),
-    params:
-        job=clustering.command,
     shell:
-        "{params.job:q}"
+        "{MOTIFARENA} step cluster --settings {input.settings:q}"
+        " --output {RESULTS:q} --threads {threads} 2> {log:q}"

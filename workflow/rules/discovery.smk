@@ -2,61 +2,71 @@
 
 from motifarena.discovery.plan import plan_discovery
 
-discover, judge_collections, discovery = plan_discovery(study)
+learning, held_out, comparing = plan_discovery(study, tiles, study.config.discovery)
 
 
 rule discover_motifs:
     input:
-        discover.inputs,
+        settings_and_files(WORK / "discovered/{assay}/{batch}-{digest}.settings.json"),
+        batch=WORK / "prepared/{assay}/{batch}",
     output:
-        discover.receipt,
+        directory(WORK / "discovered/{assay}/{batch}-{digest}"),
     log:
-        discover.log,
+        LOGS / "discovered/{assay}/{batch}-{digest}.log",
+    benchmark:
+        BENCHMARKS / "discovered/{assay}/{batch}-{digest}.tsv"
     conda:
         ENVIRONMENT
     threads: 2
     resources:
         mem_mb=growing(2000),
         runtime=growing(20),
-    params:
-        job=discover.command,
     shell:
-        "{params.job:q}"
+        "{MOTIFARENA} step discover {input.batch:q} --settings {input.settings:q}"
+        " --output {output:q} --threads {threads} 2> {log:q}"
 
 
-rule judge_collections:
+rule score_held_out:
     input:
-        judge_collections.inputs,
+        motifs=MOTIFS,
+        discovered=WORK / "discovered/{assay}/{batch}",
+        settings=WORK / "held_out/{assay}/{batch}-{digest}.settings.json",
     output:
-        judge_collections.receipt,
+        WORK / "held_out/{assay}/{batch}-{digest}.parquet",
     log:
-        judge_collections.log,
+        LOGS / "held_out/{assay}/{batch}-{digest}.log",
+    benchmark:
+        BENCHMARKS / "held_out/{assay}/{batch}-{digest}.tsv"
     conda:
         ENVIRONMENT
     threads: 4
     resources:
         mem_mb=growing(2000),
         runtime=growing(60),
-    params:
-        job=judge_collections.command,
     shell:
-        "{params.job:q}"
+        "{MOTIFARENA} step score-held-out {input.motifs:q} {input.discovered:q} --settings {input.settings:q}"
+        " --output {output:q} --threads {threads} 2> {log:q}"
 
 
 rule compare_discovered:
     input:
-        discovery.inputs,
+        TABLES,
+        discovered=[job.path for job in learning],
+        held_out=[f"{job.path}.parquet" for job in held_out],
+        settings=comparing.settings_file,
     output:
-        discovery.receipt,
+        results(*tables("discovery/motifs", "discovery/pairs", "discovery/comparison")),
+        results("discovery/comparison.tsv", "discovery/discovered.meme"),
     log:
-        discovery.log,
+        LOGS / "discovery.log",
+    benchmark:
+        BENCHMARKS / "discovery.tsv"
     conda:
         ENVIRONMENT
     threads: 2
     resources:
         mem_mb=growing(4000),
         runtime=growing(30),
-    params:
-        job=discovery.command,
     shell:
-        "{params.job:q}"
+        "{MOTIFARENA} step compare-discovered --settings {input.settings:q}"
+        " --output {RESULTS:q} --threads {threads} 2> {log:q}"

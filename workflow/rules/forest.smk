@@ -1,42 +1,63 @@
 # Random forests beside a PWM, for each experiment and each factor of the known sites.
 
-from motifarena.forest.plan import plan_forests
+from motifarena.forest.plan import ForestPlan
+from motifarena.study.stages.forest import FOREST_TABLES
 
-forest_growing, forest_tables = plan_forests(study)
+forests = ForestPlan(study, study.config.forest)
 
 
-rule grow_forests:
+# A checkpoint, so that a change in the ranks retrains only the forests whose motif it changes.
+checkpoint choose_forest_motifs:
     input:
-        forest_growing.inputs,
+        stored(*tables("motifs", "best_per_gene", "best_per_experiment")),
     output:
-        forest_growing.receipt,
+        WORK / "forest_motifs.json",
     log:
-        forest_growing.log,
+        LOGS / "forest_motifs.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    shell:
+        "{MOTIFARENA} step choose-forest-motifs {RESULTS:q} --output {output:q} 2> {log:q}"
+
+
+rule train_forest:
+    input:
+        settings_and_files(WORK / "forests/{dataset}.settings.json"),
+    output:
+        directory(WORK / "forests/{dataset}"),
+    log:
+        LOGS / "forests/{dataset}.log",
+    benchmark:
+        BENCHMARKS / "forests/{dataset}.tsv"
     conda:
         ENVIRONMENT
     threads: 5
     resources:
         mem_mb=growing(4000),
         runtime=growing(60),
-    params:
-        job=forest_growing.command,
     shell:
-        "{params.job:q}"
+        "{MOTIFARENA} step train-forest --settings {input.settings:q}"
+        " --output {output:q} --threads {threads} 2> {log:q}"
 
 
 rule gather_forests:
     input:
-        forest_tables.inputs,
+        unpack(lambda _: forests.inputs(checkpoints.choose_forest_motifs.get)),
     output:
-        forest_tables.receipt,
+        results(
+            *tables(*(f"forest/{name}" for name in FOREST_TABLES)),
+            "forest/summary.tsv",
+        ),
     log:
-        forest_tables.log,
+        LOGS / "forest.log",
+    benchmark:
+        BENCHMARKS / "forest.tsv"
     conda:
         ENVIRONMENT
     resources:
         mem_mb=growing(2000),
         runtime=growing(20),
-    params:
-        job=forest_tables.command,
     shell:
-        "{params.job:q}"
+        "{MOTIFARENA} step gather-forests {input.forests:q} --settings {input.settings:q}"
+        " --output {RESULTS:q} 2> {log:q}"

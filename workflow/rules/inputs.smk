@@ -1,78 +1,77 @@
 # Downloads, motifs and genomes. What is quick runs locally and first, so that a mistake in a
 # file stops the run before any cluster time is spent.
 
-downloading = study.steps["download"]
-collecting = study.steps["collect"]
-annotating = study.steps["motifs"]
-indexing = study.steps["genome"]
+from motifarena.io.cache import cache_home
 
 
 rule download:
-    input:
-        downloading.inputs,
     output:
-        downloading.receipt,
+        cache_home() / "{folder,[0-9a-f]{16}}/{file,[^/]+}",
     log:
-        downloading.log,
+        LOGS / "downloads/{folder}/{file}.log",
     retries: 0
     localrule: True
     conda:
         ENVIRONMENT
     params:
-        job=downloading.command,
+        url=lambda wildcards, output: study.survey.urls.get(output[0]),
     shell:
-        "{params.job:q}"
+        "{MOTIFARENA} step download {params.url:q} 2> {log:q}"
 
 
 rule read_collection:
     input:
-        collecting.inputs,
+        settings_and_files(WORK / "collections/{collection}.settings.json"),
     output:
-        collecting.receipt,
+        WORK / "collections/{collection}.parquet",
     log:
-        collecting.log,
+        LOGS / "collections/{collection}.log",
+    benchmark:
+        BENCHMARKS / "collections/{collection}.tsv"
     priority: 1
     retries: 0
     localrule: True
     conda:
         ENVIRONMENT
-    params:
-        job=collecting.command,
     shell:
-        "{params.job:q}"
+        "{MOTIFARENA} step read-collection --settings {input.settings:q}"
+        " --output {output:q} 2> {log:q}"
 
 
 rule annotate_motifs:
     input:
-        annotating.inputs,
+        settings_and_files(WORK / "motifs/all-{digest}.settings.json"),
+        collections=[f"{job.path}.parquet" for job in tiles.collections],
     output:
-        annotating.receipt,
+        WORK / "motifs/all-{digest}.parquet",
     log:
-        annotating.log,
+        LOGS / "motifs/all-{digest}.log",
+    benchmark:
+        BENCHMARKS / "motifs/all-{digest}.tsv"
     priority: 1
     retries: 0
     localrule: True
     conda:
         ENVIRONMENT
-    params:
-        job=annotating.command,
     shell:
-        "{params.job:q}"
+        "{MOTIFARENA} step annotate {input.collections:q} --settings {input.settings:q}"
+        " --output {output:q} 2> {log:q}"
 
 
 rule index_genome:
     input:
-        indexing.inputs,
+        settings_and_files(WORK / "genomes/{genome}.settings.json"),
     output:
-        indexing.receipt,
+        directory(WORK / "genomes/{genome}"),
     log:
-        indexing.log,
+        LOGS / "genomes/{genome}.log",
+    benchmark:
+        BENCHMARKS / "genomes/{genome}.tsv"
     conda:
         ENVIRONMENT
     resources:
         mem_mb=growing(2000),
         runtime=growing(20),
-    params:
-        job=indexing.command,
     shell:
-        "{params.job:q}"
+        "{MOTIFARENA} step index-genome --settings {input.settings:q}"
+        " --output {output:q} 2> {log:q}"

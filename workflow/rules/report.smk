@@ -1,27 +1,48 @@
-# The report, after every stage that writes results.
+# The report comes after every step that writes results, and the closing summary after that.
 
+ALL_TABLES = stored(*study.outputs)
 reporting = study.step(
     "report",
-    "motifarena.report.build:run",
-    after=study.published,
-    uses=study.config.report,
+    study.sections("report") | {"stages": further, "steps": list(study.steps)},
+    after=study.steps,
 )
 
 
 rule write_report:
     input:
-        reporting.inputs,
+        ALL_TABLES,
+        settings=reporting.settings_file,
     output:
-        reporting.receipt,
+        results("report.html"),
     log:
-        reporting.log,
+        LOGS / "report.log",
+    benchmark:
+        BENCHMARKS / "report.tsv"
     conda:
         ENVIRONMENT
     threads: 2
     resources:
         mem_mb=growing(2000),
         runtime=growing(10),
-    params:
-        job=reporting.command,
     shell:
-        "{params.job:q}"
+        "{MOTIFARENA} step report --settings {input.settings:q}"
+        " --output {RESULTS:q} --threads {threads} 2> {log:q}"
+
+
+# It fails if an experiment has, but only after all results are written.
+rule summarise:
+    input:
+        ALL_TABLES,
+        stored("report.html"),
+    output:
+        WORK / "summary.txt",
+    log:
+        LOGS / "summary.log",
+    retries: 0
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        logs=[f"{LOGS}/{step}.log" for step in study.steps],
+    shell:
+        "{MOTIFARENA} step summarise {RESULTS:q} {params.logs:q} 2> {log:q} | tee {output:q}"

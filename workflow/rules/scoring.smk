@@ -1,62 +1,71 @@
 # Batches of experiments are prepared, scored in tiles of one collection each, and gathered.
-# A digest already covers a job's inputs, so remaking one of those is no reason to redo the job.
 
-preparing = study.steps["prepare"]
-scoring = study.steps["score"]
-gathering = study.steps["tables"]
+MOTIFS = f"{tiles.motifs.path}.parquet"
+SHARDS = [f"{tile.path}.parquet" for batch in tiles.batches for tile in batch.tiles]
+PAIRS = [f"pairs/assay={assay}/pairs.parquet" for assay in study.names_by_assay()]
+TABLES = stored(*tables("motifs", "experiments", "genes"), *PAIRS)
 
 
 rule prepare:
     input:
-        ancient(preparing.inputs),
+        settings_and_files(WORK / "prepared/{assay}/{batch}.settings.json"),
     output:
-        preparing.receipt,
+        directory(WORK / "prepared/{assay}/{batch}"),
     log:
-        preparing.log,
+        LOGS / "prepared/{assay}/{batch}.log",
+    benchmark:
+        BENCHMARKS / "prepared/{assay}/{batch}.tsv"
     conda:
         ENVIRONMENT
     resources:
         mem_mb=growing(2500),
         runtime=growing(60),
-    params:
-        job=preparing.command,
     shell:
-        "{params.job:q}"
+        "{MOTIFARENA} step prepare --settings {input.settings:q}"
+        " --output {output:q} 2> {log:q}"
 
 
 rule score:
     input:
-        ancient(scoring.inputs),
+        collection=WORK / "collections/{collection}.parquet",
+        batch=WORK / "prepared/{assay}/{batch}",
+        settings=WORK / "shards/{assay}/{batch}/{collection}-{digest}.settings.json",
     output:
-        scoring.receipt,
+        WORK / "shards/{assay}/{batch}/{collection}-{digest}.parquet",
     log:
-        scoring.log,
+        LOGS / "shards/{assay}/{batch}/{collection}-{digest}.log",
+    benchmark:
+        BENCHMARKS / "shards/{assay}/{batch}/{collection}-{digest}.tsv"
     conda:
         ENVIRONMENT
     # Threads help only where there are too few tiles to fill a machine.
-    threads: 4 if len(scoring.digests) < 50 else 1
+    threads: 4 if len(SHARDS) < 50 else 1
     resources:
         mem_mb=growing(1000),
         runtime=growing(60),
-    params:
-        job=scoring.command,
     shell:
-        "{params.job:q}"
+        "{MOTIFARENA} step score {input.collection:q} {input.batch:q} --settings {input.settings:q}"
+        " --output {output:q} --threads {threads} 2> {log:q}"
 
 
 rule write_tables:
     input:
-        gathering.inputs,
+        motifs=MOTIFS,
+        shards=SHARDS,
+        batches=[batch.prepared.path for batch in tiles.batches],
+        annotations=files_of(tiles.tables),
+        settings=tiles.tables.settings_file,
     output:
-        gathering.receipt,
+        results(*tables("motifs", "experiments", "genes"), *PAIRS),
     log:
-        gathering.log,
+        LOGS / "tables.log",
+    benchmark:
+        BENCHMARKS / "tables.tsv"
     conda:
         ENVIRONMENT
     resources:
         mem_mb=growing(2000),
         runtime=growing(15),
-    params:
-        job=gathering.command,
     shell:
-        "{params.job:q}"
+        "{MOTIFARENA} step tables {input.motifs:q} --settings {input.settings:q}"
+        " --output {RESULTS:q} 2> {log:q}"

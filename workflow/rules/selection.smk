@@ -1,74 +1,69 @@
 # Ranks and best motifs, then the analyses. The t-SNE is slow, so it runs beside them.
 
-ranking = study.step(
-    "selection", "motifarena.selection.stage:rank", after=[study.steps["tables"]]
-)
-analyses = study.step(
-    "analyses",
-    "motifarena.selection.stage:analyse",
-    after=[study.steps["tables"]],
-    uses=study.config.selection,
-)
-embedding = study.step(
-    "embedding",
-    "motifarena.selection.stage:embed",
-    after=[study.steps["tables"]],
-    uses=study.config.seed,
-)
-
 
 rule rank_motifs:
     input:
-        ranking.inputs,
+        TABLES,
+        settings=study.step("ranks").settings_file,
     output:
-        ranking.receipt,
+        results(*tables("ranks", "best_per_gene", "best_per_experiment")),
+        results("best_per_gene.tsv", "best_per_experiment.tsv"),
     log:
-        ranking.log,
+        LOGS / "ranks.log",
+    benchmark:
+        BENCHMARKS / "ranks.tsv"
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
         mem_mb=growing(1000),
         runtime=growing(20),
-    params:
-        job=ranking.command,
     shell:
-        "{params.job:q}"
+        "{MOTIFARENA} step rank --settings {input.settings:q}"
+        " --output {RESULTS:q} 2> {log:q}"
 
 
 rule analyse:
     input:
-        analyses.inputs,
+        TABLES,
+        settings=study.step("analyses", study.sections("selection")).settings_file,
     output:
-        analyses.receipt,
+        results("library.meme", "smallest_library.meme"),
+        results(
+            *tables("library", "smallest_library", "left_out", "experiment_quality")
+        ),
+        results(*tables("top_motifs", "experiment_top_motifs", "origins")),
+        results(*tables("family_performance", "family_flows", "assay_agreement")),
+        results(*tables("motif_performance", "motif_properties", "property_trends")),
     log:
-        analyses.log,
+        LOGS / "analyses.log",
+    benchmark:
+        BENCHMARKS / "analyses.tsv"
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
         mem_mb=growing(1500),
         runtime=growing(20),
-    params:
-        job=analyses.command,
     shell:
-        "{params.job:q}"
+        "{MOTIFARENA} step analyse --settings {input.settings:q}"
+        " --output {RESULTS:q} 2> {log:q}"
 
 
 rule embed_motifs:
     input:
-        embedding.inputs,
+        TABLES,
+        settings=study.step("embedding", study.sections("seed")).settings_file,
     output:
-        embedding.receipt,
+        results("embedding.parquet"),
     log:
-        embedding.log,
+        LOGS / "embedding.log",
+    benchmark:
+        BENCHMARKS / "embedding.tsv"
     conda:
         ENVIRONMENT
     threads: 3
     resources:
         mem_mb=growing(1500),
         runtime=growing(20),
-    params:
-        job=embedding.command,
     shell:
-        "{params.job:q}"
+        "{MOTIFARENA} step embed --settings {input.settings:q}"
+        " --output {RESULTS:q} --threads {threads} 2> {log:q}"

@@ -1,67 +1,56 @@
 # Sites in a genome, and the accuracy of each collection on the sites known there.
 
+from motifarena.sites.plan import plan_evaluation, plan_scan
+
 sites = study.config.sites
-sites_genome = study.genome_job(sites.genome)
-sites_common = [sites.background, *map(study.fingerprint, sites.scanned_files())]
+
 
 if sites.scan != "none":
-    site_scan = study.step(
-        "scan",
-        "motifarena.sites.stage:scan",
-        after=[
-            sites_genome,
-            study.steps["motifs"],
-            *([study.steps["analyses"]] if sites.scan == "library" else []),
-        ],
-        uses=[sites.scan, sites.pvalue, sites.clusters, sites_common],
-    )
+    scanning = plan_scan(study, tiles.motifs, sites)
 
     rule scan_genome:
         input:
-            site_scan.inputs,
+            motifs=MOTIFS,
+            library=stored("library.parquet") if sites.scan == "library" else [],
+            files=files_of(scanning),
+            settings=scanning.settings_file,
         output:
-            site_scan.receipt,
+            results(*(f"sites/{name}" for name in sites.scan_results())),
         log:
-            site_scan.log,
+            LOGS / "scan.log",
+        benchmark:
+            BENCHMARKS / "scan.tsv"
         conda:
             ENVIRONMENT
         threads: 8
         resources:
             mem_mb=growing(2000),
             runtime=growing(60),
-        params:
-            job=site_scan.command,
         shell:
-            "{params.job:q}"
+            "{MOTIFARENA} step scan {input.motifs:q} --settings {input.settings:q}"
+            " --output {RESULTS:q} --threads {threads} 2> {log:q}"
 
 
 if sites.known:
-    site_accuracy = study.step(
-        "sites",
-        "motifarena.sites.stage:judge",
-        after=[sites_genome, study.steps["tables"]],
-        uses=[
-            sites.model_dump(exclude={"scan", "pvalue", "clusters"}),
-            study.config.seed,
-            sites_common,
-            *map(study.fingerprint, sites.judged_files()),
-        ],
-    )
+    evaluating = plan_evaluation(study, sites)
 
-    rule judge_sites:
+    rule evaluate_sites:
         input:
-            site_accuracy.inputs,
+            TABLES,
+            files=files_of(evaluating),
+            settings=evaluating.settings_file,
         output:
-            site_accuracy.receipt,
+            results("sites/accuracy.parquet", "sites/accuracy.tsv"),
         log:
-            site_accuracy.log,
+            LOGS / "site_accuracy.log",
+        benchmark:
+            BENCHMARKS / "site_accuracy.tsv"
         conda:
             ENVIRONMENT
         threads: 4
         resources:
             mem_mb=growing(4000),
             runtime=growing(60),
-        params:
-            job=site_accuracy.command,
         shell:
-            "{params.job:q}"
+            "{MOTIFARENA} step evaluate-sites --settings {input.settings:q}"
+            " --output {RESULTS:q} --threads {threads} 2> {log:q}"

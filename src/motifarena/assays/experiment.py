@@ -1,11 +1,12 @@
 """One experiment, as a row of the sheet describes it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from motifarena.errors import InputError
+from motifarena.io.files import StrPath
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,13 @@ class Experiment:
     """Plain values that replace settings of its assay, for preparing this experiment alone."""
     extra: Mapping[str, str] = field(default_factory=dict, hash=False)
     """The sheet's other columns."""
+
+    @classmethod
+    def from_row(cls, row: Mapping[str, Any]) -> Self:
+        """From its fields as plain values."""
+        plain = cls(**row)
+        paths, controls = tuple(map(Path, plain.paths)), tuple(map(Path, plain.controls))
+        return replace(plain, paths=paths, controls=controls, genes=tuple(plain.genes))
 
     @property
     def control_paths(self) -> tuple[Path, ...]:
@@ -56,6 +64,6 @@ class Resources:
     """What preparing an experiment needs besides its own files."""
 
     seed: int = 0
-    genome: Path | None = None
+    genome: StrPath | None = None
     cache: Path | None = None
     """Where indexes of genomes and catalogues are kept; by default in the user's cache."""

@@ -19,9 +19,11 @@ from motifarena.cli import (
     discover,
     evaluate,
     forest,
+    merge,
     results,
     sheet,
     sites,
+    steps,
     study,
 )
 from motifarena.cli.console import say
@@ -34,7 +36,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for module in (study, sheet, evaluate, results, convert, clustering, sites, discover, forest):
+COMMANDS = study, sheet, evaluate, results, merge, convert, clustering, sites, discover, forest
+for module in (*COMMANDS, steps):
     app.add_typer(module.app)
 
 

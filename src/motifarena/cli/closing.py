@@ -1,20 +1,21 @@
 """The workflow's last job: what was done, who won, and where the results are."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import polars as pl
 
 from motifarena.errors import InputError
+from motifarena.results.folder import Results
 from motifarena.results.summary import describe_winners
-from motifarena.study.job import Job
 from motifarena.study.sheet import without_genes
 from motifarena.wording import counted, first_few
 
 LISTED = 10
 
 
-def run(job: Job) -> list[Path]:
-    results = job.results
+def summarise(folder: Path, logs: Sequence[Path]) -> None:
+    results = Results(folder)
     experiments = results.table("experiments")
     scored = experiments.filter(status="ok")
     motifs = results.scan("motifs").select(pl.len()).collect().item()
@@ -22,13 +23,18 @@ def run(job: Job) -> list[Path]:
     lines = [
         f"Scored {counted(motifs, 'motif')} on {len(scored):,} of {total}.",
         *_remarks(experiments),
+        *_warnings(logs),
         describe_winners(results),
-        f"The tables are in {job.folder}/, and the report is {job.folder / 'report.html'}",
+        f"The tables are in {folder}/, and the report is {folder / 'report.html'}",
     ]
     print("\n".join(lines), flush=True)
     if failed := experiments.filter(status="failed").select("experiment", "message").rows():
         raise InputError("\n".join(f"experiment {name} failed: {cause}" for name, cause in failed))
-    return []
+
+
+def _warnings(logs: Sequence[Path]) -> list[str]:
+    texts = (path.read_text(errors="replace") for path in logs if path.exists())
+    return [line for text in texts for line in text.splitlines() if line.startswith("warning: ")]
 
 
 def _remarks(experiments: pl.DataFrame) -> list[str]:

@@ -144,10 +144,11 @@ def cluster(
     """Group similar motifs, align them, and write a non-redundant collection and a page."""
     from motifarena.clustering import inputs
     from motifarena.clustering.cluster import cluster_motifs
-    from motifarena.clustering.stage import FILES, check_folder, write_clustering
+    from motifarena.clustering.stage import check_folder, write_clustering
     from motifarena.io.files import refuse_overwrite
     from motifarena.io.sources import files_of
     from motifarena.results.folder import Results
+    from motifarena.study.stages.clustering import FILES
 
     collections = inputs.name_collections(motifs or [])
     files = files_of([*collections.values(), families or "", motif_genes or ""])

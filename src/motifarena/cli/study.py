@@ -1,7 +1,6 @@
 """`init`, `check`, `run` and `clean`."""
 
 import shlex
-import signal
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -44,40 +43,45 @@ def check(
     from motifarena.study.check import check_study
 
     with progress_bar("Reading experiments") as progress:
-        findings = check_study(config, quick=quick, threads=cores, progress=progress)
-    for problem in findings.problems:
+        checked = check_study(config, quick=quick, threads=cores, progress=progress)
+    for problem in checked.problems:
         print(f"error: {problem}")
-    for note in findings.notes:
+    for note in checked.notes:
         print(f"note: {note}")
-    for experiment, genes in findings.unmatched.items():
+    for experiment, genes in checked.unmatched.items():
         print(f"note: {experiment}: no motif stands for {', '.join(genes)}")
-    if findings.unmatched:
+    if checked.unmatched:
         print("Such experiments are scored all the same; `gene_aliases` joins other symbols.")
-    if count := len(findings.problems):
+    if count := len(checked.problems):
         print(f"Found {counted(count, 'problem')} in {config}")
         raise typer.Exit(1)
-    motifs = counted(findings.motifs, "motif")
-    print(f"No problems in {motifs} and {counted(findings.experiments, 'experiment')}")
+    motifs = counted(checked.motifs, "motif")
+    print(f"No problems in {motifs} and {counted(checked.experiments, 'experiment')}")
 
 
 @app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
 def run(
-    context: typer.Context, config: ConfigPath = Path("config.yaml"), cores: Cores = None
+    context: typer.Context,
+    config: ConfigPath = Path("config.yaml"),
+    cores: Cores = None,
+    redo: Annotated[
+        list[str] | None, typer.Option(help="An experiment to prepare and score again. Repeatable.")
+    ] = None,
 ) -> None:
     """Score every motif against every experiment, doing only what is not done yet.
 
-    Further options go to Snakemake, such as --dry-run or --profile slurm.
+    Further arguments go to Snakemake: a result to make, --dry-run, --profile slurm and so on.
     """
     from motifarena.study.launch import run_study
 
     if str(config).startswith("-"):
         raise typer.BadParameter("it must come before Snakemake's options", param_hint="CONFIG")
-    # Being terminated must not leave Snakemake running.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         with progress_bar("Jobs") as bar:
             progress = bar or _log_progress()
-            outcome = run_study(config, cores, context.args, progress=progress, tell=say)
+            outcome = run_study(
+                config, cores, context.args, redo=redo or (), progress=progress, tell=say
+            )
     except KeyboardInterrupt:
         say("Stopped. Run it again to go on from here.")
         raise
@@ -104,7 +108,7 @@ def clean(
     dry_run: Annotated[bool, typer.Option("--dry-run", "-n", help="Only list them.")] = False,
 ) -> None:
     """Remove the shards of earlier runs that the last run did not use."""
-    from motifarena.study.work import clean_results
+    from motifarena.study.clean import clean_results
 
     sizes = clean_results(results, dry_run=dry_run)
     for path in sizes if dry_run else ():

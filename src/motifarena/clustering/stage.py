@@ -16,28 +16,16 @@ from motifarena.report.clustering import section
 from motifarena.report.page import write_page
 from motifarena.results.folder import Results
 from motifarena.results.tables import write_table
+from motifarena.study.stages.clustering import FILES, TABLES
 
 if TYPE_CHECKING:
     from motifarena.study.job import Job
 
-TABLES = ("clusters", "summary", "branches", "coverage", "families", "sweep", "performance")
-FILES = (
-    *(f"{name}{suffix}" for name in TABLES for suffix in (".tsv", ".parquet")),
-    "heatmap.parquet",
-    "nonredundant.meme",
-    "representatives.meme",
-    "branches.transfac",
-    "tree.nwk",
-    "clusters.nwk",
-    "report.html",
-)
 
-
-def run(job: "Job") -> list[Path]:
-    assert job.config.clustering is not None
-    settings = job.config.clustering.model_dump()
-    clustering = cluster_motifs(job.results.motifs(), threads=job.threads, **settings)
-    return write_files(clustering, job.folder / "clustering", job.folder)
+def run(job: "Job") -> None:
+    motifs = Results(job.results).motifs()
+    clustering = cluster_motifs(motifs, threads=job.threads, **job.settings["clustering"])
+    write_files(clustering, job.output / "clustering", job.results)
 
 
 def write_clustering(

@@ -8,7 +8,9 @@ from typing import NamedTuple
 import polars as pl
 
 from motifarena.assays import chipseq
-from motifarena.assays.store import load_summary, save_prepared
+from motifarena.assays.experiment import Experiment
+from motifarena.assays.registry import ASSAYS
+from motifarena.assays.store import load_prepared, load_summary, save_prepared
 from motifarena.discovery.loci import PEAK_WIDTH, agreeing
 from motifarena.discovery.search import Discovery, find_motifs
 from motifarena.errors import InputError
@@ -21,6 +23,7 @@ from motifarena.parallel import thread_map
 from motifarena.results.folder import motif_table
 from motifarena.results.tables import write_table
 from motifarena.study.job import Job
+from motifarena.study.preparing import prepared_path
 from motifarena.study.stages.discovery import DiscoverySettings
 
 COLLECTION = "discovered"
@@ -40,37 +43,37 @@ class Outcome(NamedTuple):
     message: str = ""
 
 
-def run(job: Job) -> list[Path]:
+def run(job: Job, batch: Path) -> None:
     """Write a batch's outcomes, its significant motifs if it has any, and its held-out parts."""
-    results = thread_map(partial(_learn, job), job.argument[1], job.threads)
-    outcomes = [outcome for outcome, _ in results]
-    tables = {job.scratch(".outcomes.parquet"): pl.DataFrame(outcomes)}
+    results = thread_map(partial(_learn, job, batch), job.experiments, job.threads)
+    write_table(pl.DataFrame([outcome for outcome, _ in results]), job.output / "outcomes.parquet")
     if found := [(outcome.experiment, each) for outcome, listed in results for each in listed]:
-        tables[job.scratch(".motifs.parquet")] = _motif_table(found)
-    for path, table in tables.items():
-        write_table(table, path)
-    return [*tables, *(job.scratch("").with_name(each.file) for each in outcomes if each.file)]
+        write_table(_motif_table(found), job.output / "motifs.parquet")
 
 
-def _learn(job: Job, name: str) -> tuple[Outcome, list[Discovery]]:
-    assay, batch = job.argument
-    settings, summary = _settings(job), load_summary(job.prepared_path(name))
+def _learn(job: Job, batch: Path, experiment: Experiment) -> tuple[Outcome, list[Discovery]]:
+    name, assay, prepared = experiment.name, experiment.assay, prepared_path(batch, experiment.name)
+    settings, summary = _settings(job), load_summary(prepared)
     if summary.status != "ok":
         return Outcome(name, assay, message=summary.status), []
     if name in settings.agree_with and not summary.ranked_by:
         raise InputError(f"discovery.agree_with names {name}, which is not a list of peaks")
-    learnt, held_out, split_by = (_split_peaks if summary.ranked_by else _split)(job, name)
+    learnt, held_out, split_by = (
+        _split_peaks(job, experiment) if summary.ranked_by else _split(job, experiment, prepared)
+    )
     outcome = Outcome(name, assay, _size(learnt), _size(held_out), split_by)
     if learnt is None or held_out is None or outcome.held_out < MIN_SEQUENCES:
-        return outcome._replace(message="too little data to both learn and judge"), []
-    path = job.scratch(f".{batch.index(name)}.npz")
+        return outcome._replace(message="too little data to both learn and test"), []
+    path = prepared_path(job.output, name)
     save_prepared(Prepared(held_out, Summary("ok")), path)
     outcome = outcome._replace(file=path.name)
     try:
         found = find_motifs(
-            training_set_of(learnt, job.config.protocol(assay)),
+            training_set_of(
+                learnt, ASSAYS[assay].settings.model_validate(job.settings["protocol"])
+            ),
             **settings.model_dump(include={"motifs", "max_width", "pvalue"}),
-            seed=job.config.seed,
+            seed=job.settings["seed"],
             threads=1,
         )
     except InputError as error:
@@ -79,27 +82,29 @@ def _learn(job: Job, name: str) -> tuple[Outcome, list[Discovery]]:
     return outcome._replace(message="" if found else "no significant motif"), found
 
 
-def _split(job: Job, name: str) -> tuple[Data | None, Data | None, str]:
+def _split(
+    job: Job, experiment: Experiment, prepared: Path
+) -> tuple[Data | None, Data | None, str]:
     """By sequence. Regions given as FASTA may overlap another experiment's without being equal."""
-    data = job.prepared(name)
+    data = load_prepared(prepared).data
     learnt, held_out = (side.data(data) if data else None for side in _sides(job))
-    return learnt, held_out, f"regions of {name}" if job.argument[0] == "chipseq" else "sequence"
+    is_genomic = ASSAYS[experiment.assay].takes_genome
+    return learnt, held_out, f"regions of {experiment.name}" if is_genomic else "sequence"
 
 
-def _split_peaks(job: Job, name: str) -> tuple[Data | None, Data | None, str]:
+def _split_peaks(job: Job, experiment: Experiment) -> tuple[Data | None, Data | None, str]:
     """The peaks that the benchmark uses, by their loci."""
-    experiment = job.survey.experiment(name)
-    protocol = job.config.protocol(experiment.assay).for_experiment(experiment)
-    assert isinstance(protocol, chipseq.ChipseqSettings)
+    protocol = chipseq.ChipseqSettings.model_validate(job.settings["protocol"])
+    protocol = protocol.for_experiment(experiment)
     reach = max(protocol.width, PEAK_WIDTH) // 2 + 1 + max(map(abs, protocol.shifts))
-    second_list = _settings(job).agree_with.get(name)
+    second_list = _settings(job).agree_with.get(experiment.name)
 
     def prepare(side: SplitPart) -> Data | None:
         def choose(peaks: pl.DataFrame) -> pl.DataFrame:
             peaks = side.peaks(peaks.head(protocol.top_peaks), reach)
             if side.is_held_out or not second_list:
                 return peaks
-            return agreeing(peaks, read_peaks(expand(second_list), cache=job.work.cache).table)
+            return agreeing(peaks, read_peaks(expand(second_list), cache=job.cache).table)
 
         width = protocol.width if side.is_held_out else PEAK_WIDTH
         # The whole list has passed these checks already.
@@ -121,11 +126,13 @@ def _split_peaks(job: Job, name: str) -> tuple[Data | None, Data | None, str]:
 
 
 def _sides(job: Job) -> list[SplitPart]:
-    return [SplitPart(held, _settings(job).held_out, job.config.seed) for held in (False, True)]
+    return [
+        SplitPart(held, _settings(job).held_out, job.settings["seed"]) for held in (False, True)
+    ]
 
 
 def _settings(job: Job) -> DiscoverySettings:
-    return job.config.discovery or DiscoverySettings()
+    return DiscoverySettings.model_validate(job.settings["discovery"])
 
 
 def _size(data: Data | None) -> int:

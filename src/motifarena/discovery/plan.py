@@ -1,38 +1,53 @@
-"""The stage's jobs. Learning is apart from judging, so that a new collection does not repeat it."""
+"""The stage's jobs. Learning is apart from scoring, so that a new collection does not repeat it."""
+
+from pathlib import PurePosixPath
 
 from motifarena.errors import InputError
 from motifarena.results.versions import DISCOVERY_VERSION, SCORING_VERSION
-from motifarena.study.plan import Batch, Step, Study, Task
+from motifarena.study.job import Job
+from motifarena.study.plan import Study
 from motifarena.study.stages.discovery import DiscoverySettings
+from motifarena.study.tiles import Batch, Tiles
 
 
-def plan_discovery(study: Study) -> tuple[Step, Step, Step]:
-    settings = study.config.discovery or DiscoverySettings()
+def plan_discovery(
+    study: Study, tiles: Tiles, settings: DiscoverySettings
+) -> tuple[list[Job], list[Job], Job]:
+    """The jobs that learn, those that score the held-out parts, and the one that compares."""
+    config = study.config
     for name in settings.agree_with:
         if name not in study.survey.rows or study.survey.rows[name]["assay"] != "chipseq":
             raise InputError(f"discovery.agree_with: the sheet has no ChIP-seq experiment {name!r}")
-    learning = [_learning(study, batch, settings) for batch in study.batches]
-    discover = study.scatter("discover", "motifarena.discovery.learning:run", learning)
-    judging = [
-        Task(batch, [learnt, study.steps["motifs"]], (study.config.pseudocount, SCORING_VERSION))
-        for batch, learnt in zip(study.batches, discover.digests, strict=True)
+    learning = [_learning(study, batch, settings) for batch in tiles.batches]
+    scoring = [
+        study.job(
+            f"held_out/{batch.assay}",
+            PurePosixPath(learnt.name).name,
+            {
+                "assay": batch.assay,
+                "protocol": learnt.settings["protocol"],
+                "pseudocount": config.pseudocount,
+                "version": SCORING_VERSION,
+            },
+            after=[tiles.motifs, learnt],
+        )
+        for batch, learnt in zip(tiles.batches, learning, strict=True)
     ]
-    judge = study.scatter("judge_collections", "motifarena.discovery.stage:judge", judging)
-    after = [discover, judge, study.steps["tables"]]
-    return discover, judge, study.step("discovery", "motifarena.discovery.stage:run", after)
-
-
-def _learning(study: Study, batch: Batch, settings: DiscoverySettings) -> Task:
-    second_lists = {
-        name: study.fingerprint(source)
-        for name, source in settings.agree_with.items()
-        if name in batch.names
+    used = {
+        "config": config.benchmark_settings() | {"discovery": settings.model_dump(mode="json")},
+        "discovered": [job.name for job in learning],
+        "held_out": [job.name for job in scoring],
     }
-    uses = (
-        settings.model_dump(exclude={"agree_with"}),
-        second_lists,
-        study.config.protocol(batch.assay),
-        study.config.seed,
-        DISCOVERY_VERSION,
-    )
-    return Task(batch, [study.prepare_job(batch.names[0])], uses)
+    return learning, scoring, study.step("discovery", used, after=["tables", *learning, *scoring])
+
+
+def _learning(study: Study, batch: Batch, settings: DiscoverySettings) -> Job:
+    second_lists = {name: each for name, each in settings.agree_with.items() if name in batch.names}
+    used = {
+        "discovery": settings.model_dump(mode="json") | {"agree_with": second_lists},
+        "protocol": study.config.protocol(batch.assay).model_dump(mode="json"),
+        "seed": study.config.seed,
+        "version": DISCOVERY_VERSION,
+    }
+    files = study.survey.files(list(second_lists.values()))
+    return study.job_on(batch.names, f"discovered/{batch.assay}", used, files, [batch.prepared])

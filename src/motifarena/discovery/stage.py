@@ -12,7 +12,7 @@ from motifarena.assays.store import load_prepared
 from motifarena.discovery.comparison import compare, held_out_pairings
 from motifarena.io.motifs.write import write_motifs
 from motifarena.models.motif import Motif
-from motifarena.results.folder import PAIR_SCHEMA, motifs_of, read_parquet
+from motifarena.results.folder import PAIR_SCHEMA, Results, motifs_of, read_parquet
 from motifarena.results.tables import write_table
 from motifarena.study.job import Job
 
@@ -24,30 +24,34 @@ _NO_MOTIFS = pl.DataFrame(
 )
 
 
-def judge(job: Job) -> list[Path]:
+def score(job: Job, motif_table: Path, discovered: Path) -> None:
     """Measure the collections' motifs on the held-out parts of one batch."""
-    parts = _outcomes(job).filter(pl.col("file") != "")
-    pairs = _measure(job, job.argument[0], job.motifs(), parts)
-    write_table(pl.concat([pl.DataFrame(schema=PAIR_SCHEMA), *pairs]), job.scratch(".parquet"))
-    return [job.scratch(".parquet")]
+    motifs, assay = motifs_of(read_parquet(motif_table)), job.settings["assay"]
+    parts = _outcomes([discovered]).filter(pl.col("file") != "")
+    used = {assay: job.settings["protocol"], "pseudocount": job.settings["pseudocount"]}
+    pairs = _measure(motifs, parts, assay, used, job.threads)
+    write_table(pl.concat([pl.DataFrame(schema=PAIR_SCHEMA), *pairs]), job.output)
 
 
-def run(job: Job) -> list[Path]:
-    experiments = job.results.table("experiments").select("experiment", "genes", "metric")
-    outcomes = experiments.join(_outcomes(job), on="experiment", maintain_order="left")
-    found = _found(job, experiments)
+def run(job: Job) -> None:
+    results, discovered = (
+        Results(job.results),
+        [job.results / x for x in job.settings["discovered"]],
+    )
+    experiments = results.table("experiments").select("experiment", "genes", "metric")
+    outcomes = experiments.join(_outcomes(discovered), on="experiment", maintain_order="left")
+    found = _found(discovered, experiments)
     pairs = pl.concat(
         [
             pl.DataFrame(schema=_PAIRS),
-            *map(read_parquet, job.files("judge_collections")),
+            *(read_parquet(job.results / f"{name}.parquet") for name in job.settings["held_out"]),
             *_measure_found(job, found, outcomes),
         ],
         how="diagonal",
     )
-    comparison = compare(outcomes, pairs, job.results.table("motifs"))
+    comparison = compare(outcomes, pairs, results.table("motifs"))
 
-    folder = job.folder / "discovery"
-    settings = job.config.benchmark_settings() | job.config.model_dump(include={"discovery"})
+    folder = job.output / "discovery"
     tables = {
         folder / "motifs.parquet": found,
         folder / "pairs.parquet": pairs,
@@ -55,21 +59,21 @@ def run(job: Job) -> list[Path]:
         folder / "comparison.tsv": comparison,
     }
     for path, table in tables.items():
-        write_table(table, path, settings)
+        write_table(table, path, job.settings["config"])
     write_motifs(_collection(found), folder / "discovered.meme")
-    return [*tables, folder / "discovered.meme"]
 
 
-def _outcomes(job: Job) -> pl.DataFrame:
+def _outcomes(batches: Sequence[Path]) -> pl.DataFrame:
     return pl.concat(
-        read_parquet(path).with_columns(folder=pl.lit(str(path.parent)))
-        for path in _learnt_files(job, ".outcomes.parquet")
+        read_parquet(batch / "outcomes.parquet").with_columns(folder=pl.lit(str(batch)))
+        for batch in batches
     )
 
 
-def _found(job: Job, experiments: pl.DataFrame) -> pl.DataFrame:
+def _found(batches: Sequence[Path], experiments: pl.DataFrame) -> pl.DataFrame:
     """Each is named after its experiment's genes, which is where a later study looks for them."""
-    found = pl.concat([_NO_MOTIFS, *map(read_parquet, _learnt_files(job, ".motifs.parquet"))])
+    paths = filter(Path.exists, (batch / "motifs.parquet" for batch in batches))
+    found = pl.concat([_NO_MOTIFS, *map(read_parquet, paths)])
     genes = experiments.select("genes", learnt_from="experiment")
     named = found.join(genes, on="learnt_from", maintain_order="left")
     return named.with_columns(name=pl.col("genes").list.join("::"))
@@ -80,26 +84,24 @@ def _collection(found: pl.DataFrame) -> list[Motif]:
     return [replace(each, evalue=p) for each, p in zip(motifs, found["pvalue"], strict=True)]
 
 
-def _learnt_files(job: Job, suffix: str) -> list[Path]:
-    return [path for path in job.files("discover") if path.name.endswith(suffix)]
-
-
 def _measure_found(job: Job, found: pl.DataFrame, outcomes: pl.DataFrame) -> Iterator[pl.DataFrame]:
-    judged = held_out_pairings(outcomes).join(found, on="learnt_from", maintain_order="right")
-    for (name,), rows in judged.group_by("experiment", maintain_order=True):
+    paired = held_out_pairings(outcomes).join(found, on="learnt_from", maintain_order="right")
+    for (name,), rows in paired.group_by("experiment", maintain_order=True):
         part = outcomes.filter(experiment=name)
-        for pairs in _measure(job, part["assay"][0], motifs_of(rows), part):
+        for pairs in _measure(
+            motifs_of(rows), part, part["assay"][0], job.settings["config"], job.threads
+        ):
             yield pairs.with_columns(rows["learnt_from"])
 
 
 def _measure(
-    job: Job, assay: str, motifs: Sequence[Motif], parts: pl.DataFrame
+    motifs: Sequence[Motif], parts: pl.DataFrame, assay: str, config: dict[str, Any], threads: int
 ) -> Iterator[pl.DataFrame]:
     """A table for each part, in the metric that ranks."""
-    settings = job.config.protocol(assay).model_copy(update={"metrics": ()})
+    settings = ASSAYS[assay].settings.model_validate(config[assay] | {"metrics": ()})
     metric = settings.all_metrics[0]
     data = (load_prepared(Path(*path)).data for path in parts["folder", "file"].rows())
-    options: dict[str, Any] = {"pseudocount": job.config.pseudocount, "threads": job.threads}
+    options: dict[str, Any] = {"pseudocount": config["pseudocount"], "threads": threads}
     measures = ASSAYS[assay].measure(motifs, data, settings, **options)
     names = {"collection": [m.collection for m in motifs], "motif": [m.id for m in motifs]}
     for experiment, measured in zip(parts["experiment"], measures, strict=True):

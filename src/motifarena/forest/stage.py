@@ -1,106 +1,119 @@
 """The workflow's jobs: the models of an experiment or of known sites, and their joint tables."""
 
+import json
 import logging
 import re
 import shutil
 from collections.abc import Iterator
+from functools import cache, partial
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 
 from motifarena.errors import InputError
 from motifarena.forest.inputs import Source, TooFewSitesError, factors_in, kind_of, read_examples
 from motifarena.forest.motifs import best_motif, motif_named
+from motifarena.genomics.genome import Genome
 from motifarena.io import sources
-from motifarena.io.files import atomic
+from motifarena.io.files import atomic, write_text
 from motifarena.io.intervals import read_intervals
 from motifarena.io.records import record_marker
-from motifarena.results.folder import read_parquet
+from motifarena.models.motif import Motif
+from motifarena.results.folder import Results, read_parquet
 from motifarena.results.tables import write_table
 from motifarena.study.job import Job
-from motifarena.study.stages.forest import ForestSettings
+from motifarena.study.stages.forest import FOREST_TABLES, ModelSettings
 
 log = logging.getLogger(__name__)
+
+_SKIPPED = "skipped.txt"
 
 Dataset = tuple[str, Source, str]
 """Its name, its source and the kind of its sites."""
 
 
-def grow(job: Job) -> list[Path]:
+def choose_motifs(folder: Path, output: Path) -> None:
+    """For each scored experiment, its factor and the motif that aligns its sites."""
+    results, chosen = Results(folder), {}
+    best = cache(partial(best_motif, results))
+    winners = results.table("best_per_experiment")
+    for name, genes, *winner in winners.select("experiment", "genes", "collection", "motif").rows():
+        motif = best(genes[0]) if genes else motif_named(results, *winner)
+        stored = {"id": motif.id, "matrix": motif.matrix.tolist(), "nsites": motif.nsites}
+        stored |= {"name": motif.name, "has_counts": motif.has_counts}
+        chosen[name] = {"factor": genes[0] if genes else name, "motif": stored}
+    write_text(output, json.dumps(chosen))
+
+
+def train(job: Job) -> None:
     from motifarena.forest.analysis import evaluate_examples
 
-    settings, seed, paths = _settings(job), job.config.seed, []
-    tables = tuple(map(str, sources.expand(settings.tables)))
-    settings = settings.model_copy(update={"tables": tables})
-    datasets = _experiment(job, job.argument) if job.argument else _known(job, settings)
-    for number, (name, source, kind) in enumerate(datasets):
+    tables = tuple(map(str, sources.expand(job.settings["model"]["tables"])))
+    settings = ModelSettings.model_validate(job.settings["model"] | {"tables": tables})
+    seed, is_known, skipped = job.settings["seed"], "sites" in job.settings, []
+    if not is_known and not job.settings["start"]:
+        write_text(job.output / _SKIPPED, f"{job.experiments[0].name}: it was not scored\n")
+        return
+    for number, (name, source, kind) in enumerate(_known(job) if is_known else _experiment(job)):
         try:
             examples = read_examples(source, kind, settings, seed)
         except InputError as error:
             # As in scoring, one unusable experiment does not stop a study.
-            if not (job.argument or isinstance(error, TooFewSitesError)):
+            if is_known and not isinstance(error, TooFewSitesError):
                 raise
-            log.warning("no forest for %s: %s", name, error.cause)
+            skipped.append(f"{name}: {error.cause}\n")
             continue
         found = evaluate_examples(examples, settings, seed, job.threads)
-        paths.append(job.scratch(f".{number}.model.npz"))
-        found.model.save(paths[-1])
+        found.model.save(job.output / f"{number:06}.model.npz")
         for key, table in found.tables.items():
-            paths.append(job.scratch(f".{number}.{key}.parquet"))
-            write_table(table.insert_column(0, pl.lit(name).alias("dataset")), paths[-1])
-    return paths
+            named = table.insert_column(0, pl.lit(name).alias("dataset"))
+            write_table(named, job.output / f"{number:06}.{key}.parquet")
+    write_text(job.output / _SKIPPED, "".join(skipped))
 
 
-def gather(job: Job) -> list[Path]:
-    parts: dict[str, list[Path]] = {}
-    for path in job.files("grow_forests"):
-        parts.setdefault(path.suffixes[-2].lstrip("."), []).append(path)
-    if not parts:
-        log.warning("no dataset has enough sites for a forest")
-        return []
-    folder, models = job.folder / "forest", parts.pop("model")
-    tables = {key: pl.concat(map(read_parquet, paths)) for key, paths in parts.items()}
+def gather(job: Job, *forests: Path) -> None:
+    def parts(suffix: str) -> list[Path]:
+        return [path for forest in forests for path in sorted(forest.glob(f"*{suffix}"))]
+
+    for path in parts(_SKIPPED):
+        for cause in path.read_text(encoding="utf-8").splitlines():
+            log.warning("no forest for %s", cause)
+    folder, models = job.output / "forest", parts(".model.npz")
+    tables = dict.fromkeys(FOREST_TABLES, pl.DataFrame(schema={"dataset": pl.String}))
+    if models:
+        tables = {key: pl.concat(map(read_parquet, parts(f".{key}.parquet"))) for key in tables}
     files = _file_names(tables["models"]["dataset"].to_list())
     for model, file in zip(models, files, strict=True):
-        with atomic(folder / file) as partial:
-            shutil.copyfile(model, partial)
-    tables["models"] = tables["models"].with_columns(file=pl.Series(files))
-    named = {f"{key}.parquet": table for key, table in tables.items()}
-    named["summary.tsv"] = tables["summary"]
-    for file, table in named.items():
-        write_table(table, folder / file, {**_settings(job).model_dump(), "seed": job.config.seed})
-    return [folder / file for file in (*files, *named)]
+        with atomic(folder / file) as copy:
+            shutil.copyfile(model, copy)
+    tables["models"] = tables["models"].with_columns(file=pl.Series(files, dtype=pl.String))
+    used = job.settings["forest"] | {"seed": job.settings["seed"]}
+    for key, table in tables.items():
+        write_table(table, folder / f"{key}.parquet", used)
+    write_table(tables["summary"], folder / "summary.tsv")
 
 
-def _settings(job: Job) -> ForestSettings:
-    assert job.config.forest
-    return job.config.forest
-
-
-def _experiment(job: Job, name: str) -> Iterator[Dataset]:
-    experiment, results = job.experiments[name], job.results
-    winner = results.table("best_per_experiment").filter(experiment=name)
-    if winner.is_empty():
-        log.warning("no forest for %s: it was not scored", name)
-        return
-    genes = winner["genes"][0].to_list()
-    own = winner.select("collection", "motif").row(0)
-    motif = best_motif(results, genes[0]) if genes else motif_named(results, *own)
+def _experiment(job: Job) -> Iterator[Dataset]:
+    [experiment], start = job.experiments, job.settings["start"]
+    motif = Motif(**start["motif"] | {"matrix": np.array(start["motif"]["matrix"])})
     paths = experiment.positive_paths
-    genome = job.genome(experiment.genome) if experiment.genome else None
     kind = "sequences" if record_marker(paths[0]) == ">" else "peaks"
-    factor = genes[0] if genes else name
-    yield name, Source(paths, genome, factor, motif, experiment.select, job.work.cache), kind
+    source = Source(paths, _genome(job), start["factor"], motif, experiment.select, job.cache)
+    yield experiment.name, source, kind
 
 
-def _known(job: Job, settings: ForestSettings) -> Iterator[Dataset]:
-    assert settings.sites
-    path = sources.one_file([settings.sites])
-    genome, kind = job.genome(settings.genome) if job.config.genomes else None, kind_of(path)
+def _genome(job: Job) -> Genome | None:
+    return Genome(job.genome()) if job.genomes else None
+
+
+def _known(job: Job) -> Iterator[Dataset]:
+    path = sources.one_file([job.settings["sites"]])
+    genome, kind = _genome(job), kind_of(path)
     named = factors_in(read_intervals(path)) if kind != "sequences" else []
-    for factor in dict.fromkeys(settings.factors) or named or [path.name.split(".")[0]]:
+    for factor in dict.fromkeys(job.settings["factors"]) or named or [path.name.split(".")[0]]:
         name = f"{factor} sites"
-        yield name, Source([path], genome, factor, cache=job.work.cache), kind
+        yield name, Source([path], genome, factor, cache=job.cache), kind
 
 
 def _file_names(datasets: list[str]) -> list[str]:

@@ -1,6 +1,8 @@
 """Random access to a genome, through an index of our own."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -15,12 +17,30 @@ from motifarena.io.fasta import iter_fasta
 from motifarena.io.files import StrPath, atomic
 
 
+@dataclass(frozen=True)
+class IndexedFasta:
+    """A user's FASTA file with an index of ours. As a path, it is the user's file."""
+
+    source: Path
+    index: Path
+
+    def __fspath__(self) -> str:
+        return str(self.source)
+
+    __str__ = __fspath__
+
+    def open(self) -> pysam.FastaFile:
+        copy = self.index.with_suffix("")
+        plain = copy if copy.exists() else self.source.absolute()
+        return pysam.FastaFile(str(plain), filepath_index=str(self.index))
+
+
 class Genome:
     """A FASTA file, whose contigs may be asked for with or without `chr`."""
 
     def __init__(self, path: StrPath, cache: StrPath | None = None) -> None:
         self.path = path
-        self._fasta = pysam.FastaFile(str(index_genome(path, cache)))
+        self._fasta = index_genome(path, cache).open()
         self.lengths = dict(zip(self._fasta.references, self._fasta.lengths, strict=True))
         self._by_bare_name = {bare_name(name): name for name in self.lengths}
 
@@ -53,20 +73,19 @@ class Genome:
         return encode("".join(texts)).reshape(len(texts), width)
 
 
-def index_genome(path: StrPath, cache: StrPath | None = None) -> Path:
-    """An indexed FASTA in `cache`: a link to a plain and regular file, or else a plain copy.
+def index_genome(path: StrPath, cache: StrPath | None = None) -> IndexedFasta:
+    """Any index beside the user's file is ignored: nothing tells a stale one from a good one."""
+    if isinstance(path, IndexedFasta):
+        return path
+    return IndexedFasta(Path(path), cached(path, cache, ".fa.fai", partial(write_index, path)))
 
-    Any index beside the user's file is ignored, since nothing tells a stale one from a good one.
-    """
 
-    def build(fasta: Path) -> None:
-        with atomic(fasta) as partial:
-            if _index_in_place(path, f"{fasta}.fai"):
-                partial.symlink_to(Path(path).resolve())
-            else:
-                _copy(path, partial, f"{fasta}.fai")
-
-    return cached(path, cache, ".fa", build)
+def write_index(path: StrPath, index: Path) -> None:
+    """Write `NAME.fai`, and a plain copy as `NAME` unless the file can be read where it is."""
+    with atomic(index) as new_index:
+        if not _index_in_place(path, str(new_index)):
+            with atomic(index.with_suffix("")) as copy:
+                _copy(path, copy, str(new_index))
 
 
 def _index_in_place(path: StrPath, index: str) -> bool:

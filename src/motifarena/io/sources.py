@@ -42,10 +42,16 @@ def one_file(source: Source) -> Path:
     return files[0]
 
 
-def locate(source: Source, listings: Listings | None = None) -> list[Path]:
-    """Like `expand`, but a URL only gives the path that it will be downloaded to."""
+def locate(
+    source: Source, listings: Listings | None = None, *, missing_ok: bool = False
+) -> list[Path]:
+    """Like `expand`, but a URL only gives the path that it will be downloaded to.
+
+    With `missing_ok`, a plain path need not exist yet.
+    """
     listings = {} if listings is None else listings
-    return list(dict.fromkeys(path for part in split(source) for path in _files(part, listings)))
+    found = (path for part in split(source) for path in _files(part, listings, missing_ok))
+    return list(dict.fromkeys(found))
 
 
 def files_of(source: Source) -> list[Path]:
@@ -106,11 +112,11 @@ def read_text(path: StrPath) -> str:
     return text.replace("\N{NO-BREAK SPACE}", " ")
 
 
-def _files(part: str, listings: Listings) -> list[Path]:
+def _files(part: str, listings: Listings, missing_ok: bool) -> list[Path]:
     if is_url(part):
         return [download_path(part)]
     path = os.path.expanduser(part)
-    if os.path.exists(path):
+    if os.path.exists(path) or (missing_ok and not _WILDCARD.search(path)):
         matches: Iterable[str] = [path]
     elif not _WILDCARD.search(path):
         raise InputError("no such file", part)

@@ -12,9 +12,10 @@ from motifarena.report.views.details import detail_data
 from motifarena.report.views.methods import methods
 from motifarena.report.views.tables import ReportTables
 from motifarena.results.folder import Results
+from motifarena.results.publishing import retire
+from motifarena.study.last_run import read_last_run
 from motifarena.study.stages import FURTHER_STAGES
 from motifarena.study.stages.report import ReportSettings
-from motifarena.study.work import Work
 
 if TYPE_CHECKING:
     from motifarena.study.job import Job
@@ -32,10 +33,11 @@ VIEWS = {
 }
 
 
-def run(job: "Job") -> list[Path]:
-    # A stage that has left the config may still have its tables in the folder.
-    stages = [stage for stage in FURTHER_STAGES if getattr(job.config, stage)]
-    return [_write(job.results, job.folder / "report.html", job.config.report, stages)]
+def run(job: "Job") -> None:
+    """As the last step, it also removes the results of those that have left the config."""
+    retire(job.results, [*job.settings["steps"], job.step])
+    settings = ReportSettings.model_validate(job.settings["report"])
+    _write(Results(job.results), job.output / "report.html", settings, job.settings["stages"])
 
 
 def write_report(
@@ -45,18 +47,16 @@ def write_report(
 
     Without `settings`, it keeps those of the study's last run.
     """
-    folder = Path(results)
-    stages = [stage for stage in FURTHER_STAGES if any((folder / stage).glob("*.parquet"))]
-    path = Path(output or folder / "report.html")
-    return _write(Results(folder), path, settings or _settings_of_last_run(folder), stages)
+    study = Results(results)
+    study.check_finished()
+    stages = [stage for stage in FURTHER_STAGES if any((study.folder / stage).glob("*.parquet"))]
+    path = Path(output or study.folder / "report.html")
+    return _write(study, path, settings or _settings_of_last_run(study.folder), stages)
 
 
 def _settings_of_last_run(folder: Path) -> ReportSettings:
-    work = Work(folder)
-    if not work.plan.exists():
-        return ReportSettings()
-    survey, _ = work.read_plan()
-    return ReportSettings.checked(**survey["config"]["report"])
+    last = read_last_run(folder)
+    return ReportSettings.checked(**last["survey"]["config"]["report"] if last else {})
 
 
 def _write(results: Results, path: Path, settings: ReportSettings, stages: list[str]) -> Path:

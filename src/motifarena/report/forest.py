@@ -36,6 +36,8 @@ POSITION = "Position (the motif starts at 1)"
 def section(folder: Path) -> list[Section]:
     if not folder.is_dir() or not (tables := Results(folder)).has("summary"):
         return []
+    if tables.table("summary").is_empty():
+        return []
     return [forest_section({name: tables.table(name) for name in TABLES})]
 
 

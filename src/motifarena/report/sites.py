@@ -21,7 +21,7 @@ def section(folder: Path) -> list[Section]:
     tables, sections = Results(folder), []
     if tables.has("accuracy"):
         sections.append(accuracy_section(tables.table("accuracy")))
-    if tables.has("hits"):
+    if tables.has("hits") and "motif" in tables.scan("hits").collect_schema():
         sections.append(_scan_section(tables.scan("hits")))
     return sections
 

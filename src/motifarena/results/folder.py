@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ import polars as pl
 from motifarena.errors import InputError
 from motifarena.io.files import StrPath
 from motifarena.models.motif import Motif
+from motifarena.results.provenance import outdated_error, outdated_results
 from motifarena.results.versions import FORMAT_VERSION
 
 PAIR_SCHEMA = dict.fromkeys(("experiment", "collection", "motif", "metric"), pl.String()) | {
@@ -34,12 +36,12 @@ class Results:
         return self.scan(name).collect()
 
     def scan(self, name: str) -> pl.LazyFrame:
-        return scan_parquet(self._path(name))
+        return self._scan(self._path(name))
 
     def pairs(self) -> pl.LazyFrame:
         """Every value, with its `assay`."""
         scans = [
-            scan_parquet(path).with_columns(assay=pl.lit(path.parent.name.removeprefix("assay=")))
+            self._scan(path).with_columns(assay=pl.lit(path.parent.name.removeprefix("assay=")))
             for path in sorted(self.folder.glob("pairs/assay=*/*.parquet"))
         ]
         return pl.concat(scans or [pl.LazyFrame(schema=PAIR_SCHEMA | {"assay": pl.String()})])
@@ -56,6 +58,20 @@ class Results:
         """The release and the settings that made a table."""
         metadata = _metadata(self._path(name))
         return metadata["motifarena.version"], json.loads(metadata["motifarena.settings"])
+
+    def check_finished(self) -> None:
+        """Refuse results of which a run has renewed only some."""
+        for name in sorted(name for name in self._outdated if name.endswith(".parquet")):
+            raise outdated_error(self.folder / name)
+
+    @cached_property
+    def _outdated(self) -> set[str]:
+        return outdated_results(self.folder)
+
+    def _scan(self, path: Path) -> pl.LazyFrame:
+        if path.relative_to(self.folder).as_posix() in self._outdated:
+            raise outdated_error(path)
+        return scan_parquet(path)
 
     def _path(self, name: str) -> Path:
         return self.folder / f"{name}.parquet"

@@ -1,54 +1,50 @@
 """From a results folder's values to its tables: the three jobs of the selection stage."""
 
-from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from motifarena.results.folder import Results
 from motifarena.results.relations import FamilyRelations
-from motifarena.results.tables import Table, write_table
+from motifarena.results.tables import write_table
 from motifarena.results.values import load_values
 from motifarena.selection import best, families, library, performance
 from motifarena.selection.embedding import embedding
 from motifarena.selection.leftout import left_out
 from motifarena.selection.quality import experiment_quality
 from motifarena.selection.ranks import rank_tables
+from motifarena.study.stages.selection import SelectionSettings
 
 if TYPE_CHECKING:
     from motifarena.study.job import Job
-    from motifarena.study.stages.selection import SelectionSettings
 
 
-def rank(job: "Job") -> list[Path]:
-    return write_ranking(job.results)
+def rank(job: "Job") -> None:
+    write_ranking(Results(job.results), job.output)
 
 
-def analyse(job: "Job") -> list[Path]:
-    return write_analyses(job.results, job.config.selection)
+def analyse(job: "Job") -> None:
+    settings = SelectionSettings.model_validate(job.settings["selection"])
+    write_analyses(Results(job.results), job.output, settings)
 
 
-def embed(job: "Job") -> list[Path]:
-    return write_embedding(job.results, job.config.seed, job.threads)
+def embed(job: "Job") -> None:
+    write_embedding(Results(job.results), job.output, job.settings["seed"], job.threads)
 
 
-def write_ranking(results: Results) -> list[Path]:
+def write_ranking(results: Results, folder: Path) -> None:
     values = load_values(results)
     relatives = FamilyRelations(values.motifs, results.table("genes"))
     winners = {
         "best_per_gene": best.best_per_gene(values, relatives),
         "best_per_experiment": best.best_per_experiment(values, relatives),
     }
-    return [
-        _write(results, "ranks.parquet", rank_tables(values)),
-        *(
-            _write(results, name + suffix, table)
-            for name, table in winners.items()
-            for suffix in (".parquet", ".tsv")
-        ),
-    ]
+    write_table(rank_tables(values), folder / "ranks.parquet", results.settings)
+    for name, table in winners.items():
+        for suffix in (".parquet", ".tsv"):
+            write_table(table, folder / (name + suffix), results.settings)
 
 
-def write_analyses(results: Results, settings: "SelectionSettings") -> list[Path]:
+def write_analyses(results: Results, folder: Path, settings: SelectionSettings) -> None:
     from motifarena.io.motifs.write import write_motifs
 
     values = load_values(results)
@@ -73,24 +69,19 @@ def write_analyses(results: Results, settings: "SelectionSettings") -> list[Path
         best.best_per_experiment(values, relatives),
         tables["left_out"],
     )
-    used = {"selection": settings.model_dump()}
-    paths = [_write(results, f"{name}.parquet", table, used) for name, table in tables.items()]
+    used = results.settings | {"selection": settings.model_dump()}
+    for name, table in tables.items():
+        write_table(table, folder / f"{name}.parquet", used)
     motifs = results.motifs()
     for name, table in (
         ("library.meme", tables["library"]),
         ("smallest_library.meme", tables["smallest_library"].filter(margin=margins[0])),
     ):
-        paths.append(results.folder / name)
-        write_motifs(library.library_motifs(table, motifs), paths[-1])
-    return paths
+        write_motifs(library.library_motifs(table, motifs), folder / name)
 
 
-def write_embedding(results: Results, seed: int = 0, threads: int | None = None) -> list[Path]:
-    return [_write(results, "embedding.parquet", embedding(load_values(results), seed, threads))]
-
-
-def _write(
-    results: Results, name: str, table: Table, settings: Mapping[str, Any] | None = None
-) -> Path:
-    write_table(table, results.folder / name, {**results.settings, **(settings or {})})
-    return results.folder / name
+def write_embedding(
+    results: Results, folder: Path, seed: int = 0, threads: int | None = None
+) -> None:
+    table = embedding(load_values(results), seed, threads)
+    write_table(table, folder / "embedding.parquet", results.settings)

@@ -1,15 +1,17 @@
-"""The workflow's two jobs: scanning a genome, and judging motifs against its known sites."""
+"""The workflow's two steps: scanning a genome, and evaluating motifs against its known sites."""
 
 import logging
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
+import polars as pl
+
 from motifarena.errors import InputError
 from motifarena.io.intervals import read_intervals
 from motifarena.io.sources import one_file
 from motifarena.models.motif import Motif
-from motifarena.results.folder import Results
+from motifarena.results.folder import Results, motifs_of, read_parquet
 from motifarena.results.tables import write_table
 from motifarena.sites.clusters import ClusterSearch
 from motifarena.sites.evaluate import evaluate_sites
@@ -22,36 +24,38 @@ from motifarena.study.stages.sites import SitesSettings
 
 log = logging.getLogger(__name__)
 
+_NO_SITES = pl.DataFrame(schema={"sequence": pl.String, "start": pl.Int64, "end": pl.Int64})
 
-def scan(job: Job) -> list[Path]:
-    settings, motifs = _settings(job), job.motifs()
+
+def scan(job: Job, motif_table: Path) -> None:
+    settings, motifs = _settings(job), motifs_of(read_parquet(motif_table))
     if settings.scan == "library":
-        chosen = set(job.results.table("library").select("collection", "motif").rows())
+        chosen = set(Results(job.results).table("library").select("collection", "motif").rows())
         motifs = [motif for motif in motifs if (motif.collection, motif.id) in chosen]
+    paths = [job.output / "sites" / name for name in settings.scan_results()]
     if not motifs:
-        log.warning("the library is empty, since no experiment passes: nothing was scanned")
-        return []
-    searches: dict[str, Search] = {"hits": SiteSearch(motifs, settings.pvalue, settings.background)}
+        log.warning("the library is empty, so nothing was scanned")
+        for path in paths:
+            write_table(_NO_SITES, path)
+        return
+    searches: list[Search] = [SiteSearch(motifs, settings.pvalue, settings.background)]
     if settings.clusters:
-        searches["clusters"] = ClusterSearch(motifs, background=settings.background)
-    fasta, regions = job.genome(settings.genome).path, _regions(settings)
-    paths = [job.folder / "sites" / f"{name}.parquet" for name in searches]
-    for search, path in zip(searches.values(), paths, strict=True):
-        write_scan(search, fasta, path, regions=regions, cache=job.work.cache, threads=job.threads)
-    return paths
+        searches.append(ClusterSearch(motifs, background=settings.background))
+    for search, path in zip(searches, paths, strict=True):
+        write_scan(search, job.genome(), path, regions=_regions(settings), threads=job.threads)
 
 
-def judge(job: Job) -> list[Path]:
-    settings = _settings(job)
+def evaluate(job: Job) -> None:
+    settings, seed = _settings(job), job.settings["seed"]
     assert settings.known
     known = one_file(settings.known)
     factors = [settings.factor] if settings.factor else read_intervals(known)["name"].unique()
-    collections = _motifs_of(factors, job.results)
+    collections = _motifs_of(factors, Results(job.results))
     for name in collections.keys() & settings.motifs.keys():
         raise InputError(f"sites.motifs: {name!r} is already the name of a collection")
     table = evaluate_sites(
         known,
-        job.genome(settings.genome).path,
+        job.genome(),
         {**collections, **settings.motifs},
         _files(settings.predictions),
         shuffled_predictions=_files(settings.shuffled_predictions),
@@ -59,19 +63,15 @@ def judge(job: Job) -> list[Path]:
         factor=settings.factor,
         regions=_regions(settings),
         background=settings.background,
-        seed=job.config.seed,
-        cache=job.work.cache,
+        seed=seed,
         threads=job.threads,
     )
-    paths = [job.folder / "sites" / f"accuracy.{suffix}" for suffix in ("parquet", "tsv")]
-    for path in paths:
-        write_table(table, path, {**settings.model_dump(), "seed": job.config.seed})
-    return paths
+    for name in ("accuracy.parquet", "accuracy.tsv"):
+        write_table(table, job.output / "sites" / name, {**settings.model_dump(), "seed": seed})
 
 
 def _settings(job: Job) -> SitesSettings:
-    assert job.config.sites
-    return job.config.sites
+    return SitesSettings.model_validate(job.settings["sites"])
 
 
 def _motifs_of(factors: Iterable[str], results: Results) -> dict[str, list[Motif]]:

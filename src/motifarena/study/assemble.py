@@ -1,30 +1,22 @@
-"""The job that turns shards into the tables of pairs, experiments, motifs and genes."""
+"""The step that turns shards into the tables of pairs, experiments, motifs and genes."""
 
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from contextlib import ExitStack
-from itertools import islice
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import polars as pl
-import pyarrow as pa
-import pyarrow.parquet as pq
 
 from motifarena.assays.store import load_summary
 from motifarena.genomics.prepared import Summary
-from motifarena.io.files import atomic
 from motifarena.results.folder import motifs_of, read_parquet
-from motifarena.results.tables import parquet_metadata
+from motifarena.results.pairs import Block, block_of, write_pairs
+from motifarena.results.tables import parquet_metadata, write_table
 from motifarena.study.annotations import Annotations, read_annotations
+from motifarena.study.config import Config
 from motifarena.study.job import Job
+from motifarena.study.preparing import prepared_path
 
-_LABELS = ["experiment", "collection", "motif", "metric"]
-_PAIRS = pa.schema(
-    dict.fromkeys(_LABELS, pa.dictionary(pa.int32(), pa.string()))
-    | dict.fromkeys(["value", "se"], pa.float64())
-)
 _EXPERIMENTS: dict[str, Any] = {
     **dict.fromkeys(["experiment", "assay"], pl.String),
     "genes": pl.List(pl.String),
@@ -36,92 +28,43 @@ _EXPERIMENTS: dict[str, Any] = {
 }
 
 
-class Band(NamedTuple):
-    """The scored experiments of one batch, and their shard for each collection."""
-
-    names: list[str]
-    shards: list[Path]
-
-
-def run(job: Job) -> list[Path]:
-    config = job.config
-    metadata = parquet_metadata(config.benchmark_settings())
+def run(job: Job, motif_table: Path) -> None:
+    used, motifs = job.settings["config"], read_parquet(motif_table)
+    config = Config.model_validate(used)
     annotations = read_annotations(config.motif_genes, config.families, config.gene_aliases)
-    motifs = read_parquet(*job.files("motifs"))
-    summaries = {name: load_summary(job.prepared_path(name)) for name in job.experiments}
-    paths: list[Path] = []
-    # The tables must agree with each other, so none replaces an earlier one until all are whole.
-    with ExitStack() as replacements:
-
-        def new(name: str) -> Path:
-            paths.append(job.folder / f"{name}.parquet")
-            return replacements.enter_context(atomic(paths[-1]))
-
-        best: dict[str, float] = {}
-        for assay, bands in _bands(job, summaries).items():
-            metrics = config.protocol(assay).all_metrics
-            best |= write_pairs(new(f"pairs/assay={assay}/pairs"), bands, motifs, metrics, metadata)
-        experiments = _experiment_table(job, summaries, best, annotations)
-        genes = _gene_table(motifs, experiments, annotations)
-        for name, table in {"motifs": motifs, "experiments": experiments, "genes": genes}.items():
-            table.write_parquet(new(name), metadata=metadata)
-    return paths
-
-
-def _bands(job: Job, summaries: Mapping[str, Summary]) -> dict[str, list[Band]]:
-    shards = iter(job.files("score"))
-    bands = defaultdict(list)
-    for assay, batch in (call.argument for call in job.calls.values() if call.step == "prepare"):
-        names = [name for name in batch if summaries[name].status == "ok"]
-        band = Band(names, list(islice(shards, len(job.config.motifs))))
-        if names:
-            bands[assay].append(band)
-    return bands
-
-
-def write_pairs(
-    path: Path,
-    bands: Sequence[Band],
-    motifs: pl.DataFrame,
-    metrics: Sequence[str],
-    metadata: dict[str, str],
-) -> dict[str, float]:
-    """Write one assay's pairs, a band at a time, and give each experiment's best value."""
-    labels = {
-        column: motifs[column].to_arrow().cast(pa.string()).dictionary_encode()
-        for column in ("collection", "motif")
+    summaries = {
+        name: load_summary(prepared_path(job.results / batch, name))
+        for _, names, batch, _ in job.settings["batches"]
+        for name in names
     }
+
+    def blocks(assay: str, metrics: Sequence[str]) -> Iterator[Block]:
+        for own, batch, _, shards in job.settings["batches"]:
+            if own == assay and (names := [n for n in batch if summaries[n].status == "ok"]):
+                pairs = pl.concat(read_parquet(job.results / f"{each}.parquet") for each in shards)
+                yield block_of(pairs, names, metrics, motifs)
+
     best: dict[str, float] = {}
-    # Without Arrow's own schema, readers see the dictionaries of labels as plain text.
-    options = {"use_dictionary": _LABELS, "compression": "zstd", "store_schema": False}
-    with path.open("wb") as stream, pq.ParquetWriter(stream, _PAIRS, **options) as writer:
-        for names, shards in bands:
-            shape = len(names), len(metrics), -1
-            tables = [pq.ParquetFile(shard).read(["value", "se"]) for shard in shards]
-            value, se = (
-                np.concatenate([each[column].to_numpy().reshape(shape) for each in tables], axis=2)
-                for column in ("value", "se")
-            )
-            experiment, metric, motif = np.indices(value.shape, np.int32).reshape(3, -1)
-            columns = [
-                pa.DictionaryArray.from_arrays(experiment, names),
-                labels["collection"].take(motif),
-                labels["motif"].take(motif),
-                pa.DictionaryArray.from_arrays(metric, metrics),
-                *(pa.array(each.ravel(), mask=np.isnan(each.ravel())) for each in (value, se)),
-            ]
-            writer.write_batch(pa.record_batch(columns, schema=_PAIRS), row_group_size=value.size)
-            best.update(zip(names, np.fmax.reduce(value[:, 0], axis=1).tolist(), strict=True))
-        writer.add_key_value_metadata(metadata)
-    return best
+    for assay in dict.fromkeys(assay for assay, *_ in job.settings["batches"]):
+        metrics, metadata = config.protocol(assay).all_metrics, parquet_metadata(used)
+        best |= write_pairs(job.output, assay, blocks(assay, metrics), metrics, motifs, metadata)
+    experiments = _experiment_table(job, config, summaries, best, annotations)
+    genes = _gene_table(motifs, experiments, annotations)
+    for name, table in {"motifs": motifs, "experiments": experiments, "genes": genes}.items():
+        write_table(table, job.output / f"{name}.parquet", used)
 
 
 def _experiment_table(
-    job: Job, summaries: Mapping[str, Summary], best: Mapping[str, float], annotations: Annotations
+    job: Job,
+    config: Config,
+    summaries: Mapping[str, Summary],
+    best: Mapping[str, float],
+    annotations: Annotations,
 ) -> pl.DataFrame:
     rows = []
-    for name, experiment in job.experiments.items():
-        settings, summary = job.config.protocol(experiment.assay), summaries[name]
+    for experiment in job.experiments:
+        name = experiment.name
+        settings, summary = config.protocol(experiment.assay), summaries[name]
         value = best.get(name, np.nan)
         ours = {
             "experiment": name,

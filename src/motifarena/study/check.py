@@ -16,17 +16,17 @@ from motifarena.io.files import StrPath
 from motifarena.io.motifs.read import read_motifs
 from motifarena.parallel import Progress, thread_map
 from motifarena.study.annotations import read_annotations
+from motifarena.study.config import Config
 from motifarena.study.config_file import ConfigFile
 from motifarena.study.launch import run_study
 from motifarena.study.sheet import without_genes
 from motifarena.study.stages import FURTHER_STAGES
-from motifarena.study.survey import ANNOTATION_KEYS, Survey, take_survey
-from motifarena.study.work import Work
+from motifarena.study.survey import ANNOTATION_KEYS, Survey, files_in_row, take_survey
 from motifarena.wording import first_few
 
 
 @dataclass
-class Findings:
+class CheckResult:
     problems: list[InputError] = field(default_factory=list)
     """Each would stop the run or fail an experiment."""
     notes: list[str] = field(default_factory=list)
@@ -50,69 +50,74 @@ def check_study(
     quick: bool = False,
     threads: int | None = None,
     progress: Progress | None = None,
-) -> Findings:
+) -> CheckResult:
     """Read all that a run would. With `quick`, genomes and experiments need only exist."""
     file = ConfigFile.read(config)
     settings, problems = file.inspect()
-    findings = Findings(problems)
+    checked = CheckResult(problems)
     if settings is None:
-        return findings
+        return checked
     survey, sheet, problems = take_survey(settings, file)
-    findings.problems += problems
-    _match_genes(survey, findings)
-    if not findings.problems and any(getattr(settings, stage) for stage in FURTHER_STAGES):
-        findings.problems += _plan_stages(config)
+    checked.problems += problems
+    _match_genes(survey, checked)
+    if not checked.problems:
+        checked.problems += _plan(config, settings)
     if not quick:
-        for name, summary in _try_experiments(survey, findings, threads, progress).items():
+        for name, summary in _try_experiments(survey, checked, threads, progress).items():
             if summary.status == "failed":
                 cause = f"{name}: {summary.message}"
-                findings.problems.append(InputError(cause, settings.experiments, sheet.lines[name]))
+                checked.problems.append(InputError(cause, settings.experiments, sheet.lines[name]))
             elif summary.message:
                 verb = " will be skipped" if summary.status == "skipped" else ""
-                findings.notes.append(f"{name}{verb}: {summary.message}")
-    return findings
+                checked.notes.append(f"{name}{verb}: {summary.message}")
+    return checked
 
 
-def _match_genes(survey: Survey, findings: Findings) -> None:
+def _match_genes(survey: Survey, checked: CheckResult) -> None:
     """Read the motifs and the annotations, and find the genes that no motif stands for."""
     motifs = []
     for name, source in survey.config.motifs.items():
         if survey.has(source):
-            with findings.noting():
+            with checked.noting():
                 motifs += read_motifs(source, name)
-    findings.motifs, findings.experiments = len(motifs), len(survey.rows)
+    checked.motifs, checked.experiments = len(motifs), len(survey.rows)
     tables = [getattr(survey.config, key) or () for key in ANNOTATION_KEYS]
     found = [table if survey.has(table) else () for table in tables]
-    annotations = read_annotations(*found, problems=findings.problems)
+    annotations = read_annotations(*found, problems=checked.problems)
     known = {gene for motif in motifs for gene in annotations.genes_of(motif)}
     ids = {motif.id for motif in motifs}
     if motifs and (strays := sorted({motif for _, motif in annotations.motif_genes} - ids)):
-        findings.notes.append(f"motif_genes: no collection has {first_few(strays, 5)}")
-    if blank := [name for name, experiment in survey.experiments.items() if not experiment.genes]:
-        findings.notes.append(without_genes(blank))
-    for name, experiment in survey.experiments.items():
+        checked.notes.append(f"motif_genes: no collection has {first_few(strays, 5)}")
+    experiments = {name: Experiment.from_row(row) for name, row in survey.rows.items()}
+    if blank := [name for name, experiment in experiments.items() if not experiment.genes]:
+        checked.notes.append(without_genes(blank))
+    for name, experiment in experiments.items():
         genes = [gene for gene in annotations.resolve(experiment.genes) if gene not in known]
         if motifs and genes:
-            findings.unmatched[name] = genes
+            checked.unmatched[name] = genes
 
 
-def _plan_stages(config: StrPath) -> list[InputError]:
-    """The further stages look for their own files as their rules are read."""
+def _plan(path: StrPath, config: Config) -> list[InputError]:
+    """The rules look for the further stages' files, and for files that a result would replace."""
+    has_results = Path(config.results).exists()
+    if not has_results and not any(getattr(config, stage) for stage in FURTHER_STAGES):
+        return []
     messages: list[str] = []
-    outcome = run_study(config, 1, ["--dry-run"], tell=messages.append)
+    with tempfile.TemporaryDirectory() as scratch:
+        elsewhere = [] if has_results else ["--config", f"results={scratch}"]
+        outcome = run_study(path, 1, ["--list-rules", *elsewhere], tell=messages.append)
     return [] if outcome.succeeded else [InputError(messages[-1].removeprefix("error: "))]
 
 
 def _try_experiments(
-    survey: Survey, findings: Findings, threads: int | None, progress: Progress | None
+    survey: Survey, checked: CheckResult, threads: int | None, progress: Progress | None
 ) -> dict[str, Summary]:
     config, genomes = survey.config, {}
     with tempfile.TemporaryDirectory() as scratch:
-        indexes = Work(config.results).cache
-        cache = indexes if indexes.is_dir() else Path(scratch)
+        cache = Path(scratch)
         for name, source in config.genomes.items():
             if survey.has(source):
-                with findings.noting():
+                with checked.noting():
                     [path] = sources.expand(source)
                     index_genome(path, cache)
                     genomes[name] = path
@@ -121,12 +126,17 @@ def _try_experiments(
             resources = Resources(config.seed, genomes.get(experiment.genome), cache)
             settings = config.protocol(experiment.assay)
             try:
-                sources.expand(survey.urls.get(experiment.name, ()))
+                files = files_in_row(survey.rows[experiment.name])
+                sources.expand([survey.urls[file] for file in files if file in survey.urls])
                 return ASSAYS[experiment.assay].prepare(experiment, settings, resources).summary
             except InputError as error:
                 return Summary("failed", str(error))
 
         # The fault of a genome is not repeated for each of its experiments.
-        ready = [each for each in survey.experiments.values() if each.genome in {"", *genomes}]
+        ready = [
+            Experiment.from_row(row)
+            for row in survey.rows.values()
+            if row["genome"] in {"", *genomes}
+        ]
         summaries = thread_map(prepare, ready, threads, progress)
     return {each.name: summary for each, summary in zip(ready, summaries, strict=True)}

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -11,6 +12,12 @@ from pydantic import BaseModel
 def digest(*parts: Any) -> str:
     text = json.dumps(parts, sort_keys=True, default=_plain)
     return hashlib.sha256(text.encode()).hexdigest()[:20]
+
+
+def labelled(label: str, *parts: Any) -> str:
+    """A safe file name that a person can read, and that changes with the label or any part."""
+    readable = re.sub(r"[^A-Za-z0-9_-]+", "_", label).strip("_-")[:100] or "unnamed"
+    return f"{readable}-{digest(label, *parts)[:10]}"
 
 
 def _plain(value: Any) -> Any:

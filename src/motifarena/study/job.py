@@ -1,104 +1,156 @@
-"""What the function of a step gets. Polars and pysam are imported only by jobs that use them."""
+"""A job's settings file: the input that tells its command what to do, and Snakemake when.
 
-from collections.abc import Mapping
-from dataclasses import dataclass
-from functools import cached_property
+It is written once, under a name that holds a digest of its content, so planning another config
+disturbs nothing. It is written again only to make Snakemake redo a job whose files have changed.
+"""
+
+import json
+import os
+import sys
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 from motifarena.assays.experiment import Experiment, Resources
-from motifarena.assays.store import load_prepared
 from motifarena.errors import InputError
-from motifarena.genomics.prepared import Contrast, Intensities
-from motifarena.models.motif import Motif
-from motifarena.study.config import Config
-from motifarena.study.survey import Survey
-from motifarena.study.work import Call, Work
+from motifarena.io.checksums import if_unchanged
+from motifarena.io.files import write_text
+from motifarena.results.provenance import Provenance, record_name
 
 if TYPE_CHECKING:
-    from motifarena.genomics.genome import Genome
-    from motifarena.results.folder import Results
+    from motifarena.genomics.genome import IndexedFasta
+
+SETTINGS, PROVENANCE = ".settings.json", ".provenance.json"
 
 
 @dataclass
 class Job:
-    work: Work
-    survey: Survey
-    calls: Mapping[str, Call]
-    digest: str
-    threads: int
+    results: Path
+    name: str
+    """Its path in the results, less any suffix, such as `work/prepared/pbm/Max-5d41402abc`."""
+    settings: dict[str, Any]
+    files: list[str] = field(default_factory=list)
+    """Those of the user's that it reads."""
+    genomes: dict[str, list[str]] = field(default_factory=dict)
+    """Each genome's FASTA file, and the name of the job that indexes it."""
+    step: str = ""
+    """Of a job that writes results, whose names are fixed. Any other writes under its own name."""
+    after: list[str] = field(default_factory=list)
+    """The records of the jobs whose files it reads."""
+    is_forced: bool = False
+    output: Path = field(default_factory=Path)
+    """While it runs, where it should write."""
+    threads: int = 1
+
+    @classmethod
+    def load(cls, path: str | Path) -> Self:
+        try:
+            stored = json.loads(Path(path).read_bytes())["job"]
+            return cls(Path(path).parents[stored["name"].count("/")], **stored)
+        except (ValueError, LookupError, TypeError):
+            raise InputError(
+                "is not a job's settings file in its place in the results", path
+            ) from None
 
     @property
-    def config(self) -> Config:
-        return self.survey.config
+    def experiments(self) -> list[Experiment]:
+        return list(map(Experiment.from_row, self.settings["experiments"]))
+
+    def log(self, message: str) -> None:
+        print(message, file=sys.stderr)
 
     @property
-    def argument(self) -> Any:
-        return self.calls[self.digest].argument
+    def path(self) -> str:
+        """Of a job that writes under its own name: its folder, or its file less the suffix."""
+        return f"{self.results}/{self.name}"
 
     @property
-    def folder(self) -> Path:
-        """Where the results go."""
-        return self.work.results
+    def settings_file(self) -> str:
+        return self.path + SETTINGS
 
     @property
-    def results(self) -> "Results":
-        from motifarena.results.folder import Results
-
-        return Results(self.folder)
+    def record_name(self) -> str:
+        return record_name(self.step) if self.step else self.name + PROVENANCE
 
     @property
-    def experiments(self) -> dict[str, Experiment]:
-        return self.survey.experiments
+    def inputs(self) -> list[str]:
+        """Snakemake would take braces for wildcards. The record still covers such a file."""
+        return [file for file in self.files if "{" not in file]
 
-    def scratch(self, suffix: str) -> Path:
-        """A file of this job's own, for later steps."""
-        return self.work.scratch(self.calls[self.digest].step, self.digest, suffix)
+    @property
+    def indexes(self) -> list[str]:
+        return [f"{self.results}/{name}" for _, name in self.genomes.values()]
 
-    def files(self, step: str) -> list[Path]:
-        """What the jobs of `step` that this one comes after have written, in their order."""
-        earlier = [(job, self.calls[job]) for job in self.calls[self.digest].after]
-        return [
-            path
-            for job, call in earlier
-            if call.step == step
-            for path in self.work.files(self.work.receipt(step, job, call.publishes))
-        ]
+    @property
+    def cache(self) -> Path:
+        return self.results / "work" / "indexes"
 
-    def motifs(self) -> list[Motif]:
-        """Those of all collections."""
-        from motifarena.results.folder import motifs_of, read_parquet
+    def genome(self, name: str | None = None) -> "IndexedFasta":
+        """No name means the job's only one."""
+        from motifarena.genomics.genome import IndexedFasta
 
-        [job] = (job for job, call in self.calls.items() if call.step == "motifs")
-        return motifs_of(read_parquet(self.work.scratch("motifs", job, ".parquet")))
+        fasta, index = self.genomes[name or next(iter(self.genomes))]
+        return IndexedFasta(Path(fasta), self.results / index / "genome.fa.fai")
 
     def resources(self, experiment: Experiment) -> Resources:
-        """What a protocol needs to prepare `experiment`."""
-        genome = self.survey.genome_path(experiment.genome) if experiment.genome else None
-        return Resources(self.config.seed, genome, self.work.cache)
+        genome = self.genome(experiment.genome) if experiment.genome else None
+        return Resources(self.settings["seed"] or 0, genome, self.cache)
 
-    def genome(self, name: str | None = None) -> "Genome":
-        """No name means the only one."""
-        from motifarena.genomics.genome import Genome
+    def files_read(self) -> Iterator[str]:
+        """A rule of the user's may have made a folder where the plan saw only a name."""
+        for file in self.files:
+            if os.path.isdir(file):
+                yield from (str(path) for path in sorted(Path(file).glob("**/[!.]*.*")))
+            else:
+                yield file
 
-        path = self.survey.genome_path(name)
-        if path is None:
-            raise InputError(f"name one of the config's genomes: {', '.join(self.config.genomes)}")
-        return Genome(path, self.work.cache)
+    def write_settings(self) -> None:
+        kept = "name", "settings", "files", "genomes", "step", "after"
+        stored: dict[str, Any] = {"job": {key: getattr(self, key) for key in kept}}
+        if cause := "it was asked for" if self.is_forced else self._outdated():
+            # Snakemake passes over a small input that is newer but has the same content.
+            stored |= {"outdated": cause, "noticed": time.time()}
+        elif self._is_stored():
+            return
+        write_text(self.settings_file, json.dumps(stored))
 
-    def prepared(self, experiment: str) -> Contrast | Intensities | None:
-        """None if the experiment was skipped or failed."""
-        return load_prepared(self.prepared_path(experiment)).data
+    def _is_stored(self) -> bool:
+        """The name's digest covers all but the files that a glob or folder holds."""
+        try:
+            return self.load(self.settings_file).files == self.files
+        except (FileNotFoundError, InputError):
+            return False
 
-    def prepared_path(self, experiment: str) -> Path:
-        job, number = self._prepared_by[experiment]
-        return self.work.scratch("prepare", job, f".{number}.npz")
+    def _outdated(self) -> str:
+        """Why the job must be done again, if it has been done."""
+        path = self.results / self.record_name
+        record = Provenance.load(path)
+        if record.settings != self.name:
+            done = self.step or any(map(os.path.exists, (self.path, f"{self.path}.parquet")))
+            return "it has not finished with these settings" if done else ""
+        # When such a job fails, Snakemake puts its old files back with new times.
+        for name in self.after if self.step else ():
+            if record.after.get(name) != Provenance.load(self.results / name).content:
+                return f"{name} has changed"
+        if record.read.keys() != set(self.files_read()):
+            return "it reads other files"
+        return self._changed_file(record, path)
 
-    @cached_property
-    def _prepared_by(self) -> dict[str, tuple[str, int]]:
-        return {
-            name: (job, number)
-            for job, call in self.calls.items()
-            if call.step == "prepare"
-            for number, name in enumerate(call.argument[1])
-        }
+    def _changed_file(self, record: Provenance, path: Path) -> str:
+        # Work files are large, and not for editing: only one that is cut short is looked for.
+        for name, state in () if self.step else record.written.items():
+            file = path.parent / name
+            if file.exists() and file.stat().st_size != state.size:
+                return f"{file} has changed"
+        watched = [("", record.read), (str(self.results), record.written if self.step else {})]
+        restamped = False
+        for folder, states in watched:
+            for name, earlier in states.items():
+                if (present := if_unchanged(os.path.join(folder, name), earlier)) is None:
+                    return f"{name} has changed"
+                states[name], restamped = present, restamped or present != earlier
+        if restamped:  # So that a copied file is read only once.
+            record.save(path)
+        return ""

@@ -1,5 +1,6 @@
 """Running the workflow from anywhere, and telling its messages from Snakemake's."""
 
+import json
 import os
 import re
 import signal
@@ -39,10 +40,16 @@ def run_study(
     cores: int | None = None,
     options: Sequence[str] = (),
     *,
+    redo: Sequence[str] = (),
     progress: Progress | None = None,
     tell: Callable[[str], None] = print,
 ) -> Outcome:
-    """Run the workflow with further `options` for Snakemake. `tell` gets each message once."""
+    """Run the workflow with further `options` for Snakemake. `tell` gets each message once.
+
+    The experiments named in `redo` are prepared and scored again, with the rest of their batches.
+    """
+    if redo:
+        options = _with_config(options, f"redo={json.dumps(list(redo))}")
     _check_syntax(config)
     with (
         _stoppable(),
@@ -113,6 +120,14 @@ def snakemake_command(config: StrPath, cores: int | None, options: Sequence[str]
     ]
 
 
+def _with_config(options: Sequence[str], setting: str) -> list[str]:
+    """A second `--config` would replace the first."""
+    places = [place for place, option in enumerate(options) if option in ("--config", "-C")]
+    if not places:
+        return [*options, "--config", setting]
+    return [*options[: places[-1] + 1], setting, *options[places[-1] + 1 :]]
+
+
 def _with_our_profiles(options: Sequence[str]) -> Iterable[str]:
     """`--profile slurm` and `--profile generic` name ours, unless the user has such a folder."""
     previous = ""
@@ -145,6 +160,8 @@ def _relay(
         if steps := _STEPS.match(line):
             if progress:
                 progress(int(steps[1]), int(steps[2]))
+        elif line.startswith("Nothing to be done"):
+            tell("note: the results are up to date")
         elif misuse := _MISUSE.match(line):
             others.clear()
             others.append(f"error: Snakemake: {misuse[1]}")

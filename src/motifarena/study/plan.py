@@ -1,133 +1,148 @@
-"""The plan of jobs. Each is named by a digest of all that determines its output."""
+"""What the rules need to know of a study: its jobs' settings files, and the results' names."""
 
-import sys
+import os
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Sequence
+from pathlib import Path, PurePosixPath
+from typing import Any
 
 from motifarena import __version__
-from motifarena.assays.experiment import Experiment
 from motifarena.errors import InputError
-from motifarena.io import sources
-from motifarena.study.digests import cut_batches, digest
-from motifarena.study.survey import Survey
-from motifarena.study.work import Call, Work
-
-
-class Batch(NamedTuple):
-    assay: str
-    names: list[str]
-
-
-class Task(NamedTuple):
-    """One of a step's jobs, before it is planned."""
-
-    argument: Any = None
-    """Plain values, which the job gets as `job.argument`."""
-    after: Sequence["Step | str"] = ()
-    """The steps, or the digests of single jobs, whose files it reads."""
-    uses: Any = None
-    """Whatever else determines its output."""
-
-
-@dataclass
-class Step:
-    """The jobs of one rule, with what the rule's directives need."""
-
-    study: "Study"
-    name: str
-    digests: list[str]
-    publishes: bool
-
-    @property
-    def receipt(self) -> str:
-        return self.study.work.receipt(self.name, "{digest}", self.publishes)
-
-    @property
-    def log(self) -> str:
-        return self.study.work.log(self.name, "{digest}")
-
-    def inputs(self, wildcards: Any) -> list[str]:
-        return list(map(self.study.receipt, self.study.calls[wildcards.digest].after))
-
-    def command(self, wildcards: Any, threads: int) -> list[str]:
-        """Taking `threads` also tells Snakemake that a change here is no reason to rerun."""
-        runner = [sys.executable, "-P", "-m", "motifarena.study.runner"]
-        return [*runner, self.study.config.results, wildcards.digest, str(threads)]
+from motifarena.results.provenance import record_name
+from motifarena.results.publishing import owned_files, refuse_foreign
+from motifarena.study.digests import labelled
+from motifarena.study.job import Job
+from motifarena.study.survey import Survey, files_in_row
 
 
 class Study:
-    def __init__(self, survey: Survey) -> None:
-        self.survey = survey
-        self.config = survey.config
-        self.work = Work(self.config.results)
-        self.steps: dict[str, Step] = {}
-        self.calls: dict[str, Call] = {}
-        by_assay = defaultdict(list)
-        for name, row in survey.rows.items():
-            by_assay[row["assay"]].append(name)
-        self.batches = [
-            Batch(assay, batch)
-            for assay, names in by_assay.items()
-            for batch in cut_batches(names, getattr(self.config.batch_sizes, assay))
+    def __init__(
+        self, survey: Survey, *, redo: Sequence[str] = (), is_submitted: bool = False
+    ) -> None:
+        if unknown := [name for name in redo if name not in survey.rows]:
+            raise InputError(f"redo: the sheet has no experiment {unknown[0]!r}")
+        self.redo = set(redo)
+        self.survey, self.config = survey, survey.config
+        self.is_submitted = is_submitted
+        """On a cluster's node, where the run has planned and checked everything already."""
+        self.results = Path(self.config.results)
+        self.jobs: dict[str, Job] = {}
+        self.steps: list[str] = []
+        """Of the jobs that write results."""
+        self.outputs: list[str] = []
+        """The names of the results, so far."""
+
+    def job(
+        self,
+        folder: str,
+        label: str,
+        settings: dict[str, Any],
+        *,
+        files: Iterable[str] = (),
+        genomes: Iterable[str] = (),
+        after: Sequence[Job | str] = (),
+    ) -> Job:
+        """Plan a job that writes for later ones, `after` some jobs or named steps.
+
+        Other settings, or other jobs before it, give it another name.
+        """
+        indexes = {name: self._index(name) for name in sorted(set(genomes))}
+        found = {name: [job.files[0], job.name] for name, job in indexes.items()}
+        records = [
+            record_name(each) if isinstance(each, str) else each.record_name
+            for each in (*after, *indexes.values())
         ]
-        self._batch_numbers = {
-            name: number for number, batch in enumerate(self.batches) for name in batch.names
-        }
+        name = f"work/{folder}/{labelled(label, settings, records)}"
+        job = Job(self.results, name, settings, list(dict.fromkeys(files)), found, after=records)
+        return self.jobs.setdefault(name, job)
 
-    @property
-    def experiments(self) -> dict[str, Experiment]:
-        return self.survey.experiments
-
-    @property
-    def published(self) -> list[Step]:
-        """The steps so far that write results."""
-        return [step for step in self.steps.values() if step.publishes]
-
-    @property
-    def targets(self) -> list[str]:
-        return [self.receipt(step.digests[0]) for step in self.published]
+    def job_on(
+        self,
+        names: Sequence[str],
+        folder: str,
+        settings: dict[str, Any],
+        files: Iterable[str] = (),
+        after: Sequence[Job] = (),
+    ) -> Job:
+        """Plan a job that reads some experiments' files, whatever their genes and notes."""
+        blank: dict[str, Any] = {"genes": [], "extra": {}}
+        rows = [self.survey.rows[name] | blank for name in names]
+        job = self.job(
+            folder,
+            PurePosixPath(after[0].name).name if after else names[0][:60],
+            settings | {"experiments": rows},
+            files=[*(file for row in rows for file in files_in_row(row)), *files],
+            genomes=[row["genome"] for row in rows if row["genome"]],
+            after=after,
+        )
+        job.is_forced = not self.redo.isdisjoint(names)
+        return job
 
     def step(
-        self, name: str, function: str, after: Sequence[Step | str] = (), uses: Any = None
-    ) -> Step:
-        """Plan one job that writes results. These are made anew by each release."""
-        return self._add(name, function, [Task(None, after, (uses, __version__))], publishes=True)
+        self,
+        name: str,
+        settings: dict[str, Any] | None = None,
+        *,
+        after: Sequence[Job | str] = ("tables",),
+        **reads: Iterable[str],
+    ) -> Job:
+        """Plan a job that writes results. These are made anew by each release."""
+        settings = {**(settings or {}), "release": __version__}
+        job = self.job("results", name, settings, after=after, **reads)
+        job.step = name
+        if name not in self.steps:
+            self.steps.append(name)
+        return job
 
-    def scatter(self, name: str, function: str, tasks: Iterable[Task]) -> Step:
-        """Plan jobs that write files for later steps. One runs only if such a step needs it."""
-        return self._add(name, function, tasks, publishes=False)
+    def sections(self, *keys: str) -> dict[str, Any]:
+        return self.config.model_dump(mode="json", include=set(keys))
 
-    def receipt(self, job: str) -> str:
-        call = self.calls[job]
-        return self.work.receipt(call.step, job, call.publishes)
+    def names_by_assay(self) -> dict[str, list[str]]:
+        names = defaultdict(list)
+        for name, row in self.survey.rows.items():
+            names[row["assay"]].append(name)
+        return names
 
-    def fingerprint(self, source: sources.Source) -> str:
-        return self.survey.fingerprint(source)
+    def genome(self, name: str | None) -> str:
+        """A stage's genome; no name means the only one."""
+        genomes = self.config.genomes
+        if not name and len(genomes) == 1:
+            return next(iter(genomes))
+        if name not in genomes:
+            raise InputError(f"name one of the config's genomes ({', '.join(genomes) or 'none'})")
+        return name
 
-    def prepare_job(self, experiment: str) -> str:
-        return self.steps["prepare"].digests[self._batch_numbers[experiment]]
+    def declare(self, *names: str) -> list[str]:
+        """The paths of some results, noted so that no file of the user's is lost to them."""
+        self.outputs += names
+        return [str(self.results / name) for name in names]
 
-    def genome_job(self, name: str | None = None) -> str:
-        """The job that indexes a genome; no name means the only one."""
-        jobs = dict(zip(self.config.genomes, self.steps["genome"].digests, strict=True))
-        if not name and len(jobs) == 1:
-            return next(iter(jobs.values()))
-        if name not in jobs:
-            raise InputError(f"name one of the config's genomes ({', '.join(jobs) or 'none'})")
-        return jobs[name]
+    def finish_planning(self) -> None:
+        if not self.is_submitted:
+            self._check_outputs()
+        self.write_settings(self.jobs.values())
 
-    def _add(self, name: str, function: str, tasks: Iterable[Task], publishes: bool) -> Step:
-        step = self.steps[name] = Step(self, name, [], publishes)
-        for task in tasks:
-            jobs = ([each] if isinstance(each, str) else each.digests for each in task.after)
-            after = list(dict.fromkeys(job for each in jobs for job in each))
-            step.digests.append(digest(name, task.argument, after, task.uses))
-            self.calls[step.digests[-1]] = Call(name, function, task.argument, after, publishes)
-        return step
+    def write_settings(self, jobs: Iterable[Job]) -> None:
+        for job in () if self.is_submitted else jobs:
+            job.write_settings()
+
+    def _check_outputs(self) -> None:
+        """Stop a run that would destroy one of its inputs, or any other file of the user's."""
+        owned = owned_files(self.results)
+        replaced = {_identity(self.results / name) for name in (*owned, *self.outputs)} - {None}
+        for file in sorted(self.survey.all_files()) if replaced else ():
+            if _identity(file) in replaced:
+                raise InputError("this run would overwrite it: copy it out of the results", file)
+        refuse_foreign(self.results, self.outputs, owned)
+
+    def _index(self, genome: str) -> Job:
+        files = self.survey.files(self.config.genomes[genome])
+        return self.job("genomes", genome, {"fasta": files[0]}, files=files)
 
 
-def growing(amount: float) -> Callable[[Any, int], int]:
-    """A rule's memory or run time, doubled at each retry."""
-    return lambda wildcards, attempt: round(amount * 2 ** (attempt - 1))
+def _identity(path: str | Path) -> tuple[int, int] | None:
+    try:
+        status = os.stat(path)
+    except OSError:
+        return None
+    return status.st_dev, status.st_ino

@@ -1,4 +1,4 @@
-"""The jobs that lead from motif files to shards."""
+"""The steps that lead from motif files to shards."""
 
 from pathlib import Path
 
@@ -6,28 +6,28 @@ import numpy as np
 import polars as pl
 
 from motifarena.assays.registry import ASSAYS
-from motifarena.assays.store import load_summary
+from motifarena.assays.store import load_prepared, load_summary
 from motifarena.results.folder import PAIR_SCHEMA, motif_table, motifs_of, read_parquet
 from motifarena.results.tables import write_table
 from motifarena.study.job import Job
+from motifarena.study.preparing import prepared_path
 
 
-def collect(job: Job) -> list[Path]:
-    """Read one collection into a table, which every tile loads in a few milliseconds."""
+def read_collection(job: Job) -> None:
+    """Every tile loads the table in a few milliseconds."""
     from motifarena.io.motifs.read import read_motifs
 
-    source = job.config.motifs[job.argument]
-    return _written(job, motif_table(read_motifs(source, job.argument)), {"motifs": source})
+    motifs = read_motifs(job.settings["source"], job.settings["collection"])
+    write_table(motif_table(motifs), job.output, job.settings)
 
 
-def annotate(job: Job) -> list[Path]:
+def annotate(job: Job, *collections: Path) -> None:
     """The table of all motifs, with their genes, families and properties."""
     from motifarena.models.properties import gc_content, information_content
     from motifarena.study.annotations import read_annotations
 
-    config = job.config
-    annotations = read_annotations(config.motif_genes, config.families, config.gene_aliases)
-    table = pl.concat(map(read_parquet, job.files("collect")))
+    annotations = read_annotations(**job.settings)
+    table = pl.concat(map(read_parquet, collections))
     motifs = motifs_of(table)
     families = annotations.gene_families(motifs)
     own_families = [annotations.family_of(motif, families) or None for motif in motifs]
@@ -44,20 +44,20 @@ def annotate(job: Job) -> list[Path]:
         "has_counts",
         "matrix",
     )
-    return _written(job, table, config.benchmark_settings())
+    write_table(table, job.output, job.settings)
 
 
-def score(job: Job) -> list[Path]:
-    """Measure a tile: one collection on one batch. Rows go by experiment, metric and motif."""
-    assay, batch = job.argument
-    settings, pseudocount = job.config.protocol(assay), job.config.pseudocount
-    table = read_parquet(*job.files("collect"))
-    names = [name for name in batch if load_summary(job.prepared_path(name)).status == "ok"]
-    measures = ASSAYS[assay].measure(
+def score(job: Job, collection: Path, batch: Path) -> None:
+    """Measure a tile: one collection on one batch."""
+    assay, table = ASSAYS[job.settings["assay"]], read_parquet(collection)
+    settings = assay.settings.model_validate(job.settings["protocol"])
+    paths = {name: prepared_path(batch, name) for name in job.settings["names"]}
+    names = [name for name, path in paths.items() if load_summary(path).status == "ok"]
+    measures = assay.measure(
         motifs_of(table),
-        map(job.prepared, names),
+        (load_prepared(paths[name]).data for name in names),
         settings,
-        pseudocount=pseudocount,
+        pseudocount=job.settings["pseudocount"],
         threads=job.threads,
     )
     values = np.array([[each[metric] for metric in settings.all_metrics] for each in measures])
@@ -71,10 +71,4 @@ def score(job: Job) -> list[Path]:
         .with_columns(value=values[:, 0].ravel(), se=values[:, 1].ravel())
         .fill_nan(None)
     )
-    used = {assay: settings.model_dump(mode="json"), "pseudocount": pseudocount}
-    return _written(job, shard.select(*PAIR_SCHEMA), used)
-
-
-def _written(job: Job, table: pl.DataFrame, settings: dict[str, object]) -> list[Path]:
-    write_table(table, job.scratch(".parquet"), settings)
-    return [job.scratch(".parquet")]
+    write_table(shard.select(*PAIR_SCHEMA), job.output, job.settings)

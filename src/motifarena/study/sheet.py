@@ -44,7 +44,9 @@ def read_sheet(path: StrPath, genomes: Collection[str] | None = None) -> list[Ex
     return sheet.experiments
 
 
-def inspect_sheet(path: StrPath, genomes: Collection[str] | None = None) -> Sheet:
+def inspect_sheet(
+    path: StrPath, genomes: Collection[str] | None = None, *, missing_ok: bool = False
+) -> Sheet:
     """Read a sheet and collect all its problems, in order of line. Downloads nothing.
 
     Given the names of the config's `genomes`, each row's genome is matched with them.
@@ -58,9 +60,9 @@ def inspect_sheet(path: StrPath, genomes: Collection[str] | None = None) -> Shee
         )
     except InputError as error:
         return Sheet(problems=[error])
-    listings: sources.Listings = {}
+    locate = partial(sources.locate, listings={}, missing_ok=missing_ok)
     for row in rows:
-        experiment, causes = _experiment(row, genomes, listings)
+        experiment, causes = _experiment(row, genomes, locate)
         first = sheet.lines.setdefault(experiment.name, row.line)
         if experiment.name and first != row.line:
             causes.append(f"duplicate experiment {experiment.name!r}: it is on line {first} too")
@@ -81,7 +83,7 @@ def without_genes(experiments: Iterable[str]) -> str:
 
 
 def _experiment(
-    row: Row, genomes: Collection[str] | None, listings: sources.Listings
+    row: Row, genomes: Collection[str] | None, locate: Callable[[str], list[Path]]
 ) -> tuple[Experiment, list[str]]:
     """The experiment in a row, as far as it can be read, and what is wrong with the rest."""
     # R saves an empty cell as NA, which is text only where it could be a name.
@@ -95,7 +97,6 @@ def _experiment(
             causes.append(str(error) if column == "assay" else f"{column} {error}")
             return default
 
-    locate = partial(sources.locate, listings=listings)
     assay = parsed("assay", assay_name, "")
     genome = cells["genome"]
     if assay and ASSAYS[assay].takes_genome and genomes is not None:

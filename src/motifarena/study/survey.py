@@ -1,10 +1,8 @@
-"""What a study's jobs are planned from: its config, its sheet, and the state of its files."""
+"""What a study's jobs are planned from: its config, its sheet, and where its files are."""
 
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
-from functools import cached_property
-from importlib.metadata import version
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
@@ -14,8 +12,6 @@ from motifarena.errors import InputError
 from motifarena.io import sources
 from motifarena.study.config import Config
 from motifarena.study.config_file import ConfigFile
-from motifarena.study.digests import digest
-from motifarena.study.overwrites import overwrites
 from motifarena.study.sheet import Sheet, inspect_sheet
 
 ANNOTATION_KEYS = ("motif_genes", "families", "gene_aliases")
@@ -23,96 +19,93 @@ ANNOTATION_KEYS = ("motif_genes", "families", "gene_aliases")
 
 @dataclass
 class Survey:
-    """Taken once a run and stored, so that no job reads the sheet or lists a folder again."""
+    """Taken once a run and stored, so that no cluster job reads the sheet or lists a folder."""
 
     config: Config
+    missing_ok: bool = False
+    """In a larger workflow, other rules may yet make the files."""
     rows: dict[str, dict[str, Any]] = field(default_factory=dict)
     """Each experiment's fields as plain values, by name."""
-    digests: dict[str, str] = field(default_factory=dict)
-    """Of each experiment's data: its files, its genome, and the cells that say how to read them."""
-    urls: dict[str, list[str]] = field(default_factory=dict)
-    """Of each experiment that has any."""
-    fingerprints: dict[str, str] = field(default_factory=dict)
+    urls: dict[str, str] = field(default_factory=dict)
+    """The URL of each file that is a download."""
+    located: dict[str, list[str]] = field(default_factory=dict)
 
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> Self:
-        rest = {name: value for name, value in stored.items() if name != "config"}
-        return cls(Config.model_validate(stored["config"]), **rest)
+        survey = cls(**stored)
+        survey.config = Config.model_validate(stored["config"])
+        return survey
 
     def as_dict(self) -> dict[str, Any]:
-        fields = {name: getattr(self, name) for name in self.__dataclass_fields__}
-        return fields | {"config": self.config.as_dict()}
+        return vars(self) | {"config": self.config.as_dict()}
 
-    @cached_property
-    def experiments(self) -> dict[str, Experiment]:
-        return {name: self.experiment(name) for name in self.rows}
-
-    def experiment(self, name: str) -> Experiment:
-        plain = Experiment(**self.rows[name])
-        paths, controls = tuple(map(Path, plain.paths)), tuple(map(Path, plain.controls))
-        return replace(plain, paths=paths, controls=controls, genes=tuple(plain.genes))
-
-    def genome_path(self, name: str | None) -> Path | None:
-        """Of the genome `name`; no name means the only one."""
-        genomes = self.config.genomes
-        only = next(iter(genomes)) if len(genomes) == 1 else ""
-        source = genomes.get(name or only)
-        return sources.locate(source)[0] if source else None
-
-    def fingerprint(self, source: sources.Source) -> str:
-        """Changes whenever a file of `source` does. A missing file is an error."""
-        key = digest(source)
-        if key not in self.fingerprints:
-            self.fingerprints[key] = digest([_state_of(part) for part in sources.split(source)])
-        return self.fingerprints[key]
+    def files(self, source: sources.Source) -> list[str]:
+        """Those of one of the config's sources. A release of JASPAR has none."""
+        parts = [part for part in sources.split(source) if not sources.is_release(part)]
+        for part in parts:
+            if part not in self.located:
+                paths = sources.locate([part], missing_ok=self.missing_ok)
+                if sources.is_url(part):
+                    self.urls[str(paths[0])] = part
+                self.located[part] = self._readable(paths)
+        return list(dict.fromkeys(file for part in parts for file in self.located[part]))
 
     def has(self, source: sources.Source) -> bool:
         """Whether the survey found the files of one of the config's sources."""
-        return bool(self.fingerprints.get(digest(source)))
+        parts = sources.split(source)
+        return bool(parts) and all(sources.is_release(p) or p in self.located for p in parts)
 
-    def add(self, experiment: Experiment, urls: dict[Path, str]) -> None:
-        paths, controls = (
-            [urls.get(path) or _file_state(path) for path in sorted(files)]
-            for files in (experiment.paths, experiment.controls)
-        )
-        genome = self.config.genomes.get(experiment.genome, ())
-        cells = experiment.flank5, experiment.flank3, experiment.select, experiment.control_select
-        name = experiment.name
-        self.digests[name] = digest(
-            name, paths, controls, cells, experiment.options, self.fingerprint(genome)
-        )
-        self.rows[name] = vars(experiment) | {
-            "paths": list(map(str, experiment.paths)),
-            "controls": list(map(str, experiment.controls)),
+    def all_files(self) -> set[str]:
+        lists = [*self.located.values(), *map(files_in_row, self.rows.values())]
+        return {file for files in lists for file in files}
+
+    def add(self, experiment: Experiment) -> None:
+        genome = ASSAYS[experiment.assay].genome_of(experiment, self.config.genomes)
+        self.rows[experiment.name] = vars(experiment) | {
+            "genome": genome,
+            "paths": self._readable(experiment.paths),
+            "controls": self._readable(experiment.controls),
         }
-        if found := [urls[path] for path in experiment.paths + experiment.controls if path in urls]:
-            self.urls[name] = found
+
+    def _readable(self, paths: Iterable[Path]) -> list[str]:
+        files = list(map(str, paths))
+        for file in files:
+            if not (os.access(file, os.R_OK) or self.missing_ok or file in self.urls):
+                raise InputError("is a broken link, or may not be read", file)
+        return files
 
 
-def take_survey(config: Config, file: ConfigFile) -> tuple[Survey, Sheet, list[InputError]]:
-    """Read the sheet and look at each file, without opening any; also gives every problem."""
-    survey, problems = Survey(config), []
+def files_in_row(row: dict[str, Any]) -> list[str]:
+    return [*row["paths"], *row["controls"]]
+
+
+def take_survey(
+    config: Config, file: ConfigFile, *, missing_ok: bool = False
+) -> tuple[Survey, Sheet, list[InputError]]:
+    """Read the sheet and find each file, without opening any; also gives every problem."""
+    survey, problems = Survey(config, missing_ok), []
     for key, source in _named_sources(config):
         try:
-            survey.fingerprint(source)
-            if key[0] in {"genomes", "experiments"} and len(sources.locate(source)) != 1:
+            if len(survey.files(source)) != 1 and key[0] in {"genomes", "experiments"}:
+                survey.located.pop(str(source), None)
                 raise InputError("must be one file", str(source))
         except InputError as error:
             problems.append(file.error(f"{'.'.join(key)}: {error}", *key))
-            survey.fingerprints[digest(source)] = ""
-    found = [source for _, source in _named_sources(config) if survey.has(source)]
-    problems += overwrites(config, (path for each in found for path in sources.files_of(each)))
+    for path in (Path(config.results), *Path(config.results).parents):
+        if path.is_file():
+            problems.append(InputError("is a file, and `results` needs a folder", path))
     if not survey.has(config.experiments):
         return survey, Sheet(), problems
-    sheet = inspect_sheet(sources.expand(config.experiments)[0], config.genomes)
+    [path] = sources.expand(config.experiments)
+    sheet = inspect_sheet(path, config.genomes, missing_ok=missing_ok)
     problems += sheet.problems
+    survey.urls |= {str(download): url for download, url in sheet.urls.items()}
     for experiment in sorted(sheet.experiments, key=lambda each: (each.assay, each.name)):
         try:
-            survey.add(_with_genome(experiment, config), sheet.urls)
+            survey.add(experiment)
         except InputError as error:
-            problems.append(
-                InputError(str(error), config.experiments, sheet.lines[experiment.name])
-            )
+            line = sheet.lines[experiment.name]
+            problems.append(InputError(str(error), config.experiments, line))
     return survey, sheet, problems
 
 
@@ -120,23 +113,3 @@ def _named_sources(config: Config) -> Iterable[tuple[tuple[str, ...], sources.So
     yield from ((("motifs", name), source) for name, source in config.motifs.items())
     yield from ((("genomes", name), source) for name, source in config.genomes.items())
     yield from (((key,), getattr(config, key) or ()) for key in (*ANNOTATION_KEYS, "experiments"))
-
-
-def _with_genome(experiment: Experiment, config: Config) -> Experiment:
-    genome = ASSAYS[experiment.assay].genome_of(experiment, config.genomes)
-    return replace(experiment, genome=genome)
-
-
-def _state_of(source: str) -> Any:
-    if sources.is_release(source):
-        return source, version("pyjaspar")
-    if sources.is_url(source):
-        return source
-    return [_file_state(path) for path in sources.locate([source])]
-
-
-def _file_state(path: Path) -> tuple[str, int, int]:
-    if not os.access(path, os.R_OK):
-        raise InputError("is a broken link, or may not be read", path)
-    status = path.stat()
-    return str(path), status.st_size, status.st_mtime_ns

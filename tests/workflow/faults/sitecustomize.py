@@ -22,6 +22,12 @@ def kill_run():
     os.killpg(os.getsid(0), signal.SIGKILL)
 
 
+def interrupt_run():
+    """As Ctrl-C does."""
+    os.killpg(os.getsid(0), signal.SIGINT)
+    time.sleep(30)
+
+
 def cancel_job():
     subprocess.run(["scancel", os.environ["SLURM_JOB_ID"]], check=True)
     time.sleep(300)
@@ -41,5 +47,5 @@ def strike(event, arguments):
         globals()[KIND]()
 
 
-if "motifarena.study.runner" in sys.orig_argv:
+if "step" in sys.orig_argv:
     sys.addaudithook(strike)

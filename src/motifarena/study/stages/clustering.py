@@ -11,6 +11,18 @@ MetricName = Literal[
     "deucl", "ndeucl", "nseucl", "mi", "jaccard",
 ]  # fmt: skip
 
+TABLES = ("clusters", "summary", "branches", "coverage", "families", "sweep", "performance")
+FILES = (
+    *(f"{name}{suffix}" for name in TABLES for suffix in (".tsv", ".parquet")),
+    "heatmap.parquet",
+    "nonredundant.meme",
+    "representatives.meme",
+    "branches.transfac",
+    "tree.nwk",
+    "clusters.nwk",
+    "report.html",
+)
+
 DEFAULT_MINIMA = {
     "between": {"cor": 0.6, "ncor": 0.4, "overlap": 5.0},
     "within": {"cor": 0.75, "ncor": 0.55, "overlap": 5.0},

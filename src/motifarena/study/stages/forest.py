@@ -8,6 +8,7 @@ from motifarena.settings import Settings, Text
 
 MAX_SITES = 20_000
 MAX_REACH = 250
+FOREST_TABLES = ("summary", "splits", "curves", "features", "profiles", "models")
 
 
 class ModelSettings(Settings):

@@ -44,11 +44,14 @@ class SitesSettings(Settings):
             raise ValueError("has nothing to do without `known` sites or a `scan`")
         return self
 
+    def scan_results(self) -> list[str]:
+        return ["hits.parquet", *["clusters.parquet"] * self.clusters]
+
     def scanned_files(self) -> list[str]:
         """The files that shape any scan, beside the genome and the motifs."""
         background = str(self.background)
         return list(filter(None, [self.regions, background if Path(background).is_file() else ""]))
 
-    def judged_files(self) -> list[str]:
+    def evaluated_files(self) -> list[str]:
         tools = (self.motifs, self.predictions, self.shuffled_predictions)
         return list(filter(None, [self.known, *(file for each in tools for file in each.values())]))

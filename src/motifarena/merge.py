@@ -1,0 +1,48 @@
+"""Joining finished studies: their tables, and then all that a run derives from those."""
+
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
+from pathlib import Path
+
+from motifarena.errors import InputError
+from motifarena.io.files import StrPath
+from motifarena.report.build import write_report
+from motifarena.results.folder import Results
+from motifarena.results.merge import merge_tables
+from motifarena.results.provenance import Provenance, record_name
+from motifarena.results.publishing import publishing
+from motifarena.selection.stage import write_analyses, write_embedding, write_ranking
+from motifarena.study.stages.selection import SelectionSettings
+
+
+def merge_studies(
+    studies: Sequence[StrPath], output: StrPath, *, threads: int | None = None
+) -> Results:
+    """Write the results of one study of all their experiments into a new folder.
+
+    The libraries are chosen as in the first study. Further stages are left out.
+    """
+    folder, parts = Path(output), list(map(Results, studies))
+    if len(parts) < 2:
+        raise InputError("name two or more results folders")
+    if folder.is_file() or any(path.is_file() for path in folder.rglob("*")):
+        raise InputError("holds files already: name a new folder", folder)
+
+    def step(name: str) -> AbstractContextManager[Path]:
+        tables = record_name("tables")
+        after = {} if name == "tables" else {tables: Provenance.load(folder / tables).content}
+        return publishing(folder, name, Provenance("merged", after=after))
+
+    used = parts[0].provenance("library")[1] if parts[0].has("library") else {}
+    with step("tables") as staging:
+        merge_tables(parts, staging)
+    results = Results(folder)
+    with step("ranks") as staging:
+        write_ranking(results, staging)
+    with step("analyses") as staging:
+        write_analyses(results, staging, SelectionSettings.checked(**used.get("selection", {})))
+    with step("embedding") as staging:
+        write_embedding(results, staging, results.settings["seed"], threads)
+    with step("report") as staging:
+        write_report(folder, staging / "report.html")
+    return results

@@ -1,0 +1,48 @@
+from motifarena.study.job import Job
+
+RESULTS = study.results
+WORK, LOGS, BENCHMARKS = RESULTS / "work", RESULTS / "logs", RESULTS / "benchmarks"
+
+# A work file's name ends in a digest of its settings, so those of other settings stay beside it.
+NAME = r"[\w-]+"
+
+
+wildcard_constraints:
+    assay=r"\w+",
+    batch=NAME,
+    collection=NAME,
+    dataset=NAME,
+    genome=NAME,
+    digest="[0-9a-f]{10}",
+
+
+def results(*names):
+    """Outputs in the results. Each stays whole until its successor is complete."""
+    return [update(path) for path in study.declare(*names)]
+
+
+def tables(*names):
+    return [f"{name}.parquet" for name in names]
+
+
+def stored(*names):
+    return [RESULTS / name for name in names]
+
+
+def settings_and_files(pattern):
+    """A job's settings file, with the user's files and the genomes' indexes that it names."""
+
+    def inputs(wildcards):
+        job = Job.load(str(pattern).format(**wildcards))
+        return {
+            "settings": job.settings_file,
+            "files": job.inputs,
+            "genomes": job.indexes,
+        }
+
+    return unpack(inputs)
+
+
+def files_of(job):
+    """Through a function, since a user's file name may look like a wildcard."""
+    return lambda wildcards: job.inputs + job.indexes
