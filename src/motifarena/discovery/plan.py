@@ -2,7 +2,9 @@
 
 from pathlib import PurePosixPath
 
+from motifarena.assays.registry import ASSAYS
 from motifarena.errors import InputError
+from motifarena.genomics.prepared import Contrast, Intensities
 from motifarena.results.versions import DISCOVERY_VERSION, SCORING_VERSION
 from motifarena.study.job import Job
 from motifarena.study.plan import Study
@@ -16,9 +18,13 @@ def plan_discovery(
     """The jobs that learn, those that score the held-out parts, and the one that compares."""
     config = study.config
     for name in settings.agree_with:
-        if name not in study.survey.rows or study.survey.rows[name]["assay"] != "chipseq":
+        if name not in study.survey.rows or not study.survey.rows[name]["genome"]:
             raise InputError(f"discovery.agree_with: the sheet has no ChIP-seq experiment {name!r}")
-    learning = [_learning(study, batch, settings) for batch in tiles.batches]
+    kinds = Contrast, Intensities
+    batches = [batch for batch in tiles.batches if ASSAYS[batch.assay].data_type in kinds]
+    if not batches:
+        raise InputError("discovery: no experiment of the sheet has sequences to learn from")
+    learning = [_learning(study, batch, settings) for batch in batches]
     scoring = [
         study.job(
             f"held_out/{batch.assay}",
@@ -31,7 +37,7 @@ def plan_discovery(
             },
             after=[tiles.motifs, learnt],
         )
-        for batch, learnt in zip(tiles.batches, learning, strict=True)
+        for batch, learnt in zip(batches, learning, strict=True)
     ]
     used = {
         "config": config.benchmark_settings() | {"discovery": settings.model_dump(mode="json")},

@@ -32,6 +32,10 @@ class Results:
     def has(self, name: str) -> bool:
         return self._path(name).exists()
 
+    def is_outdated(self, name: str) -> bool:
+        """Whether an unfinished run has renewed what the table was made from."""
+        return f"{name}.parquet" in self._outdated
+
     def table(self, name: str) -> pl.DataFrame:
         return self.scan(name).collect()
 

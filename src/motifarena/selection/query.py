@@ -1,6 +1,7 @@
 """SQL over the tables of a results folder."""
 
 import json
+import re
 from collections import Counter
 from pathlib import Path
 
@@ -14,8 +15,8 @@ from motifarena.results.folder import Results
 _NOT_TABLES = {"pairs", "work"}
 
 
-def scan_tables(results: StrPath = "results") -> dict[str, pl.LazyFrame]:
-    """Every table by its name.
+def scan_tables(results: StrPath = "results", sql: str = "") -> dict[str, pl.LazyFrame]:
+    """Every table by its name. An outdated one is left out, or an error if `sql` names it.
 
     A stage's `clustering/clusters.parquet` is `clustering_clusters`, and also `clusters` if no
     other table is called that.
@@ -30,6 +31,10 @@ def scan_tables(results: StrPath = "results") -> dict[str, pl.LazyFrame]:
     ]
     uses = Counter(["pairs", *(path.name for path in paths)])
     for path in paths:
+        if study.is_outdated(path.as_posix()) and not re.search(
+            rf"(\b|_){re.escape(path.name)}\b", sql
+        ):
+            continue
         tables["_".join(path.parts)] = table = study.scan(path.as_posix())
         if uses[path.name] == 1:
             tables[path.name] = table
@@ -43,7 +48,7 @@ def _is_stage(folder: Path) -> bool:
 
 def query(sql: str, results: StrPath = "results") -> pl.DataFrame:
     """Run a query in Polars' dialect of SQL."""
-    tables = scan_tables(results)
+    tables = scan_tables(results, sql)
     try:
         return pl.SQLContext(tables).execute(sql, eager=True)
     except pl.exceptions.PolarsError as error:
