@@ -8,7 +8,8 @@ import numpy as np
 
 from motifarena.errors import InputError
 from motifarena.genomics.sequences import Sequences
-from motifarena.io.fields import Table, find_table, is_number
+from motifarena.io.dialect import is_number
+from motifarena.io.fields import Table, find_table
 from motifarena.io.files import StrPath
 from motifarena.io.records import DNA, IUPAC
 from motifarena.io.select import pick

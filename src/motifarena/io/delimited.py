@@ -2,18 +2,14 @@
 
 import csv
 import io
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from difflib import get_close_matches
 from typing import NamedTuple
 
 from motifarena.errors import InputError
+from motifarena.io.dialect import SEPARATORS, column_key, find_header
 from motifarena.io.files import StrPath
 from motifarena.io.sources import read_text
-
-_SEPARATORS = "\t,;| "
-_HEADER_WITHIN = 50
-"""Lines; those above the header are a title."""
 
 
 class Row(NamedTuple):
@@ -36,11 +32,13 @@ def read_delimited(
     A malformed row is added to `problems` and left out, or else raised.
     """
     lines = io.StringIO(read_text(path)).readlines()
-    known = {_key(name): name for name in (*required, *optional)}
-    start, separator, columns = _header(lines, required, known, synonyms or {}, path)
+    known = [*required, *optional]
+    separator, columns, first_line = find_header(path, lines, required, optional, synonyms or {})
+    start = first_line - 1
+    _refuse_repeated(columns, path, start)
     meant = [name for name in (synonyms or {}).values() if name in columns]
-    _refuse_misspelt(columns, [*known.values(), *meant], path, start)
-    blank = dict.fromkeys(known.values(), "")
+    _refuse_misspelt(columns, [*known, *meant], path, start)
+    blank = dict.fromkeys(known, "")
     rows = []
     for line, cells in _records(lines, start, separator, path):
         if not any(cells) or cells[0].startswith("#") or cells == columns:
@@ -56,48 +54,17 @@ def read_delimited(
     return rows
 
 
-def _key(name: str) -> str:
-    return re.sub(r"[\W_]+", "", name).lower()
-
-
-def _header(
-    lines: list[str],
-    required: Sequence[str],
-    known: Mapping[str, str],
-    synonyms: Mapping[str, str],
-    path: StrPath,
-) -> tuple[int, str, list[str]]:
-    """The number of the first line that names the required columns, its separator and its names."""
-    fallbacks = {_key(other): name for other, name in synonyms.items()}
-    closest = (1, list(required))
-    # A header may be commented out, but a comment may also describe the real one.
-    numbered = enumerate(lines[:_HEADER_WITHIN], 1)
-    for number, line in sorted(numbered, key=lambda pair: pair[1].startswith("#")):
-        for separator in _SEPARATORS:
-            _, cells = next(_records([line[:10_000]], 0, separator, path))
-            columns = [known.get(_key(cell), cell) for cell in cells]
-            for at, column in enumerate(columns):
-                if (meant := fallbacks.get(_key(column))) and meant not in columns:
-                    columns[at] = meant
-            missing = [name for name in required if name not in columns]
-            is_prose = separator == " " and not set(columns) <= {*known.values(), ""}
-            if not missing and not is_prose:
-                for column in filter(None, columns):
-                    if columns.count(column) > 1:
-                        raise InputError(f"the column {column!r} comes twice", path, number)
-                return number, separator, columns
-            if missing and len(missing) < len(closest[1]):
-                closest = (number, missing)
-    number, missing = closest
-    cause = f"the header lacks {', '.join(missing)}; it needs the columns {', '.join(required)}"
-    raise InputError(cause, path, number)
+def _refuse_repeated(columns: list[str], path: StrPath, line: int) -> None:
+    for column in filter(None, columns):
+        if columns.count(column) > 1:
+            raise InputError(f"the column {column!r} comes twice", path, line)
 
 
 def _refuse_misspelt(columns: list[str], known: list[str], path: StrPath, line: int) -> None:
     """Further columns are welcome, but one that nearly spells an absent one was meant for it."""
-    absent = {_key(name): name for name in known if name not in columns}
+    absent = {column_key(name): name for name in known if name not in columns}
     for column in (column for column in columns if column not in known):
-        key = _key(column)
+        key = column_key(column)
         # `control_id` and `selected` add to a name, and are no slips.
         others = [name for name in absent if not key.startswith(name) or len(key) == len(name) + 1]
         if close := get_close_matches(key, others, n=1, cutoff=0.82):
@@ -133,6 +100,6 @@ def _fault(cells: list[str], columns: list[str], separator: str) -> str:
     if any(cells[len(columns) :]):
         hint = ": put quotes around a cell that holds commas" if separator == "," else ""
         return f"the row has {len(cells)} cells and the header {len(columns)}{hint}"
-    if len(cells) == 1 < len(columns) and any(other in cells[0] for other in _SEPARATORS):
+    if len(cells) == 1 < len(columns) and any(other in cells[0] for other in SEPARATORS):
         return f"the row is one cell: separate its cells as the header does, with {separator!r}"
     return ""

@@ -4,8 +4,6 @@ Polars splits them in chunks, and their columns are told by their values. The sm
 users type, whose columns have names and whose cells may be quoted, are read by `delimited`.
 """
 
-import csv
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import islice
@@ -13,15 +11,11 @@ from itertools import islice
 import polars as pl
 
 from motifarena.errors import InputError
-from motifarena.io.files import StrPath, open_text, refuse_pipe
+from motifarena.io.dialect import REMARK, find_first_row
+from motifarena.io.files import StrPath, open_text
 
 MISSING = ["", ".", "-", "na", "n/a", "#n/a", "nan", "null", "none"]
 
-# `#N/A` is a spreadsheet's missing value, not a remark.
-_REMARK = r"^(#([^N]|N[^/]|N?$)|(track|browser)\b)"
-_SAMPLE = 8
-_MAX_TITLE_LINES = 50
-_MAX_LINE = 1 << 16
 _CHUNK = 1 << 24
 
 
@@ -107,7 +101,7 @@ class Table:
         is_header = pl.all_horizontal(
             [pl.col(str(column)) == name for column, name in enumerate(self.header)] or [False]
         )
-        skipped = (is_header | pl.col("0").str.contains(_REMARK)).fill_null(False)
+        skipped = (is_header | pl.col("0").str.contains(REMARK)).fill_null(False)
         filled = pl.any_horizontal(fields.is_not_null())
         rows = rows.with_row_index("line", line).filter(filled & ~skipped)
         surplus = rows[str(self.width)]
@@ -118,64 +112,7 @@ class Table:
 
 def find_table(path: StrPath, is_row: Callable[[list[str]], bool]) -> Table | None:
     """Find the first line that `is_row`, below any remarks, titles and header."""
-    refuse_pipe(path)
-    above: list[tuple[int, str]] = []
-    titles = 0
-    with open_text(path) as stream:
-        lines = enumerate(iter(lambda: stream.readline(_MAX_LINE), ""), 1)
-        filled = ((number, line) for number, line in lines if line.strip("\t;, \n"))
-        for number, line in filled:
-            if "\0" in line:
-                raise InputError("is binary, or text not saved as UTF-8", path)
-            if not re.match(_REMARK, line.lstrip('"')):
-                for separator in "\t" if "\t" in line.strip() else "\t;, ":
-                    if is_row(row := _fields(line, separator)):
-                        more = [_fields(text, separator) for _, text in islice(filled, _SAMPLE)]
-                        header = _header(path, separator, above, row)
-                        return Table(path, separator, header, number, [row, *more])
-                titles += 1
-                if titles > _MAX_TITLE_LINES:
-                    break
-            above.append((number, line))
-    if not above:
-        raise InputError("is empty", path)
+    if found := find_first_row(path, is_row):
+        dialect, first_rows = found
+        return Table(path, dialect.separator, dialect.header, dialect.first_line, first_rows)
     return None
-
-
-def _header(
-    path: StrPath, separator: str, above: list[tuple[int, str]], row: list[str]
-) -> list[str]:
-    """Of the lines above the first row, the one that names the most of its columns."""
-    header: list[str] = []
-    for number, line in above:
-        fields = _fields(line, separator)
-        if re.match(_REMARK, line):
-            if separator == " " or any(map(is_number, fields)):
-                continue
-        elif _is_broken_row(fields, row):
-            raise InputError("is neither a header nor a row like those below it", path, number)
-        elif len(fields) == len(row) - 1 > 1 and row[0] == "1":
-            fields.insert(0, "")  # R gives its column of row numbers no name.
-        if len(fields) == len(row) and len(set(fields)) >= len(set(header)):
-            header = [fields[0].lstrip("# "), *fields[1:]]
-    return header
-
-
-def _is_broken_row(fields: list[str], row: list[str]) -> bool:
-    """A header's only numbers are those of cycles, and a title does not fill the columns."""
-    numbers = [field for field in fields if is_number(field)]
-    cycles = [[str(first + step) for step in range(len(numbers))] for first in (0, 1)]
-    fills_columns = sum(map(bool, fields)) == len(row)
-    return fields[0] == row[0] != "" or (fills_columns and numbers not in cycles)
-
-
-def _fields(line: str, separator: str) -> list[str]:
-    if separator in ",;":
-        fields = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-    else:
-        fields = line.split(None if separator == " " else separator)
-    return [field.strip(' "\n') for field in fields]
-
-
-def is_number(text: str) -> bool:
-    return bool(re.fullmatch(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?", text))

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import polars as pl
 
 from motifarena.errors import InputError
-from motifarena.io.fields import MISSING, Table, find_table, is_number
+from motifarena.io.dialect import is_number
+from motifarena.io.fields import MISSING, Table, find_table
 from motifarena.io.files import StrPath
 
 Columns = dict[str, int]

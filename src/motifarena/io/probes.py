@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from motifarena.errors import InputError
 from motifarena.genomics.sequences import Sequences
-from motifarena.io.fields import MISSING, Table, find_table, is_number
+from motifarena.io.dialect import is_number
+from motifarena.io.fields import MISSING, Table, find_table
 from motifarena.io.files import StrPath
 from motifarena.io.records import DNA
 from motifarena.io.select import pick

@@ -1,13 +1,13 @@
 """Other tools' predictions: BED, BED12 (clusters), GFF and FIMO's TSV."""
 
 import re
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 
 from motifarena.errors import InputError
+from motifarena.io.dialect import is_blank, is_remark
 from motifarena.io.fields import Table
 from motifarena.io.files import StrPath, open_text, refuse_pipe
 from motifarena.io.intervals import Layout, find_layout
@@ -63,8 +63,9 @@ def read_predictions(path: StrPath) -> pl.DataFrame:
 def _predicts_nothing(path: StrPath) -> bool:
     """A tool that found nothing leaves remarks and a header at most."""
     with open_text(path) as stream:
-        rows = (line for line in stream if not re.match(r"\s*$|#|track |motif_id\W", line))
-        return not list(islice(rows, 1))
+        return all(
+            is_blank(line) or is_remark(line) or re.match(r"motif_id\W", line) for line in stream
+        )
 
 
 def _fimo_columns(table: Table) -> dict[str, int]:

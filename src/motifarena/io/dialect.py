@@ -1,0 +1,148 @@
+"""Telling how a table is written: its separator, its header, and the titles and remarks above.
+
+Both searches try each separator on each of the first lines. `find_header` stops at a line that
+names the wanted columns, and `find_first_row` at one that has the wanted values.
+"""
+
+import csv
+import re
+from collections.abc import Callable, Mapping, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from motifarena.errors import InputError
+from motifarena.io.files import StrPath, open_text, refuse_pipe
+
+SEPARATORS = "\t,;| "
+_SEPARATORS_OF_VALUES = "\t;, "
+"""Without a header to go by, a semicolon comes first: the commas may then be decimal."""
+
+# `#N/A` is a spreadsheet's missing value, not a remark.
+REMARK = r"^(#([^N]|N[^/]|N?$)|(track|browser)\b)"
+
+_MAX_TITLE_LINES = 50
+_MAX_LINE = 1 << 16
+_SAMPLE = 8
+
+
+class Dialect(NamedTuple):
+    separator: str
+    header: list[str]
+    """Empty if there is none."""
+    first_line: int
+    """Where the rows start, from 1."""
+
+
+def find_header(
+    path: StrPath,
+    lines: Sequence[str],
+    required: Sequence[str],
+    optional: Sequence[str],
+    synonyms: Mapping[str, str],
+) -> Dialect:
+    """Find the first line that names the required columns. Known ones get our spelling."""
+    known = {column_key(name): name for name in (*required, *optional)}
+    fallbacks = {column_key(other): name for other, name in synonyms.items()}
+    closest = (1, list(required))
+    # A header may be commented out, but a comment may also describe the real one.
+    numbered = enumerate(lines[:_MAX_TITLE_LINES], 1)
+    for number, line in sorted(numbered, key=lambda pair: pair[1].startswith("#")):
+        for separator in SEPARATORS:
+            cells = map(str.strip, _quoted_fields(line[:_MAX_LINE], separator))
+            columns = [known.get(column_key(cell), cell) for cell in cells]
+            for at, column in enumerate(columns):
+                if (meant := fallbacks.get(column_key(column))) and meant not in columns:
+                    columns[at] = meant
+            missing = [name for name in required if name not in columns]
+            is_prose = separator == " " and not set(columns) <= {*known.values(), ""}
+            if not missing and not is_prose:
+                return Dialect(separator, columns, number + 1)
+            if missing and len(missing) < len(closest[1]):
+                closest = (number, missing)
+    number, missing = closest
+    cause = f"the header lacks {', '.join(missing)}; it needs the columns {', '.join(required)}"
+    raise InputError(cause, path, number)
+
+
+def find_first_row(
+    path: StrPath, is_row: Callable[[list[str]], bool]
+) -> tuple[Dialect, list[list[str]]] | None:
+    """Find the first line that `is_row`. Also gives it and the next few, split."""
+    refuse_pipe(path)
+    above: list[tuple[int, str]] = []
+    titles = 0
+    with open_text(path) as stream:
+        lines = enumerate(iter(lambda: stream.readline(_MAX_LINE), ""), 1)
+        filled = ((number, line) for number, line in lines if not is_blank(line))
+        for number, line in filled:
+            if "\0" in line:
+                raise InputError("is binary, or text not saved as UTF-8", path)
+            if not is_remark(line):
+                for separator in "\t" if "\t" in line.strip() else _SEPARATORS_OF_VALUES:
+                    if is_row(row := _fields(line, separator)):
+                        more = [_fields(text, separator) for _, text in islice(filled, _SAMPLE)]
+                        header = _header(path, separator, above, row)
+                        return Dialect(separator, header, number), [row, *more]
+                titles += 1
+                if titles > _MAX_TITLE_LINES:
+                    break
+            above.append((number, line))
+    if not above:
+        raise InputError("is empty", path)
+    return None
+
+
+def column_key(name: str) -> str:
+    """What all the spellings of a column's name share."""
+    return re.sub(r"[\W_]+", "", name).lower()
+
+
+def is_blank(line: str) -> bool:
+    return not line.strip(f"{_SEPARATORS_OF_VALUES}\n")
+
+
+def is_remark(line: str) -> bool:
+    return bool(re.match(REMARK, line.lstrip('"')))
+
+
+def _header(
+    path: StrPath, separator: str, above: list[tuple[int, str]], row: list[str]
+) -> list[str]:
+    """Of the lines above the first row, the one that names the most of its columns."""
+    header: list[str] = []
+    for number, line in above:
+        fields = _fields(line, separator)
+        if re.match(REMARK, line):
+            if separator == " " or any(map(is_number, fields)):
+                continue
+        elif _is_broken_row(fields, row):
+            raise InputError("is neither a header nor a row like those below it", path, number)
+        elif len(fields) == len(row) - 1 > 1 and row[0] == "1":
+            fields.insert(0, "")  # R gives its column of row numbers no name.
+        if len(fields) == len(row) and len(set(fields)) >= len(set(header)):
+            header = [fields[0].lstrip("# "), *fields[1:]]
+    return header
+
+
+def _is_broken_row(fields: list[str], row: list[str]) -> bool:
+    """A header's only numbers are those of cycles, and a title does not fill the columns."""
+    numbers = [field for field in fields if is_number(field)]
+    cycles = [[str(first + step) for step in range(len(numbers))] for first in (0, 1)]
+    fills_columns = sum(map(bool, fields)) == len(row)
+    return fields[0] == row[0] != "" or (fills_columns and numbers not in cycles)
+
+
+def _fields(line: str, separator: str) -> list[str]:
+    if separator in ",;":
+        fields = _quoted_fields(line, separator)
+    else:
+        fields = line.split(None if separator == " " else separator)
+    return [field.strip(' "\n') for field in fields]
+
+
+def _quoted_fields(line: str, separator: str) -> list[str]:
+    return next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+
+
+def is_number(text: str) -> bool:
+    return bool(re.fullmatch(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?", text))
