@@ -1,6 +1,7 @@
 """`show`, `query` and `report`: questions to a finished study."""
 
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
@@ -35,7 +36,7 @@ def show(
 
     from motifarena.selection.lookup import look_up
 
-    check_output(output, TABLE, _tables_in(results))
+    check_output(output, TABLE, _files_of_study(results))
     answers = look_up(name, results)
     if output:
         deliver(next(iter(answers[0].tables.values())), output)
@@ -60,7 +61,8 @@ def query(
     """Run SQL over the result tables."""
     from motifarena.selection.query import flatten, query
 
-    check_output(output, TABLE, _tables_in(results))
+    # The query may read files of its own, with read_csv('...').
+    check_output(output, TABLE, chain(sql.split("'")[1::2], _files_of_study(results)))
     table = query(sql, results)
     as_parquet = output and output.suffix.lower() == ".parquet"
     deliver(table if as_parquet else flatten(table), output, {"query": sql})
@@ -77,11 +79,14 @@ def report(
     """Write the HTML report from the result tables."""
     from motifarena.report.build import write_report
 
-    check_output(output, PAGE, ())
+    check_output(output, PAGE, _files_of_study(results))
     say(f"Wrote the report to {write_report(results, output)}")
 
 
-def _tables_in(results: Path) -> Iterator[Path]:
-    """What the study wrote, and a command's table must not replace."""
-    for pattern in ("**/*.parquet", "best_per_*.tsv", "*/*.tsv"):
+def _files_of_study(results: Path) -> Iterator[Path]:
+    """What the study read and wrote, and a command's output must not replace."""
+    from motifarena.results import folder, inputs
+
+    for pattern in ("**/*.parquet", "best_per_*.tsv", "*/*.tsv", "*/report.html"):
         yield from results.glob(pattern)
+    yield from inputs.inputs_of(folder.Results(results))
