@@ -1,8 +1,8 @@
 usage:
   mandatory-flags:
-    desc: Install motifarena beside Snakemake first. Jobs run in that same environment.
+    desc: Install motifarena beside Snakemake first. With conda, the jobs' environment links to it.
   software-stack-deployment:
-    conda: false
+    conda: true
     apptainer: false
     apptainer+conda: false
   report: false
