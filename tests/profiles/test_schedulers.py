@@ -16,7 +16,7 @@ from motifarena.study.home import WORKFLOW_HOME
 from motifarena.study.schedulers import set_up_slurm_polls
 
 PROFILES = WORKFLOW_HOME / "profiles"
-GRID_ENGINE = "--profile", "generic", "--seconds-between-status-checks", "1"
+GRID_ENGINE = "--profile", "generic", "--seconds-between-status-checks", "2"
 SNAKEFILE = """
 rule wait:
     output: "done"
@@ -83,7 +83,10 @@ def test_sigterm_cancels_the_jobs(options):
     # As after `motifarena run &` in a script.
     run, job = start(*options, ignoring="trap '' INT")
     if options:
-        time.sleep(1.5)  # Snakemake does not cancel a job that it is asking about just then.
+        # Snakemake does not cancel a job while it asks about it: strike between two polls.
+        Path("asked").unlink(missing_ok=True)
+        until(Path("asked").exists)
+        time.sleep(0.5)
     run.terminate()
     assert run.wait(60) != 0
     until(lambda: has_ended(job))
