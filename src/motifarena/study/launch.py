@@ -21,6 +21,8 @@ from motifarena.study.home import WORKFLOW_HOME
 _MESSAGE = re.compile(r"(error|warning|note): ")
 _MISUSE = re.compile(r"(?:snakemake|__main__\.py|python\S* -m snakemake): error: (.*)")
 """The line that follows Snakemake's pages of usage."""
+_UNWRITABLE = re.compile(r"\w+Error: \[Errno (?:13|28|30|122)\] ([^:\n]+)(?:: '(.*)')?")
+"""The end of Snakemake's traceback when it lacks the space or the right to write its own files."""
 _STEPS = re.compile(r"(\d+) of (\d+) steps \(")
 _ELSEWHERE = re.compile(r"--(profile|workflow-profile|executor|cores|jobs)(=|$)|-[ecj](\d*|all)$")
 
@@ -73,9 +75,14 @@ def run_study(
             snakemake.communicate()
             raise
         succeeded = snakemake.wait() == 0
-        if not succeeded and not explained:
-            tell("".join(others).rstrip())
         output.seek(0)
+        if not succeeded and not explained:
+            # A dry run logs to standard output.
+            if refusals := list(filter(_UNWRITABLE.match, output)):
+                _, others = _relay(refusals, None, tell)
+            else:
+                output.seek(0)
+            tell("".join(others).rstrip())
         return Outcome(succeeded, output.read())
 
 
@@ -165,6 +172,10 @@ def _relay(
         elif misuse := _MISUSE.match(line):
             others.clear()
             others.append(f"error: Snakemake: {misuse[1]}")
+        elif refused := _UNWRITABLE.match(line):
+            others.clear()
+            cause = f"{refused[1]}: Snakemake writes to .snakemake and to ~/.cache (XDG_CACHE_HOME)"
+            others.append(f"error: {InputError(cause, refused[2] or os.getcwd())}\n")
         elif not _MESSAGE.match(line):
             others.append(line)
         elif line not in told:
