@@ -230,7 +230,7 @@ $defs:
       held_out:
         default: 0.3
         description: The share of loci, reads and probes that no motif is learnt from,
-          and all are judged on.
+          and all are evaluated on.
         maximum: 0.9
         minimum: 0.05
         title: Held Out
@@ -510,7 +510,7 @@ $defs:
     type: object
   SitesSettings:
     additionalProperties: false
-    description: Scan a genome for sites, and judge predictions against known sites.
+    description: Scan a genome for sites, and evaluate predictions against known sites.
     properties:
       genome:
         anyOf:
@@ -526,8 +526,8 @@ $defs:
           type: string
         - type: 'null'
         default: null
-        description: A BED or GFF file of the parts to scan and judge; else the whole
-          genome.
+        description: A BED or GFF file of the parts to scan and evaluate; else the
+          whole genome.
         title: Regions
       background:
         anyOf:
@@ -568,7 +568,7 @@ $defs:
         - type: 'null'
         default: null
         description: A BED or GFF file of known sites, named by factor. With it, each
-          collection is judged.
+          collection is evaluated.
         title: Known
       factor:
         anyOf:
@@ -576,14 +576,14 @@ $defs:
           type: string
         - type: 'null'
         default: null
-        description: Judge only this factor's known sites. If none has its name, all
-          are taken to be its.
+        description: Evaluate only this factor's known sites. If none has its name,
+          all are taken to be its.
         title: Factor
       motifs:
         additionalProperties:
           minLength: 1
           type: string
-        description: Further collections to judge, such as a discovery tool's output,
+        description: Further collections to evaluate, such as a discovery tool's output,
           by name.
         propertyNames:
           minLength: 1
@@ -593,8 +593,8 @@ $defs:
         additionalProperties:
           minLength: 1
           type: string
-        description: 'Other tools'' predictions to judge, by name: BED, GFF or FIMO''s
-          TSV.'
+        description: 'Other tools'' predictions to evaluate, by name: BED, GFF or
+          FIMO''s TSV.'
         propertyNames:
           minLength: 1
         title: Predictions
@@ -611,7 +611,7 @@ $defs:
         type: object
       learn:
         default: false
-        description: Also judge motifs learnt from the known sites, by cross-validation.
+        description: Also evaluate motifs learnt from the known sites, by cross-validation.
         title: Learn
         type: boolean
     title: SitesSettings
@@ -736,7 +736,7 @@ properties:
     - $ref: '#/$defs/SitesSettings'
     - type: 'null'
     default: null
-    description: If present, site predictions are judged against known sites.
+    description: If present, site predictions are evaluated against known sites.
   discovery:
     anyOf:
     - $ref: '#/$defs/DiscoverySettings'

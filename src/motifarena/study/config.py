@@ -110,7 +110,7 @@ class Config(_WithProtocols):
     clustering: ClusteringSettings | None = None
     """If present, the motifs are clustered."""
     sites: SitesSettings | None = None
-    """If present, site predictions are judged against known sites."""
+    """If present, site predictions are evaluated against known sites."""
     discovery: DiscoverySettings | None = None
     """If present, motifs are discovered and set against the collections on held-out data."""
     forest: ForestSettings | None = None

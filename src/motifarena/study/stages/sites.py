@@ -9,12 +9,12 @@ from motifarena.settings import Settings, Text
 
 
 class SitesSettings(Settings):
-    """Scan a genome for sites, and judge predictions against known sites."""
+    """Scan a genome for sites, and evaluate predictions against known sites."""
 
     genome: Text | None = None
     """Which of the `genomes` to use; needed only if there are several."""
     regions: Text | None = None
-    """A BED or GFF file of the parts to scan and judge; else the whole genome."""
+    """A BED or GFF file of the parts to scan and evaluate; else the whole genome."""
     background: Text | float = "fimo"
     """`fimo`, `uniform`, a GC fraction, four frequencies `A,C,G,T`, or a MEME background file."""
     scan: Literal["library", "all", "none"] = "library"
@@ -24,22 +24,22 @@ class SitesSettings(Settings):
     clusters: bool = False
     """Also write the clusters of those motifs' sites, with MCAST's settings."""
     known: Text | None = None
-    """A BED or GFF file of known sites, named by factor. With it, each collection is judged."""
+    """A BED or GFF file of known sites, named by factor. With it, each collection is evaluated."""
     factor: Text | None = None
-    """Judge only this factor's known sites. If none has its name, all are taken to be its."""
+    """Evaluate only this factor's known sites. If none has its name, all are taken to be its."""
     motifs: dict[Text, Text] = Field(default_factory=dict)
-    """Further collections to judge, such as a discovery tool's output, by name."""
+    """Further collections to evaluate, such as a discovery tool's output, by name."""
     predictions: dict[Text, Text] = Field(default_factory=dict)
-    """Other tools' predictions to judge, by name: BED, GFF or FIMO's TSV."""
+    """Other tools' predictions to evaluate, by name: BED, GFF or FIMO's TSV."""
     shuffled_predictions: dict[Text, Text] = Field(default_factory=dict)
     """The same tools' predictions in shuffled sequence, for their false-positive rates."""
     learn: bool = False
-    """Also judge motifs learnt from the known sites, by cross-validation."""
+    """Also evaluate motifs learnt from the known sites, by cross-validation."""
 
     @model_validator(mode="after")
     def check_known(self) -> Self:
         if not self.known and (self.motifs or self.predictions or self.learn):
-            raise ValueError("needs `known` sites to judge motifs and predictions against")
+            raise ValueError("needs `known` sites to evaluate motifs and predictions against")
         if not self.known and self.scan == "none":
             raise ValueError("has nothing to do without `known` sites or a `scan`")
         return self
