@@ -17,6 +17,9 @@ from motifarena import SNAKEFILE
 
 configfile: "outer.yaml"
 
+rule all:
+    input: "winners.tsv"
+
 module arena:
     snakefile: SNAKEFILE
     config: config["motifarena"]

@@ -134,7 +134,9 @@ def test_urls_work_wherever_paths_do_and_are_downloaded_once(lab, server):
         families=f"{url}/families.tsv",
     )
     os.rename("own.meme", "away.meme")
-    assert "own.meme: cannot be downloaded: 404" in lab.run(fails=True).errors[0]
+    assert lab.run(fails=True).errors == [
+        f"{url}/own.meme: cannot be downloaded: the server answered 404 File not found"
+    ]
     os.rename("away.meme", "own.meme")
     server.requests.remove("/own.meme")
     lab.build()

@@ -19,6 +19,8 @@ rule cluster_motifs:
     resources:
         mem_mb=growing(4000),
         runtime=growing(20),
+    params:
+        motifarena=command,
     shell:
-        "{MOTIFARENA} step cluster --settings {input.settings:q}"
-        " --output {RESULTS:q} --threads {threads} 2> {log:q}"
+        "{params.motifarena} step cluster --settings {input.settings:q}"
+        " --threads {threads} 2> {log:q}"

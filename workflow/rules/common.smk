@@ -16,6 +16,11 @@ wildcard_constraints:
     digest="[0-9a-f]{10}",
 
 
+def command(wildcards, threads):
+    """Taking `threads` tells Snakemake that another Python is no reason to run again."""
+    return MOTIFARENA
+
+
 def results(*names):
     """Outputs in the results. Each stays whole until its successor is complete."""
     return [update(path) for path in study.declare(*names)]

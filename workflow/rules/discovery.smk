@@ -21,8 +21,10 @@ rule discover_motifs:
     resources:
         mem_mb=growing(2000),
         runtime=growing(20),
+    params:
+        motifarena=command,
     shell:
-        "{MOTIFARENA} step discover {input.batch:q} --settings {input.settings:q}"
+        "{params.motifarena} step discover {input.batch:q} --settings {input.settings:q}"
         " --output {output:q} --threads {threads} 2> {log:q}"
 
 
@@ -43,9 +45,11 @@ rule score_held_out:
     resources:
         mem_mb=growing(2000),
         runtime=growing(60),
+    params:
+        motifarena=command,
     shell:
-        "{MOTIFARENA} step score-held-out {input.motifs:q} {input.discovered:q} --settings {input.settings:q}"
-        " --output {output:q} --threads {threads} 2> {log:q}"
+        "{params.motifarena} step score-held-out {input.motifs:q} {input.discovered:q}"
+        " --settings {input.settings:q} --output {output:q} --threads {threads} 2> {log:q}"
 
 
 rule compare_discovered:
@@ -67,6 +71,8 @@ rule compare_discovered:
     resources:
         mem_mb=growing(4000),
         runtime=growing(30),
+    params:
+        motifarena=command,
     shell:
-        "{MOTIFARENA} step compare-discovered --settings {input.settings:q}"
-        " --output {RESULTS:q} --threads {threads} 2> {log:q}"
+        "{params.motifarena} step compare-discovered --settings {input.settings:q}"
+        " --threads {threads} 2> {log:q}"

@@ -17,8 +17,12 @@ checkpoint choose_forest_motifs:
     localrule: True
     conda:
         ENVIRONMENT
+    params:
+        motifarena=command,
+        results=lambda wildcards: RESULTS,
     shell:
-        "{MOTIFARENA} step choose-forest-motifs {RESULTS:q} --output {output:q} 2> {log:q}"
+        "{params.motifarena} step choose-forest-motifs {params.results:q}"
+        " --output {output:q} 2> {log:q}"
 
 
 rule train_forest:
@@ -36,8 +40,10 @@ rule train_forest:
     resources:
         mem_mb=growing(4000),
         runtime=growing(60),
+    params:
+        motifarena=command,
     shell:
-        "{MOTIFARENA} step train-forest --settings {input.settings:q}"
+        "{params.motifarena} step train-forest --settings {input.settings:q}"
         " --output {output:q} --threads {threads} 2> {log:q}"
 
 
@@ -58,6 +64,7 @@ rule gather_forests:
     resources:
         mem_mb=growing(2000),
         runtime=growing(20),
+    params:
+        motifarena=command,
     shell:
-        "{MOTIFARENA} step gather-forests {input.forests:q} --settings {input.settings:q}"
-        " --output {RESULTS:q} 2> {log:q}"
+        "{params.motifarena} step gather-forests {input.forests:q} --settings {input.settings:q} 2> {log:q}"

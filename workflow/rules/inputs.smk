@@ -15,8 +15,9 @@ rule download:
         ENVIRONMENT
     params:
         url=lambda wildcards, output: study.survey.urls.get(output[0]),
+        motifarena=command,
     shell:
-        "{MOTIFARENA} step download {params.url:q} 2> {log:q}"
+        "{params.motifarena} step download {params.url:q} 2> {log:q}"
 
 
 rule read_collection:
@@ -33,8 +34,10 @@ rule read_collection:
     localrule: True
     conda:
         ENVIRONMENT
+    params:
+        motifarena=command,
     shell:
-        "{MOTIFARENA} step read-collection --settings {input.settings:q}"
+        "{params.motifarena} step read-collection --settings {input.settings:q}"
         " --output {output:q} 2> {log:q}"
 
 
@@ -53,9 +56,11 @@ rule annotate_motifs:
     localrule: True
     conda:
         ENVIRONMENT
+    params:
+        motifarena=command,
     shell:
-        "{MOTIFARENA} step annotate {input.collections:q} --settings {input.settings:q}"
-        " --output {output:q} 2> {log:q}"
+        "{params.motifarena} step annotate {input.collections:q}"
+        " --settings {input.settings:q} --output {output:q} 2> {log:q}"
 
 
 rule index_genome:
@@ -72,6 +77,8 @@ rule index_genome:
     resources:
         mem_mb=growing(2000),
         runtime=growing(20),
+    params:
+        motifarena=command,
     shell:
-        "{MOTIFARENA} step index-genome --settings {input.settings:q}"
+        "{params.motifarena} step index-genome --settings {input.settings:q}"
         " --output {output:q} 2> {log:q}"

@@ -24,9 +24,11 @@ rule write_report:
     resources:
         mem_mb=growing(2000),
         runtime=growing(10),
+    params:
+        motifarena=command,
     shell:
-        "{MOTIFARENA} step report --settings {input.settings:q}"
-        " --output {RESULTS:q} --threads {threads} 2> {log:q}"
+        "{params.motifarena} step report --settings {input.settings:q}"
+        " --threads {threads} 2> {log:q}"
 
 
 # It fails if an experiment has, but only after all results are written.
@@ -43,6 +45,9 @@ rule summarise:
     conda:
         ENVIRONMENT
     params:
-        logs=[f"{LOGS}/{step}.log" for step in study.steps],
+        logs=lambda wildcards: [f"{LOGS}/{step}.log" for step in study.steps],
+        motifarena=command,
+        results=lambda wildcards: RESULTS,
     shell:
-        "{MOTIFARENA} step summarise {RESULTS:q} {params.logs:q} 2> {log:q} | tee {output:q}"
+        "{params.motifarena} step summarise {params.results:q} {params.logs:q}"
+        " 2> {log:q} | tee {output:q}"

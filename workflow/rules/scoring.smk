@@ -20,8 +20,10 @@ rule prepare:
     resources:
         mem_mb=growing(2500),
         runtime=growing(60),
+    params:
+        motifarena=command,
     shell:
-        "{MOTIFARENA} step prepare --settings {input.settings:q}"
+        "{params.motifarena} step prepare --settings {input.settings:q}"
         " --output {output:q} 2> {log:q}"
 
 
@@ -43,9 +45,11 @@ rule score:
     resources:
         mem_mb=growing(1000),
         runtime=growing(60),
+    params:
+        motifarena=command,
     shell:
-        "{MOTIFARENA} step score {input.collection:q} {input.batch:q} --settings {input.settings:q}"
-        " --output {output:q} --threads {threads} 2> {log:q}"
+        "{params.motifarena} step score {input.collection:q} {input.batch:q}"
+        " --settings {input.settings:q} --output {output:q} --threads {threads} 2> {log:q}"
 
 
 rule write_tables:
@@ -66,6 +70,8 @@ rule write_tables:
     resources:
         mem_mb=growing(2000),
         runtime=growing(15),
+    params:
+        motifarena=command,
     shell:
-        "{MOTIFARENA} step tables {input.motifs:q} --settings {input.settings:q}"
-        " --output {RESULTS:q} 2> {log:q}"
+        "{params.motifarena} step tables {input.motifs:q} --settings {input.settings:q}"
+        " 2> {log:q}"

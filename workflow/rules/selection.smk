@@ -17,9 +17,10 @@ rule rank_motifs:
     resources:
         mem_mb=growing(1000),
         runtime=growing(20),
+    params:
+        motifarena=command,
     shell:
-        "{MOTIFARENA} step rank --settings {input.settings:q}"
-        " --output {RESULTS:q} 2> {log:q}"
+        "{params.motifarena} step rank --settings {input.settings:q} 2> {log:q}"
 
 
 rule analyse:
@@ -43,9 +44,10 @@ rule analyse:
     resources:
         mem_mb=growing(1500),
         runtime=growing(20),
+    params:
+        motifarena=command,
     shell:
-        "{MOTIFARENA} step analyse --settings {input.settings:q}"
-        " --output {RESULTS:q} 2> {log:q}"
+        "{params.motifarena} step analyse --settings {input.settings:q} 2> {log:q}"
 
 
 rule embed_motifs:
@@ -64,6 +66,8 @@ rule embed_motifs:
     resources:
         mem_mb=growing(1500),
         runtime=growing(20),
+    params:
+        motifarena=command,
     shell:
-        "{MOTIFARENA} step embed --settings {input.settings:q}"
-        " --output {RESULTS:q} --threads {threads} 2> {log:q}"
+        "{params.motifarena} step embed --settings {input.settings:q}"
+        " --threads {threads} 2> {log:q}"

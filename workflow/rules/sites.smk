@@ -26,9 +26,11 @@ if sites.scan != "none":
         resources:
             mem_mb=growing(2000),
             runtime=growing(60),
+        params:
+            motifarena=command,
         shell:
-            "{MOTIFARENA} step scan {input.motifs:q} --settings {input.settings:q}"
-            " --output {RESULTS:q} --threads {threads} 2> {log:q}"
+            "{params.motifarena} step scan {input.motifs:q} --settings {input.settings:q}"
+            " --threads {threads} 2> {log:q}"
 
 
 if sites.known:
@@ -51,6 +53,8 @@ if sites.known:
         resources:
             mem_mb=growing(4000),
             runtime=growing(60),
+        params:
+            motifarena=command,
         shell:
-            "{MOTIFARENA} step evaluate-sites --settings {input.settings:q}"
-            " --output {RESULTS:q} --threads {threads} 2> {log:q}"
+            "{params.motifarena} step evaluate-sites --settings {input.settings:q}"
+            " --threads {threads} 2> {log:q}"

@@ -230,7 +230,7 @@ $defs:
       held_out:
         default: 0.3
         description: The share of loci, reads and probes that no motif is learnt from,
-          and all are evaluated on.
+          and all are tested on.
         maximum: 0.9
         minimum: 0.05
         title: Held Out

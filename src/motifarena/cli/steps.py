@@ -39,7 +39,9 @@ def _command(function: str, takes: str) -> Callable[..., None]:
     def run(
         context: typer.Context,
         settings: Annotated[Path, typer.Option(help="The job's file in the results' work folder.")],
-        output: Annotated[Path, typer.Option("--output", "-o", help="A file or folder.")],
+        output: Annotated[
+            Path | None, typer.Option("--output", "-o", help="Else the study's results.")
+        ] = None,
         threads: Annotated[int, typer.Option(min=1, help="Threads to use.")] = 1,
     ) -> None:
         if len(context.args) != len(takes.split()) and not (takes.endswith("...") and context.args):

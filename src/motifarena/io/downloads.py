@@ -88,6 +88,8 @@ def _by_http(url: str, stream: BinaryIO) -> None:
             if not response.ok:
                 raise _failure(url, answer)
             stream.writelines(response.iter_content(1 << 20))
+    except InputError:
+        raise
     except (ValueError, requests.TooManyRedirects) as error:
         raise _failure(url, error) from None
     except requests.RequestException as error:

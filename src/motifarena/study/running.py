@@ -15,10 +15,17 @@ from motifarena.study.job import PROVENANCE, Job
 
 
 def run_job(
-    step: Callable[..., None], settings: Path, inputs: Sequence[Path], output: Path, threads: int
+    step: Callable[..., None],
+    settings: Path,
+    inputs: Sequence[Path],
+    output: Path | None,
+    threads: int,
 ) -> None:
-    """`output` is a Parquet file, a folder of the job's own, or the results."""
+    """`output` is a Parquet file, a folder of the job's own, or by default the results."""
     job = Job.load(settings)
+    if not (output or job.step):
+        raise InputError("this step writes no results, so it needs an --output")
+    output = output or job.results
     record = Provenance(
         job.name,
         read={file: state_of(file) for file in job.files_read()},

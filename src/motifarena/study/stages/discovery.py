@@ -14,7 +14,7 @@ class DiscoverySettings(Settings):
     """Motifs discovered from each experiment, and set against the collections."""
 
     held_out: float = Field(default=0.3, ge=0.05, le=0.9)
-    """The share of loci, reads and probes that no motif is learnt from, and all are evaluated on."""
+    """The share of loci, reads and probes that no motif is learnt from, and all are tested on."""
     motifs: int = Field(default=MOTIFS, ge=1, le=100)
     """The most motifs to find in an experiment."""
     max_width: int = Field(default=MAX_WIDTH, ge=MIN_WIDTH, le=WIDEST)
