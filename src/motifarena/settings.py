@@ -12,9 +12,7 @@ Text = Annotated[str, Field(min_length=1)]
 class Settings(BaseModel):
     """Frozen, strict about unknown keys, and documented by the string under each field."""
 
-    model_config = ConfigDict(
-        extra="forbid", frozen=True, use_attribute_docstrings=True, defer_build=True
-    )
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
 
     @classmethod
     def checked(cls, **values: Any) -> Self:

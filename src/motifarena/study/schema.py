@@ -1,7 +1,11 @@
 """The config's schema and reference. `python -m motifarena.study.schema` rewrites both."""
 
+import ast
+import inspect
 import json
 from collections.abc import Iterator
+from importlib import import_module
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, get_args
 
@@ -28,12 +32,34 @@ presets, reruns and clusters.
 
 
 def generated_files() -> dict[Path, str]:
+    _describe(Config)
     schema = yaml.safe_dump(Config.model_json_schema(), sort_keys=False, allow_unicode=True)
     reference = "\n".join([f"<!-- {_GENERATED} -->", _INTRODUCTION, *_tables(Config, "")])
     return {
         WORKFLOW_HOME / "workflow/schemas/config.schema.yaml": f"# {_GENERATED}\n{schema}",
         WORKFLOW_HOME / "config/README.md": reference,
     }
+
+
+def _describe(model: type[Settings]) -> None:
+    """Describe each key by the string under it. Pydantic would do so at every job's start."""
+    texts = {key: text for owner in model.__mro__[::-1] for key, text in _docstrings(owner)}
+    for key, field in model.model_fields.items():
+        field.description = texts.get(key, field.description)
+        for section in sections_of(field):
+            _describe(section)
+    model.model_rebuild(force=True)
+
+
+def _docstrings(owner: type) -> Iterator[tuple[str, str]]:
+    if not issubclass(owner, Settings):
+        return
+    for node in ast.parse(inspect.getsource(import_module(owner.__module__))).body:
+        is_owner = isinstance(node, ast.ClassDef) and node.name == owner.__name__
+        for pair in pairwise(ast.iter_child_nodes(node) if is_owner else ()):
+            match pair:
+                case ast.AnnAssign(ast.Name(key)), ast.Expr(ast.Constant(str(text))):
+                    yield key, inspect.cleandoc(text)
 
 
 def _tables(model: type[Settings], prefix: str) -> Iterator[str]:
