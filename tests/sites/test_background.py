@@ -1,7 +1,7 @@
 import pytest
 
 from motifarena.errors import InputError
-from motifarena.sites.background import read_background
+from motifarena.models.scanning.background import read_background
 
 
 @pytest.mark.parametrize(

@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike
 from motifarena.arrays import Floats, Integers
 from motifarena.errors import InputError
 from motifarena.kernels._sites import best_chains
+from motifarena.models.scanning.scanner import Hits, join
 from motifarena.sites.defaults import LONGEST_GAP, MAX_GAP
-from motifarena.sites.scanner import Hits, join
 
 EXPECTED_GAIN = 1.442
 """Of a random hit, in bits."""

@@ -11,16 +11,16 @@ import polars as pl
 from motifarena.arrays import Integers
 from motifarena.io.motifs.read import MotifSource
 from motifarena.kernels._sites import gc_fractions
+from motifarena.models.scanning.background import BackgroundSpec
+from motifarena.models.scanning.scanner import Hits
+from motifarena.models.scanning.weights import mcast_weights
 from motifarena.results.tables import as_text
-from motifarena.sites.background import BackgroundSpec
 from motifarena.sites.chains import Chainer, recut
 from motifarena.sites.chunks import Chunk
 from motifarena.sites.defaults import CLUSTER_PVALUE, MAX_GAP
-from motifarena.sites.scanner import Hits
 from motifarena.sites.search import Layout, Search
 from motifarena.sites.significance import FEWEST_CLUSTERS, Null, fit_null
 from motifarena.sites.spool import spooled
-from motifarena.sites.weights import mcast_weights
 
 GC_FLANK = 500
 SAMPLE = 1 << 16

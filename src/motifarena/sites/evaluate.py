@@ -16,9 +16,9 @@ from motifarena.genomics.shuffle import shuffle_bases, shuffle_known
 from motifarena.io.files import StrPath, atomic
 from motifarena.io.motifs.read import MotifSource, as_motifs
 from motifarena.models.motif import Motif
+from motifarena.models.scanning.background import BackgroundSpec, read_background
 from motifarena.parallel import Progress, thread_map
 from motifarena.results.site_accuracy import accuracy_table
-from motifarena.sites.background import BackgroundSpec, read_background
 from motifarena.sites.chunks import region_chunks
 from motifarena.sites.defaults import LOOSEST, PVALUES
 from motifarena.sites.file_counts import count_file

@@ -14,7 +14,7 @@ from motifarena.genomics.splits import FOLDS, clear_of_fold
 from motifarena.models.fitting.one_site import counts_by_group, fit_one_site
 from motifarena.models.logodds import log_odds
 from motifarena.models.motif import MAX_LENGTH, Motif
-from motifarena.sites.background import Background
+from motifarena.models.scanning.background import Background
 from motifarena.sites.regions import Regions
 
 FEWEST_SITES = 2

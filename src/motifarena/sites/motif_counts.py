@@ -9,12 +9,12 @@ from motifarena.genomics.intervals import Spans
 from motifarena.genomics.sequences import Sequences
 from motifarena.genomics.splits import fold_of
 from motifarena.models.motif import Motif
+from motifarena.models.scanning.background import Background
+from motifarena.models.scanning.scanner import Scanner, join
+from motifarena.models.scanning.weights import fimo_weights, mcast_weights
 from motifarena.results.site_accuracy import ConfusionCounts
-from motifarena.sites.background import Background
 from motifarena.sites.chains import Chainer
 from motifarena.sites.matching import count_matches
-from motifarena.sites.scanner import Scanner, join
-from motifarena.sites.weights import fimo_weights, mcast_weights
 
 KINDS = {"single": fimo_weights, "cluster": mcast_weights}
 

@@ -9,8 +9,8 @@ import polars as pl
 from motifarena.io.fasta import SequenceSource
 from motifarena.io.files import StrPath, atomic
 from motifarena.io.motifs.read import MotifSource
+from motifarena.models.scanning.background import BackgroundSpec
 from motifarena.parallel import Progress
-from motifarena.sites.background import BackgroundSpec
 from motifarena.sites.chunks import read_chunks
 from motifarena.sites.clusters import ClusterSearch
 from motifarena.sites.defaults import CLUSTER_PVALUE, MAX_GAP, SITE_PVALUE

@@ -9,10 +9,15 @@ import polars as pl
 
 from motifarena.io.motifs.read import MotifSource, as_motifs
 from motifarena.models.motif import Motif
-from motifarena.sites.background import Background, BackgroundSpec, describe, read_background
+from motifarena.models.scanning.background import (
+    Background,
+    BackgroundSpec,
+    describe,
+    read_background,
+)
+from motifarena.models.scanning.scanner import Scanner
+from motifarena.models.scanning.weights import Weights
 from motifarena.sites.chunks import Chunk
-from motifarena.sites.scanner import Scanner
-from motifarena.sites.weights import Weights
 
 Layout = Literal["parquet", "tsv", "bed"]
 

@@ -13,14 +13,14 @@ from motifarena.arrays import Integers
 from motifarena.io.motifs.read import MotifSource
 from motifarena.kernels._sites import spell
 from motifarena.kernels._windows import count_windows
+from motifarena.models.scanning.background import BackgroundSpec
+from motifarena.models.scanning.scanner import Hits
+from motifarena.models.scanning.weights import fimo_weights
 from motifarena.results.tables import as_text
-from motifarena.sites.background import BackgroundSpec
 from motifarena.sites.chunks import Chunk
 from motifarena.sites.defaults import SITE_PVALUE
-from motifarena.sites.scanner import Hits
 from motifarena.sites.search import Layout, Search
 from motifarena.sites.spool import spooled
-from motifarena.sites.weights import fimo_weights
 
 COLUMNS: dict[Layout, list[str]] = {
     "parquet": [

@@ -10,8 +10,8 @@ from motifarena.arrays import Floats, Integers, Mask
 from motifarena.errors import InputError
 from motifarena.genomics.sequences import Sequences
 from motifarena.kernels.windows import MAX_MATRICES, WindowFinder
-from motifarena.sites.background import Background
-from motifarena.sites.weights import Weights
+from motifarena.models.scanning.background import Background
+from motifarena.models.scanning.weights import Weights
 
 
 class Hits(NamedTuple):

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from motifarena.kernels._sites import loss_distribution
 from motifarena.models.logodds import odds
 from motifarena.models.motif import Matrix, Motif
-from motifarena.sites.background import Background
+from motifarena.models.scanning.background import Background
 
 STEPS = 1000
 """The range of a matrix's integers."""

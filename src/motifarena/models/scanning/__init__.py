@@ -1,0 +1,1 @@
+"""Finding the sites of motifs: integer log-odds, their p-values, and the search itself."""
