@@ -172,7 +172,7 @@ def test_a_stage_comes_and_goes_without_scoring(finished_lab):
 def test_a_forest_is_trained_again_only_if_its_own_data_change(lab):
     small = {"top_peaks": 30, "splits": 2, "trees": 5, "flank": 2}
     lab.configure(forest={"experiments": ["MAX_chipseq"], **small})
-    target = "results/forest/summary.tsv"
+    target = "results/forest/models/MAX_chipseq.npz"
     assert lab.run(target).jobs["train_forest"] == 1
     lab.edit("experiments.tsv", "SRF.narrowPeak", "GATA3.narrowPeak")
     jobs = lab.run(target).jobs

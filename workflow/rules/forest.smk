@@ -68,3 +68,18 @@ rule gather_forests:
         motifarena=command,
     shell:
         "{params.motifarena} step gather-forests {input.forests:q} --settings {input.settings:q} 2> {log:q}"
+
+
+# The models' names are known only once they are trained. This makes each a target all the same.
+rule forest_model:
+    input:
+        stored("forest/models.parquet"),
+    output:
+        update(RESULTS / "forest/models/{dataset}.npz"),
+    log:
+        LOGS / "forest_models/{dataset}.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    shell:
+        "ls {output:q} &> {log:q}"
