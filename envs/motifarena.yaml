@@ -4,6 +4,7 @@ channels:
   - conda-forge
 dependencies:
   - python >=3.11,<3.14
+  - backports.zstd >=1
   - c-compiler
   - cython >=3.1
   - numpy >=2.0

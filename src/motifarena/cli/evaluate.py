@@ -152,6 +152,8 @@ def describe(prepared: "PreparedExperiment", table: "pl.DataFrame") -> str:
         text += f"; {summary.n_controls:,} controls ({summary.control_kind})"
     if isinstance(data, Contrast) and (data.flank5 or data.flank3):
         text += f"; flanks {data.flank5}...{data.flank3}"
+    if summary.read_as:
+        text += f"\nRead as {summary.read_as}"
     if summary.n_used < FEW_SEQUENCES:
         text += "\nwarning: with so few sequences, one of many motifs can score well by chance."
     best = table["value"][0]

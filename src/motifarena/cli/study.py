@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from motifarena.cli.console import Cores, Results, progress_bar, say
-from motifarena.wording import counted
+from motifarena.wording import counted, first_few
 
 if TYPE_CHECKING:
     from motifarena.parallel import Progress
@@ -44,6 +44,8 @@ def check(
 
     with progress_bar("Reading experiments") as progress:
         checked = check_study(config, quick=quick, threads=cores, progress=progress)
+    for reading, experiments in checked.read_as.items():
+        print(f"{first_few(experiments, 5)}: read as {reading}")
     for problem in checked.problems:
         print(f"error: {problem}")
     for note in checked.notes:

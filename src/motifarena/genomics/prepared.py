@@ -46,6 +46,8 @@ class Summary(NamedTuple):
     control_kind: str = ""
     ranked_by: str = ""
     """The column that chose the best peaks."""
+    read_as: str = ""
+    """What its files were taken for: the format, the columns, the coordinates, the flanks."""
 
 
 class Prepared(NamedTuple):

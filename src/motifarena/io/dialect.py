@@ -11,7 +11,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from motifarena.errors import InputError
-from motifarena.io.files import StrPath, open_text, refuse_pipe
+from motifarena.io.files import StrPath, not_text, open_text, refuse_pipe
 
 SEPARATORS = "\t,;| "
 _SEPARATORS_OF_VALUES = "\t;, "
@@ -76,7 +76,7 @@ def find_first_row(
         filled = ((number, line) for number, line in lines if not is_blank(line))
         for number, line in filled:
             if "\0" in line:
-                raise InputError("is binary, or text not saved as UTF-8", path)
+                raise not_text(path)
             if not is_remark(line):
                 for separator in "\t" if "\t" in line.strip() else _SEPARATORS_OF_VALUES:
                     if is_row(row := _fields(line, separator)):

@@ -5,20 +5,30 @@ import fcntl
 import io
 import lzma
 import os
+import sys
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, BinaryIO, TextIO
+from typing import IO, Any, AnyStr, BinaryIO, TextIO
 
 from isal import isal_zlib
 from xopen import xopen
 
 from motifarena.errors import InputError
+from motifarena.io.foreign import SIGNATURE_BYTES, foreign_format
+
+if sys.version_info >= (3, 14):
+    from compression.zstd import ZstdError
+else:
+    from backports.zstd import ZstdError
 
 StrPath = str | os.PathLike[str]
 
-_CORRUPT: tuple[Any, ...] = (EOFError, isal_zlib.error, lzma.LZMAError, zlib.error)
+MAX_LINE = 1 << 20
+"""In characters, of a table or a file of reads."""
+
+_CORRUPT: tuple[Any, ...] = (EOFError, isal_zlib.error, lzma.LZMAError, zlib.error, ZstdError)
 _UNWRITABLE = {errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EACCES}
 
 
@@ -42,7 +52,27 @@ def open_text(path: StrPath) -> Iterator[TextIO]:
         try:
             yield io.TextIOWrapper(stream, encoding="utf-8-sig")
         except UnicodeDecodeError:
-            raise InputError("is binary, or text not saved as UTF-8", path) from None
+            raise not_text(path) from None
+
+
+def rest_of_line(stream: IO[AnyStr], path: StrPath, limit: int = MAX_LINE) -> AnyStr:
+    """Like `readline`, but a line without end cannot fill the memory."""
+    rest = stream.readline(limit)
+    if len(rest) == limit:
+        raise InputError(f"has a line of over {limit:,} characters: is it the right file?", path)
+    return rest
+
+
+def first_bytes(path: StrPath, count: int = 16) -> bytes:
+    refuse_pipe(path)
+    with open_bytes(path) as stream:
+        return stream.read(count)
+
+
+def not_text(path: StrPath) -> InputError:
+    """The error for a binary file. It names a format that we know, and the way to convert it."""
+    known = Path(path).is_file() and foreign_format(first_bytes(path, SIGNATURE_BYTES))
+    return InputError(f"is {known or 'binary, or text not saved as UTF-8'}", path)
 
 
 def refuse_pipe(path: StrPath) -> None:

@@ -13,7 +13,7 @@ from pathlib import Path
 from motifarena.errors import InputError
 from motifarena.io.downloads import download_path as download_path
 from motifarena.io.downloads import fetch as fetch
-from motifarena.io.files import StrPath, open_bytes
+from motifarena.io.files import StrPath, not_text, open_bytes
 
 Source = StrPath | Sequence[StrPath]
 Listings = dict[str, list[str]]
@@ -100,7 +100,7 @@ def read_text(path: StrPath) -> str:
             cause = f"is over the limit of {MAX_MEGABYTES} MB: is it the right file?"
             raise InputError(cause, path)
     if b"\0" in content:
-        raise InputError("is binary, or text not saved as UTF-8", path)
+        raise not_text(path)
     try:
         text = io.TextIOWrapper(io.BytesIO(content), "utf-8-sig").read()
     except UnicodeDecodeError as error:

@@ -24,7 +24,8 @@ _EXPERIMENTS: dict[str, Any] = {
     "best_value": pl.Float64,
     "passing": pl.Boolean,
     **dict.fromkeys(["read", "used", "dropped", "n_controls"], pl.Int64),
-    **dict.fromkeys(["control_kind", "ranked_by", "path", "genome", "control"], pl.String),
+    **dict.fromkeys(["control_kind", "ranked_by", "read_as"], pl.String),
+    **dict.fromkeys(["path", "genome", "control"], pl.String),
 }
 
 

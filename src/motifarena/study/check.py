@@ -31,6 +31,8 @@ class CheckResult:
     """Each would stop the run or fail an experiment."""
     notes: list[str] = field(default_factory=list)
     """Experiments that would be skipped, or read in a way worth knowing."""
+    read_as: dict[str, list[str]] = field(default_factory=dict)
+    """Each way in which files were read, and the experiments that were read so."""
     unmatched: dict[str, list[str]] = field(default_factory=dict)
     """The experiments that have genes with no motif, and those genes."""
     motifs: int = 0
@@ -64,6 +66,8 @@ def check_study(
         checked.problems += _plan(config, settings)
     if not quick:
         for name, summary in _try_experiments(survey, checked, threads, progress).items():
+            if summary.read_as:
+                checked.read_as.setdefault(summary.read_as, []).append(name)
             if summary.status == "failed":
                 cause = f"{name}: {summary.message}"
                 checked.problems.append(InputError(cause, settings.experiments, sheet.lines[name]))
