@@ -2,7 +2,11 @@
 
 MOTIFS = f"{tiles.motifs.path}.parquet"
 SHARDS = [f"{tile.path}.parquet" for batch in tiles.batches for tile in batch.tiles]
-PAIRS = [f"pairs/assay={assay}/pairs.parquet" for assay in study.names_by_assay()]
+PAIRS = [
+    f"{table}/assay={assay}/{table}.parquet"
+    for table in ("pairs", "evidence")
+    for assay in study.names_by_assay()
+]
 TABLES = stored(*tables("motifs", "experiments", "genes"), *PAIRS)
 
 

@@ -10,6 +10,7 @@ from motifarena.assays.drafting import DraftFile, DraftRow
 from motifarena.assays.experiment import Experiment, Resources
 from motifarena.errors import InputError
 from motifarena.genomics.prepared import Prepared
+from motifarena.metrics.evidence import Evidence
 from motifarena.metrics.measured import Measured, Measures, Scale
 from motifarena.models.model import Batch, Models, Scoring
 from motifarena.models.motif import PSEUDOCOUNT, Motif
@@ -70,8 +71,14 @@ class Assay(ABC, Generic[SettingsT]):
     """The settings that the sheet may give for one experiment. Only `read` sees them."""
     contents: tuple[str, ...] = ()
     """What `io.sniff` calls its files."""
+    evidence: Evidence | None = None
+    """What shows that a motif is bound directly. By default, the ranking metric's landmarks."""
+    enrichment: Evidence | None = None
+    """Where `evidence` rests on position: what still shows binding if no position can be used."""
+    further_evidence: tuple[str, ...] = ()
+    """The metrics that `measure_with_evidence` adds."""
     why_no_signal = ""
-    """Advice on an experiment in which no motif passes."""
+    """Advice on an experiment in which no motif shows evidence."""
     why_indirect = ""
     """Advice on an experiment that another family's motif leads."""
 
@@ -88,6 +95,19 @@ class Assay(ABC, Generic[SettingsT]):
     @abstractmethod
     def methods(self, settings: Mapping[str, Any], experiments: "pl.DataFrame") -> str:
         """For the report, from a study's stored settings and its scored rows of `experiments`."""
+
+    def measure_with_evidence(
+        self, models: Models, data: Iterable[Any], settings: SettingsT
+    ) -> list[Measures]:
+        """As `measure_models`, for all the `scored_metrics`."""
+        return self.measure_models(models, data, settings)
+
+    def evidence_metrics(self, settings: SettingsT) -> tuple[str, ...]:
+        """Those of the evidence table. In this order, they decide between motifs that tie."""
+        return self.further_evidence or settings.all_metrics[:1]
+
+    def scored_metrics(self, settings: SettingsT) -> tuple[str, ...]:
+        return tuple(dict.fromkeys([*settings.all_metrics, *self.evidence_metrics(settings)]))
 
     def needs_genome(self, experiment: Experiment) -> bool:
         """Asked only of an assay that takes one. The experiment's files may not exist yet."""

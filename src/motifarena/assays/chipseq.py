@@ -15,6 +15,7 @@ from motifarena.assays.experiment import Experiment, Resources
 from motifarena.errors import InputError
 from motifarena.genomics.prepared import Contrast, Prepared, Summary
 from motifarena.genomics.sequences import Sequences, concatenate
+from motifarena.metrics.evidence import Evidence
 from motifarena.wording import counted
 
 if TYPE_CHECKING:
@@ -74,6 +75,9 @@ class ChipSeq(ContrastAssay[ChipseqSettings]):
     related = "CUT&RUN, ChIP-exo and DAP-seq"
     row_options = ("top_peaks", "width", "shifts", "min_peaks", "max_dropped")
     contents = ("peaks", "fasta")
+    evidence = Evidence(0.5, 0.53, 0.6, "is central in the peaks", "site_centrality")
+    enrichment = Evidence(0, 0.2, 0.4, "is enriched beyond composition", "partial_r")
+    further_evidence = ("site_centrality", "partial_r", "site_offset")
     why_no_signal = (
         "Check that the peaks and the genome are of the same assembly: peaks from another "
         "assembly usually show only in this way. Otherwise the immunoprecipitation failed, or the "

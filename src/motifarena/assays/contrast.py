@@ -6,12 +6,15 @@ from typing import TypeVar
 
 import numpy as np
 
-from motifarena.arrays import Floats, Integers
+from motifarena.arrays import Floats, Indices, Integers
 from motifarena.assays.assay import Assay, ProtocolSettings, measure_batches
+from motifarena.genomics.composition import dinucleotide_counts
 from motifarena.genomics.prepared import Contrast
-from motifarena.genomics.sequences import Sequences
+from motifarena.genomics.sequences import Sequences, concatenate
+from motifarena.kernels.occupancy import SINGLE_FLOOR, Scores
 from motifarena.metrics import roc
-from motifarena.metrics.centrality import centrality
+from motifarena.metrics.centrality import centrality, densest_offset
+from motifarena.metrics.correlation import PartialPearson
 from motifarena.metrics.measured import AUC_SCALE, Measured, Measures
 from motifarena.models.model import Batch, Models
 
@@ -39,10 +42,21 @@ class ContrastAssay(Assay[SettingsT]):
     def measure_models(
         self, models: Models, data: Iterable[Contrast], settings: SettingsT
     ) -> list[Measures]:
-        """A metric is null where an experiment lacks the control set that it needs."""
-        names, null = settings.all_metrics, Measured.null(len(models))
-        measured = (measure_contrast(models, each, settings.fractions, names) for each in data)
-        return [{name: each.get(name, null) for name in names} for each in measured]
+        return _measure_each(models, data, settings.fractions, settings.all_metrics)
+
+    def measure_with_evidence(
+        self, models: Models, data: Iterable[Contrast], settings: SettingsT
+    ) -> list[Measures]:
+        return _measure_each(models, data, settings.fractions, self.scored_metrics(settings))
+
+
+def _measure_each(
+    models: Models, data: Iterable[Contrast], fractions: Sequence[float], names: Sequence[str]
+) -> list[Measures]:
+    """A metric is null where an experiment lacks the control set that it needs."""
+    null = Measured.null(len(models))
+    measured = (measure_contrast(models, each, fractions, names) for each in data)
+    return [{name: each.get(name, null) for name in names} for each in measured]
 
 
 def measure_contrast(
@@ -55,7 +69,12 @@ def measure_contrast(
     names = [roc.auc_name(fraction) for fraction in top_fractions] or ["auc"]
     fractions = top_fractions or [1.0]
     scored = _Scored(models, contrast, contrast.controls)
-    measured = dict(zip(names, scored.aucs(fractions), strict=True))
+    composition = _given_composition(contrast) if "partial_r" in further else None
+    measured = dict(zip(names, scored.aucs(fractions, composition), strict=True))
+    if composition:
+        measured["partial_r"] = Measured(*scored.partial_r)
+    if "site_offset" in further:
+        measured |= _site_positions(models, contrast.positives)
     for name, measure in _FURTHER.items():
         if name in further:
             metric = partial(measure, scored.positives, fractions[0])
@@ -90,26 +109,39 @@ class _Scored:
     def __init__(self, models: Models, contrast: Contrast, controls: Sequences) -> None:
         self.count, self.positives = len(models), len(contrast.positives)
         self.scoring = models.bind([contrast.positives, controls], contrast.flank5, contrast.flank3)
+        self.partial_r = np.full((2, self.count), np.nan)
 
-    def aucs(self, fractions: Sequence[float]) -> list[Measured]:
+    def aucs(
+        self, fractions: Sequence[float], composition: PartialPearson | None = None
+    ) -> list[Measured]:
+        """With `composition`, the same pass fills `partial_r`."""
         found = np.full((len(fractions), 2, self.count), np.nan)
         split = self.positives, fractions
+
+        def exactly(batch: Batch, indices: Indices, scores: Scores) -> None:
+            found[..., indices] = roc.aucs(scores, *split)
+            if composition:
+                self.partial_r[:, indices] = composition.of(batch.linear(scores))
 
         def work(batch: Batch) -> None:
             single = batch.approximation()
             if single is None or single.bases < FEW_BASES:
-                found[..., batch.indices] = roc.aucs(batch.scores(), *split)
+                exactly(batch, batch.indices, batch.scores())
                 return
             fast, slow = np.flatnonzero(single.usable), np.flatnonzero(~single.usable)
             if len(fast):
+                scores = single.score(single.usable)
+                if composition:
+                    logs = np.log(np.where(scores < SINGLE_FLOOR, np.nan, scores))
+                    self.partial_r[:, batch.indices[fast]] = composition.of(logs)
                 found[..., batch.indices[fast]] = roc.approximate_aucs(
-                    single.score(single.usable),
+                    scores,
                     *split,
                     single.noise_bits,
                     lambda models, sequences: single.rescore(fast[models], sequences),
                 )
             if len(slow):
-                found[..., batch.indices[slow]] = roc.aucs(single.rescore(slow, None), *split)
+                exactly(batch, batch.indices[slow], single.rescore(slow, None))
 
         self.scoring.each(work, at_once=128, approximate=True)
         return [Measured(*values) for values in found]
@@ -130,6 +162,27 @@ def _average_precision(positives: int, fraction: float, batch: Batch) -> Floats:
 
 
 _FURTHER = {"auc_best_hit": _best_hit_auc, "auprc": _average_precision}
+
+
+def _given_composition(contrast: Contrast) -> PartialPearson:
+    """Correlates scores with being a positive. They must come in the sequences' order."""
+    both = concatenate([contrast.positives, contrast.controls])
+    is_positive = np.arange(len(both)) < len(contrast.positives)
+    return PartialPearson(is_positive.astype(float), dinucleotide_counts(both))
+
+
+def _site_positions(models: Models, peaks: Sequences) -> Measures:
+    """`site_centrality` is `centrality` in single precision, which takes half the time."""
+    central, offset = Measured.null(len(models)), Measured.null(len(models))
+
+    def work(batch: Batch) -> None:
+        if (starts := batch.best_starts(approximate=True)) is not None:
+            windows = peaks.lengths - batch.window + 1
+            central.value[batch.indices], central.se[batch.indices] = centrality(starts, windows)
+            offset.value[batch.indices] = densest_offset(starts, windows)
+
+    models.bind([peaks]).each(work, approximate=True)
+    return {"site_centrality": central, "site_offset": offset}
 
 
 def _centrality(lengths: Integers, batch: Batch) -> Floats | None:

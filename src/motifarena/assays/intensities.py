@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from motifarena.arrays import Floats, Integers
+from motifarena.genomics.composition import dinucleotide_counts
 from motifarena.genomics.prepared import Intensities
 from motifarena.genomics.sequences import UNKNOWN, Sequences, concatenate
 from motifarena.kernels.occupancy import Scores
@@ -29,8 +30,8 @@ def measure_arrays(
     scoring = models.bind([probes])
     placed = [_Array(array, own) for array, own in zip(arrays, rows, strict=True)]
     found = {name: np.full((len(arrays), 2, len(models)), np.nan) for name in ("pearson", *further)}
-    _pearson(scoring, placed, found["pearson"])
-    for name in further:
+    _pearson(scoring, placed, found["pearson"], found.get("partial_r"))
+    for name in _FURTHER.keys() & further:
         _further(scoring, placed, found[name], *_FURTHER[name])
     return [
         {name: Measured(*values[index]) for name, values in found.items()}
@@ -48,6 +49,13 @@ class _Array:
 
     def pearson(self, batch: Batch, scores: Scores) -> Floats:
         return correlation.pearson(batch.linear(scores[:, self.rows]), self.log_intensities)
+
+    def partial_r(self, batch: Batch, scores: Scores) -> Floats:
+        return self.given_composition.of(batch.linear(scores[:, self.rows]))
+
+    @cached_property
+    def given_composition(self) -> correlation.PartialPearson:
+        return correlation.PartialPearson(self.log_intensities, dinucleotide_counts(self.probes))
 
     def spearman(self, batch: Batch, scores: Scores) -> Floats:
         return correlation.spearman(scores[:, self.rows], self.log_intensities)
@@ -97,7 +105,9 @@ _FURTHER: dict[str, tuple[_Score, _Measure]] = {
 }
 
 
-def _pearson(scoring: Scoring, arrays: Sequence[_Array], found: Floats) -> None:
+def _pearson(
+    scoring: Scoring, arrays: Sequence[_Array], found: Floats, partial_r: Floats | None
+) -> None:
     """Fill (arrays, 2, models). Each array settles its own doubts, so none depends on another."""
     doubtful = np.zeros((len(arrays), found.shape[2]), bool)
 
@@ -109,11 +119,18 @@ def _pearson(scoring: Scoring, arrays: Sequence[_Array], found: Floats) -> None:
         for array, values, doubt in zip(arrays, found, doubtful, strict=True):
             values[:, batch.indices], trusted = fast.against(array.rows, array.standard)
             doubt[batch.indices] = ~(trusted & single.usable)
+        if partial_r is not None:
+            for array, values in zip(arrays, partial_r, strict=True):
+                values[:, batch.indices] = fast.partially(array.rows, array.given_composition)
 
     def exactly(batch: Batch) -> None:
         scores = batch.scores()
-        for array, values, again in zip(arrays, found, doubtful[:, batch.indices], strict=True):
-            values[:, batch.indices[again]] = array.pearson(batch, scores[again])
+        for index, (array, again) in enumerate(
+            zip(arrays, doubtful[:, batch.indices], strict=True)
+        ):
+            found[index][:, batch.indices[again]] = array.pearson(batch, scores[again])
+            if partial_r is not None and batch.window <= array.probes.lengths.max():
+                partial_r[index][:, batch.indices[again]] = array.partial_r(batch, scores[again])
 
     scoring.each(approximately, at_once=correlation.ApproximatePearson.AT_ONCE, approximate=True)
     scoring.each(exactly, among=np.flatnonzero(doubtful.any(axis=0)).tolist())

@@ -14,6 +14,7 @@ from motifarena.assays.experiment import Experiment, Resources
 from motifarena.assays.intensities import measure_arrays
 from motifarena.errors import InputError
 from motifarena.genomics.prepared import Intensities, Prepared, Summary
+from motifarena.metrics.evidence import Evidence
 from motifarena.metrics.measured import CORRELATION_SCALE, Measures
 from motifarena.models.model import Models
 
@@ -49,6 +50,8 @@ class Pbm(Assay[PbmSettings]):
     uses_seed = False
     row_options = ("probe_length", "scale")
     contents = ("probes",)
+    evidence = Evidence(0, 0.1, 0.3, "explains the intensities beyond composition", "partial_r")
+    further_evidence = ("partial_r",)
     why_no_signal = "The array may have failed, or the protein has no motif among these."
     why_indirect = "The sample may be contaminated, or it or the motif mislabelled."
 
@@ -83,6 +86,11 @@ class Pbm(Assay[PbmSettings]):
         self, models: Models, data: Iterable[Intensities], settings: PbmSettings
     ) -> list[Measures]:
         return measure_arrays(models, list(data), settings.all_metrics[1:])
+
+    def measure_with_evidence(
+        self, models: Models, data: Iterable[Intensities], settings: PbmSettings
+    ) -> list[Measures]:
+        return measure_arrays(models, list(data), self.scored_metrics(settings)[1:])
 
     def methods(self, settings: Mapping[str, Any], experiments: "pl.DataFrame") -> str:
         return (

@@ -14,6 +14,7 @@ from motifarena.assays.drafting import DraftFile, DraftRow
 from motifarena.assays.experiment import Experiment, Resources
 from motifarena.errors import InputError
 from motifarena.genomics.prepared import Contrast, Prepared, Summary
+from motifarena.metrics.evidence import Evidence
 from motifarena.metrics.roc import auc_name
 
 if TYPE_CHECKING:
@@ -76,6 +77,7 @@ class Selex(ContrastAssay[SelexSettings]):
     related = "SMiLE-seq"
     row_options = ("max_reads", "flank")
     contents = ("reads",)
+    evidence = Evidence(0.5, 0.65, 0.85, "is enriched in the selected reads")
     why_no_signal = (
         "The selection may have failed or the cycle be too early, or the protein has no motif "
         "among these."
@@ -131,6 +133,10 @@ class Selex(ContrastAssay[SelexSettings]):
             rng = np.random.default_rng([seed, 2])
             further["auc_dinucleotide"] = shuffle_dinucleotides(positives, rng)
         return Prepared(Contrast(positives, controls, flank5, flank3, further), summary)
+
+    def evidence_metrics(self, settings: SelexSettings) -> tuple[str, ...]:
+        """A wider share of the reads still tells apart motifs that are perfect on the best."""
+        return tuple(dict.fromkeys(map(auc_name, settings.top_fractions)))
 
     def methods(self, settings: Mapping[str, Any], experiments: "pl.DataFrame") -> str:
         return (

@@ -12,6 +12,8 @@ from motifarena.kernels.occupancy import SINGLE_FLOOR, Scores
 
 # Log occupancies that vary less than this are too close together for single precision.
 _SINGLE_DEVIATION = 0.05
+# Where covariates leave less than this share of a variance, what is left is mostly rounding.
+_LEAST_RESIDUAL = 1e-3
 
 
 def pearson(x: Floats, y: Floats) -> Floats:
@@ -48,6 +50,44 @@ class ApproximatePearson:
         """With some sequences' `standardised` measurements. Also says which results to trust."""
         moments = correlate(self._logs, sequences, standard)[:, : self._count]
         return moments[:2], moments[2] > _SINGLE_DEVIATION
+
+    def partially(self, sequences: Integers, partial: "PartialPearson") -> Floats:
+        return partial.of(self._logs.take(sequences, axis=0).T)[:, : self._count]
+
+
+class PartialPearson:
+    """Correlation with `y`, once a linear fit to (sequences, k) covariates is taken from both."""
+
+    def __init__(self, y: Floats, covariates: Integers | Floats) -> None:
+        centred = covariates - covariates.mean(axis=0)
+        variances, axes = np.linalg.eigh(centred.T @ centred)
+        kept = variances > 1e-9 * variances.max()
+        basis = centred @ (axes[:, kept] / np.sqrt(variances[kept]))
+        self.basis: Floats = np.column_stack([np.full(len(y), len(y) ** -0.5), basis])
+        """Orthonormal, and spans the covariates and a constant."""
+        residual = self.residuals(y)
+        has_residual = residual.var() > _LEAST_RESIDUAL * y.var()
+        unit = residual / np.linalg.norm(residual) if has_residual else np.zeros(len(y))
+        self._axes = np.column_stack([self.basis, unit]).astype(np.float32)
+        self._freedom = len(y) - self._axes.shape[1]
+
+    def residuals(self, values: Floats) -> Floats:
+        """Of (..., sequences) values."""
+        return values - values @ self.basis @ self.basis.T
+
+    def of(self, x: Scores) -> Floats:
+        """To about four decimals. A score that is not finite counts as the model's mean."""
+        if self._freedom < 2:
+            return np.full((2, len(x)), np.nan)
+        if not (finite := np.isfinite(x)).all():
+            sums = np.sum(x, axis=1, where=finite, keepdims=True)
+            x = np.where(finite, x, sums / finite.sum(axis=1, keepdims=True).clip(min=1))
+        x = (x - x[:, :1]).astype(np.float32, copy=False)
+        along, total = (x @ self._axes).astype(np.float64), np.diag(x @ x.T)
+        left = total - np.square(along[:, :-1]).sum(axis=1)
+        left[left <= _LEAST_RESIDUAL * (total - along[:, 0] ** 2)] = np.inf
+        r = (along[:, -1] / np.sqrt(left)).clip(-1, 1)
+        return np.array([r, (1 - r**2) / np.sqrt(self._freedom)])
 
 
 def standardised(values: Floats) -> Floats:

@@ -53,8 +53,8 @@ class Batch(ABC):
         """The score of each sequence's best window, if these models have windows."""
         return None
 
-    def best_starts(self) -> Scores | None:
-        """Where that window starts."""
+    def best_starts(self, approximate: bool = False) -> Scores | None:
+        """Where that window starts; if `approximate`, maybe one that ties it to seven digits."""
         return None
 
     def approximation(self) -> Approximation | None:

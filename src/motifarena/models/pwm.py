@@ -65,8 +65,10 @@ class _Batch(Batch):
     def best_hits(self) -> Scores:
         return self._scorer.score(self._weights, np.float64, Statistic.BEST)
 
-    def best_starts(self) -> Scores:
-        return self._scorer.score(self._weights, np.float64, Statistic.BEST_START)
+    def best_starts(self, approximate: bool = False) -> Scores:
+        single = approximate and not beyond_single(self._weights).any()
+        precision = np.float32 if single else np.float64
+        return self._scorer.score(self._weights, precision, Statistic.BEST_START)
 
     def approximation(self) -> Approximation:
         scorer, weights = self._scorer, self._weights

@@ -19,6 +19,8 @@ PAIR_SCHEMA = dict.fromkeys(("experiment", "collection", "motif", "metric"), pl.
     "value": pl.Float64(),
     "se": pl.Float64(),
 }
+EVIDENCE = "evidence"
+"""The table of evidence of binding, which is laid out as `pairs` is."""
 
 
 class Results:
@@ -44,9 +46,16 @@ class Results:
 
     def pairs(self) -> pl.LazyFrame:
         """Every value, with its `assay`."""
+        return self._by_assay("pairs")
+
+    def evidence(self) -> pl.LazyFrame:
+        """As `pairs`, for the metrics that show direct binding. Early results have no rows."""
+        return self._by_assay(EVIDENCE)
+
+    def _by_assay(self, table: str) -> pl.LazyFrame:
         scans = [
             self._scan(path).with_columns(assay=pl.lit(path.parent.name.removeprefix("assay=")))
-            for path in sorted(self.folder.glob("pairs/assay=*/*.parquet"))
+            for path in sorted(self.folder.glob(f"{table}/assay=*/*.parquet"))
         ]
         return pl.concat(scans or [pl.LazyFrame(schema=PAIR_SCHEMA | {"assay": pl.String()})])
 

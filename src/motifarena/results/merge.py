@@ -1,13 +1,14 @@
 """Joining the first tables of finished studies."""
 
 from collections.abc import Iterator, Sequence
+from itertools import product
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 
 from motifarena.errors import InputError
-from motifarena.results.folder import Results
+from motifarena.results.folder import EVIDENCE, Results
 from motifarena.results.pairs import Block, block_of, write_pairs
 from motifarena.results.tables import parquet_metadata, write_table
 
@@ -19,20 +20,26 @@ def merge_tables(studies: Sequence[Results], folder: Path) -> None:
     """Write the motifs, experiments, genes and pairs as one study of them all would have."""
     settings, motifs = _settings(studies), _motifs(studies)
     experiments, genes = _experiments(studies), _genes(studies)
-    pairs = pl.concat(study.pairs() for study in studies)
+    by_assay = {
+        "pairs": pl.concat(study.pairs() for study in studies),
+        EVIDENCE: pl.concat(study.evidence() for study in studies),
+    }
 
-    def blocks(assay: str, metrics: Sequence[str]) -> Iterator[Block]:
+    def blocks(pairs: pl.LazyFrame, assay: str, metrics: Sequence[str]) -> Iterator[Block]:
         scored = experiments.filter(assay=assay, status="ok")["experiment"].to_list()
         for start in range(0, len(scored), _EXPERIMENTS_AT_ONCE):
             names = scored[start : start + _EXPERIMENTS_AT_ONCE]
             rows = pairs.filter(pl.col("experiment").is_in(names), assay=assay).collect()
             yield block_of(rows, names, metrics, motifs)
 
-    for assay in experiments["assay"].unique(maintain_order=True):
+    assays = experiments["assay"].unique(maintain_order=True)
+    for (name, pairs), assay in product(by_assay.items(), assays):
         present = pairs.filter(assay=assay).select(pl.col("metric").unique(maintain_order=True))
         metrics = present.collect()["metric"].to_list()
+        if not metrics and name == EVIDENCE:  # Release 0.1 measured none.
+            continue
         metadata = parquet_metadata(settings)
-        write_pairs(folder, assay, blocks(assay, metrics), metrics, motifs, metadata)
+        write_pairs(folder, assay, blocks(pairs, assay, metrics), metrics, motifs, metadata, name)
     for name, table in {"motifs": motifs, "experiments": experiments, "genes": genes}.items():
         write_table(table, folder / f"{name}.parquet", settings)
 

@@ -53,6 +53,7 @@ def write_pairs(
     metrics: Sequence[str],
     motifs: pl.DataFrame,
     metadata: dict[str, str],
+    table: str = "pairs",
 ) -> dict[str, float]:
     """Write one assay's pairs, a block at a time, and give each experiment's best value."""
     labels = {
@@ -63,7 +64,7 @@ def write_pairs(
     # Without Arrow's own schema, readers see the dictionaries of labels as plain text.
     options = {"use_dictionary": _LABELS, "compression": "zstd", "store_schema": False}
     with (
-        atomic(folder / f"pairs/assay={assay}/pairs.parquet") as path,
+        atomic(folder / f"{table}/assay={assay}/{table}.parquet") as path,
         path.open("wb") as stream,
         pq.ParquetWriter(stream, _SCHEMA, **options) as writer,
     ):

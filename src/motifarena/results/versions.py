@@ -12,7 +12,7 @@ PREPARATION_VERSION = 3
 READING_VERSION = 1
 """Raised whenever the same motif files come to be read differently."""
 
-SCORING_VERSION = 2
+SCORING_VERSION = 3
 """Raised whenever the same motifs and prepared experiments come to get other values."""
 
 DISCOVERY_VERSION = 1

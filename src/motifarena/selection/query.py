@@ -12,7 +12,7 @@ from motifarena.errors import InputError
 from motifarena.io.files import StrPath
 from motifarena.results.folder import Results
 
-_NOT_TABLES = {"pairs", "work"}
+_NOT_TABLES = {"pairs", "evidence", "work"}
 
 
 def scan_tables(results: StrPath = "results", sql: str = "") -> dict[str, pl.LazyFrame]:
@@ -23,13 +23,14 @@ def scan_tables(results: StrPath = "results", sql: str = "") -> dict[str, pl.Laz
     """
     study = Results(results)
     tables = {"experiments": study.scan("experiments"), "pairs": study.pairs()}
+    tables["evidence"] = study.evidence()
     paths = [
         path.relative_to(study.folder).with_suffix("")
         for pattern in ("*.parquet", "*/*.parquet")
         for path in sorted(study.folder.glob(pattern))
         if path.parent == study.folder or _is_stage(path.parent)
     ]
-    uses = Counter(["pairs", *(path.name for path in paths)])
+    uses = Counter(["pairs", "evidence", *(path.name for path in paths)])
     for path in paths:
         if study.is_outdated(path.as_posix()) and not re.search(
             rf"(\b|_){re.escape(path.name)}\b", sql

@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from motifarena.assays.registry import ASSAYS
 from motifarena.assays.store import load_summary
 from motifarena.genomics.prepared import Summary
-from motifarena.results.folder import motifs_of, read_parquet
+from motifarena.results.folder import EVIDENCE, motifs_of, read_parquet
 from motifarena.results.pairs import Block, block_of, write_pairs
 from motifarena.results.tables import parquet_metadata, write_table
 from motifarena.study.annotations import Annotations, read_annotations
@@ -49,6 +50,8 @@ def run(job: Job, motif_table: Path) -> None:
     for assay in dict.fromkeys(assay for assay, *_ in job.settings["batches"]):
         metrics, metadata = config.protocol(assay).all_metrics, parquet_metadata(used)
         best |= write_pairs(job.output, assay, blocks(assay, metrics), metrics, motifs, metadata)
+        metrics = ASSAYS[assay].evidence_metrics(config.protocol(assay))
+        write_pairs(job.output, assay, blocks(assay, metrics), metrics, motifs, metadata, EVIDENCE)
     experiments = _experiment_table(job, config, summaries, best, annotations)
     genes = _gene_table(motifs, experiments, annotations)
     for name, table in {"motifs": motifs, "experiments": experiments, "genes": genes}.items():

@@ -7,6 +7,7 @@ import polars as pl
 
 from motifarena.assays.registry import ASSAYS
 from motifarena.assays.store import load_prepared, load_summary
+from motifarena.models.pwm import Pwms
 from motifarena.results.folder import PAIR_SCHEMA, motif_table, motifs_of, read_parquet
 from motifarena.results.tables import write_table
 from motifarena.study.job import Job
@@ -53,20 +54,15 @@ def score(job: Job, collection: Path, batch: Path) -> None:
     settings = assay.settings.model_validate(job.settings["protocol"])
     paths = {name: prepared_path(batch, name) for name in job.settings["names"]}
     names = [name for name, path in paths.items() if load_summary(path).status == "ok"]
-    measures = assay.measure(
-        motifs_of(table),
-        (load_prepared(paths[name]).data for name in names),
-        settings,
-        pseudocount=job.settings["pseudocount"],
-        threads=job.threads,
-    )
-    values = np.array([[each[metric] for metric in settings.all_metrics] for each in measures])
+    models = Pwms(motifs_of(table), job.settings["pseudocount"], job.threads)
+    data = (load_prepared(paths[name]).data for name in names)
+    measures = assay.measure_with_evidence(models, data, settings)
+    metrics = assay.scored_metrics(settings)
+    values = np.array([[each[metric] for metric in metrics] for each in measures])
     values = values.reshape(-1, 2, len(table))
     shard = (
         pl.DataFrame({"experiment": names}, {"experiment": pl.String})
-        .join(
-            pl.DataFrame({"metric": settings.all_metrics}), how="cross", maintain_order="left_right"
-        )
+        .join(pl.DataFrame({"metric": metrics}), how="cross", maintain_order="left_right")
         .join(table.select("collection", "motif"), how="cross", maintain_order="left_right")
         .with_columns(value=values[:, 0].ravel(), se=values[:, 1].ravel())
         .fill_nan(None)

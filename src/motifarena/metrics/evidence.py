@@ -1,0 +1,40 @@
+"""When a metric's value is evidence that a motif is bound."""
+
+from statistics import NormalDist
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from motifarena.arrays import Floats
+from motifarena.metrics.measured import Measured, Scale
+
+ALPHA = 0.01
+"""The chance, in an experiment with no binding, that any of the motifs tried is significant."""
+
+
+class Evidence(NamedTuple):
+    """What counts as a sign of binding in an assay. A value must be significant, too."""
+
+    chance: float
+    weak: float
+    """The least value that counts. With many sequences, slight biases are significant."""
+    strong: float
+    finding: str
+    """Completes `The motif ...`."""
+    metric: str = ""
+    """Empty for the one that ranks."""
+
+    @classmethod
+    def of_scale(cls, scale: Scale) -> Self:
+        halfway = (scale.chance + scale.good) / 2
+        return cls(scale.chance, halfway, scale.passing, "predicts binding")
+
+    def z(self, measured: Measured) -> Floats:
+        """Standard errors over chance. A perfect value has no error, and is infinitely many."""
+        with np.errstate(divide="ignore", invalid="ignore"):
+            return (measured.value - self.chance) / measured.se
+
+
+def critical_z(motifs_tried: int) -> float:
+    """One-sided, with Bonferroni's correction."""
+    return -NormalDist().inv_cdf(ALPHA / motifs_tried)
