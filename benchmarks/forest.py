@@ -9,8 +9,8 @@ from sklearn.ensemble import RandomForestClassifier
 from benchmarks.timing import SHARED, row, time_call, time_command
 from motifarena.forest.api import train_forest
 from motifarena.forest.predict import predict_sites
-from motifarena.forest.trees import flatten
 from motifarena.io.fasta import read_fasta
+from motifarena.models.forest.trees import flatten
 
 SITES, ECOLI = SHARED / "sites" / "ecoli_sites.bed", SHARED / "sites" / "ecoli_K12.fa.gz"
 PEAKS = SHARED / "chipseq" / "CTCF_GM12878.narrowPeak.gz"

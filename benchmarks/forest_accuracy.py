@@ -41,7 +41,9 @@ def wide_pwm(examples, splits):
         aligner, aligned, _ = fit_aligner(training)
         counts = np.eye(5)[aligned.windows[training.labels], :4].sum(axis=0)
         weights = log_odds(counts, aligner.background)
-        scores = weights[np.arange(len(weights)), aligner.align(test).windows].sum(axis=1)
+        scores = weights[
+            np.arange(len(weights)), aligner.align(test.strands, test.reaches).windows
+        ].sum(axis=1)
         precisions.append(average_precision_score(test.labels, scores))
     return np.mean(precisions)
 

@@ -40,12 +40,12 @@ def test_no_list_learns_from_a_base_that_another_holds_out(rng):
 def test_a_sequence_falls_in_one_part_wherever_it_occurs(simulate):
     probes = simulate(2000, 20)
     array = Intensities(probes, np.arange(2000.0))
-    learnt = PARTS[0].data(array)
-    held_out = PARTS[1].data(Contrast(probes.take(np.arange(2000)[::-1]), probes))
+    learnt = PARTS[0].array(array)
+    held_out = PARTS[1].contrast(Contrast(probes.take(np.arange(2000)[::-1]), probes))
     assert sorted(learnt.probes.strings() + held_out.positives.strings()) == sorted(
         probes.strings()
     )
     assert set(held_out.positives.strings()) == set(held_out.controls.strings())
     assert learnt.probes.strings() == probes.take(learnt.log_intensities.astype(int)).strings()
     assert len(held_out.positives) == pytest.approx(600, abs=60)
-    assert SplitPart(False, 0.3, 1).data(array).probes.strings() != learnt.probes.strings()
+    assert SplitPart(False, 0.3, 1).array(array).probes.strings() != learnt.probes.strings()

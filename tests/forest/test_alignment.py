@@ -43,7 +43,7 @@ def test_every_row_gets_its_best_placement_whatever_its_label():
         options = [side[at : at + 14] for side in (row, reverse_complement(row)) for at in starts]
         best = max(options, key=lambda option: weights[np.arange(8), option[3:-3]].sum())
         assert (window == best).all()
-    assert (aligner.align(examples).windows == aligned.windows).all()
+    assert (aligner.align(examples.strands, examples.reaches).windows == aligned.windows).all()
 
 
 def test_a_training_site_is_scored_by_a_pwm_that_lacks_it():

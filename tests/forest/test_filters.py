@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from motifarena.forest.alignment import Aligned
-from motifarena.forest.features import PWM, Describer, Feature
 from motifarena.forest.filters import filter_dependencies, filter_structure
 from motifarena.forest.structure import published_tables
 from motifarena.genomics.sequences import encode
+from motifarena.models.forest.aligner import Aligned
+from motifarena.models.forest.features import PWM, Describer, Feature
 
 WIDTH = "minor groove width"
 

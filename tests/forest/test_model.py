@@ -8,7 +8,7 @@ from sklearn.ensemble import RandomForestClassifier
 from motifarena.errors import InputError
 from motifarena.forest.model import load_forest
 from motifarena.forest.predict import predict_sites
-from motifarena.forest.trees import flatten
+from motifarena.models.forest.trees import flatten
 
 STORED = Path(__file__).with_name("format1.npz")
 """Trained on simulated sites. It must open, and score alike, in every later release."""

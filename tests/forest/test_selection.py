@@ -1,8 +1,8 @@
 import numpy as np
 
-from motifarena.forest.alignment import Aligned
-from motifarena.forest.features import Describer, Feature
 from motifarena.forest.selection import Selector
+from motifarena.models.forest.aligner import Aligned
+from motifarena.models.forest.features import Describer, Feature
 
 
 def test_useless_features_are_eliminated_and_useless_models_not_merged():

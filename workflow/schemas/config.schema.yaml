@@ -229,8 +229,7 @@ $defs:
     properties:
       held_out:
         default: 0.3
-        description: The share of loci, reads and probes that no motif is learnt from,
-          and all are tested on.
+        description: Another place for the study's `held_out`.
         maximum: 0.9
         minimum: 0.05
         title: Held Out
@@ -700,6 +699,14 @@ properties:
     minimum: 0
     title: Seed
     type: integer
+  held_out:
+    default: 0.3
+    description: The share of loci, reads and probes that nothing learns from, and
+      what learns is tested on.
+    maximum: 0.9
+    minimum: 0.05
+    title: Held Out
+    type: number
   pseudocount:
     default: 0.0001
     description: Added to each probability of a motif before it is scaled again.

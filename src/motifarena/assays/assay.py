@@ -9,7 +9,7 @@ from motifarena.arrays import Floats
 from motifarena.assays.drafting import DraftFile, DraftRow
 from motifarena.assays.experiment import Experiment, Resources
 from motifarena.errors import InputError
-from motifarena.genomics.prepared import Prepared
+from motifarena.genomics.prepared import Prepared, Summary
 from motifarena.metrics.evidence import Evidence
 from motifarena.metrics.measured import Measured, Measures, Scale
 from motifarena.models.model import Batch, Models, Scoring
@@ -21,6 +21,8 @@ from motifarena.settings import Settings
 
 if TYPE_CHECKING:
     import polars as pl
+
+    from motifarena.genomics.splits import SplitPart
 
 
 class ProtocolSettings(Settings):
@@ -65,6 +67,8 @@ class Assay(ABC, Generic[SettingsT]):
     """The mean number of experiments in a job, unless the config gives another."""
     takes_genome = False
     uses_seed = True
+    can_split = False
+    """Whether `part` divides its data into what is learnt from and what is held out."""
     measuring_only: frozenset[str] = frozenset()
     """The settings that can change without preparing again."""
     row_options: tuple[str, ...] = ()
@@ -112,6 +116,25 @@ class Assay(ABC, Generic[SettingsT]):
     def needs_genome(self, experiment: Experiment) -> bool:
         """Asked only of an assay that takes one. The experiment's files may not exist yet."""
         return True
+
+    def part(
+        self,
+        part: "SplitPart",
+        whole: Prepared,
+        experiment: Experiment,
+        settings: SettingsT,
+        resources: Resources,
+        **options: Any,
+    ) -> Any | None:
+        """The data in one part of the study's split, if any. `settings` are the study's.
+
+        Peaks take the options `width`, for other windows, and `choose`, to narrow them further.
+        """
+        return None
+
+    def split_by(self, experiment: Experiment, summary: Summary) -> str:
+        """Two experiments of an assay hold out the same data only if this is the same."""
+        return "sequence"
 
     def recognises(self, file: DraftFile) -> bool:
         return bool(self.contents) and file.content in self.contents

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
@@ -21,6 +22,7 @@ from motifarena.wording import counted
 if TYPE_CHECKING:
     import polars as pl
 
+    from motifarena.genomics.splits import SplitPart
     from motifarena.io.peaks import Peaks
 
 MAX_SEQUENCE_LENGTH = 1_000_000
@@ -56,6 +58,11 @@ class ChipseqSettings(ContrastSettings):
     @property
     def all_metrics(self) -> tuple[str, ...]:
         return ("auc", *dict.fromkeys(self.metrics))
+
+    @property
+    def reach(self) -> int:
+        """How far from a peak's centre its windows go."""
+        return self.width // 2 + 1 + max(map(abs, self.shifts))
 
 
 class _Regions(NamedTuple):
@@ -129,6 +136,47 @@ class ChipSeq(ContrastAssay[ChipseqSettings]):
             message="; ".join(notes), n_controls=len(controls), control_kind=kind
         )
         return Prepared(Contrast(positives, controls, further_controls=further), summary)
+
+    def part(
+        self,
+        part: "SplitPart",
+        whole: Prepared,
+        experiment: Experiment,
+        settings: ChipseqSettings,
+        resources: Resources,
+        **options: Any,
+    ) -> Contrast | None:
+        """The peaks that the benchmark uses, by their loci; FASTA has only its sequences."""
+        from motifarena.genomics.splits import BLOCK
+
+        if whole.data is None or not whole.summary.ranked_by:
+            return super().part(part, whole, experiment, settings, resources)
+        # No row's own options may move the blocks, which all experiments share.
+        block, own = max(BLOCK, 10 * settings.reach), settings.for_experiment(experiment)
+        # The whole list has passed these checks already.
+        lenient = {"min_peaks": 1, "max_dropped": 1, "metrics": ()}
+        own = own.model_copy(update=lenient | {"width": options.get("width") or own.width})
+        narrow = options.get("choose") or (lambda peaks: peaks)
+
+        def inside(peaks: "pl.DataFrame") -> "pl.DataFrame":
+            return part.peaks(peaks.head(own.top_peaks), own.reach, block)
+
+        found = self.read(
+            experiment, own, resources, choose=lambda p: narrow(inside(p)), choose_controls=inside
+        ).data
+        if found is None:
+            return None
+        controls = found.controls if found.controls.names else part.sequences(found.controls)
+        further = {name: part.sequences(x) for name, x in whole.data.further_controls.items()}
+        further = {name: each for name, each in further.items() if len(each)}
+        parted: Contrast = replace(found, controls=controls, further_controls=further)
+        return parted if len(controls) else None
+
+    def split_by(self, experiment: Experiment, summary: Summary) -> str:
+        """Regions given as FASTA may overlap another experiment's without being equal."""
+        return (
+            f"loci of {experiment.genome}" if summary.ranked_by else f"regions of {experiment.name}"
+        )
 
     def needs_genome(self, experiment: Experiment) -> bool:
         """FASTA does not. A file that is absent or corrupt is left for `read`."""
@@ -207,7 +255,8 @@ def _read(
     peaks = read_peaks(paths, select, resources.cache, resources.seed)
     if choose:
         peaks = peaks._replace(table=choose(peaks.table))
-    return _too_few(len(peaks.table), settings) or _windows(peaks, paths[0], settings, resources)
+    too_few = _too_few(len(peaks.table), settings)
+    return too_few or _windows(peaks, paths[0], settings, resources, named=bool(choose))
 
 
 def _fasta(path: Path) -> Iterator[Sequences]:
@@ -228,8 +277,9 @@ def _too_few(count: int, settings: ChipseqSettings) -> _Regions | None:
 
 
 def _windows(
-    peaks: "Peaks", path: Path, settings: ChipseqSettings, resources: Resources
+    peaks: "Peaks", path: Path, settings: ChipseqSettings, resources: Resources, named: bool
 ) -> _Regions:
+    """`named` windows are called `chr:start-end`, counted as in BED."""
     from motifarena.genomics.assembly import check_assembly
     from motifarena.genomics.controls import gc_matched_windows
     from motifarena.genomics.genome import Genome
@@ -246,10 +296,13 @@ def _windows(
     dropped = tried - len(kept)
     check_assembly(genome, names[:tried], fits[:tried], path, "best peaks", settings.max_dropped)
 
-    positives, *shifted = (
-        Sequences.from_rows(genome.windows(names[kept], starts[kept] + move, width))
-        for move in moves
-    )
+    def moved(move: int) -> Sequences:
+        contigs, firsts = names[kept], starts[kept] + move
+        loci = zip(contigs, firsts, strict=True) if named else ()
+        places = [f"{contig}:{first}-{first + width}" for contig, first in loci]
+        return Sequences.from_rows(genome.windows(contigs, firsts, width), places)
+
+    positives, *shifted = map(moved, moves)
     gc_matched = None
     if "auc_gc_matched" in settings.metrics:
         rng = np.random.default_rng([resources.seed, 3])

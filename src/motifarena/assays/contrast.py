@@ -2,14 +2,15 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from functools import partial
-from typing import TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
 from motifarena.arrays import Floats, Indices, Integers
 from motifarena.assays.assay import Assay, ProtocolSettings, measure_batches
+from motifarena.assays.experiment import Experiment, Resources
 from motifarena.genomics.composition import dinucleotide_counts
-from motifarena.genomics.prepared import Contrast
+from motifarena.genomics.prepared import Contrast, Prepared
 from motifarena.genomics.sequences import Sequences, concatenate
 from motifarena.kernels.occupancy import SINGLE_FLOOR, Scores
 from motifarena.metrics import roc
@@ -17,6 +18,9 @@ from motifarena.metrics.centrality import centrality, densest_offset
 from motifarena.metrics.correlation import PartialPearson
 from motifarena.metrics.measured import AUC_SCALE, Measured, Measures
 from motifarena.models.model import Batch, Models
+
+if TYPE_CHECKING:
+    from motifarena.genomics.splits import SplitPart
 
 # Windows of equal probability are tied, in whatever order their factors were multiplied.
 BEST_HIT_NOISE_BITS = 20
@@ -38,6 +42,18 @@ SettingsT = TypeVar("SettingsT", bound=ContrastSettings)
 
 class ContrastAssay(Assay[SettingsT]):
     data_type = Contrast
+    can_split = True
+
+    def part(
+        self,
+        part: "SplitPart",
+        whole: Prepared,
+        experiment: Experiment,
+        settings: SettingsT,
+        resources: Resources,
+        **options: Any,
+    ) -> Contrast | None:
+        return whole.data and part.contrast(whole.data)
 
     def measure_models(
         self, models: Models, data: Iterable[Contrast], settings: SettingsT

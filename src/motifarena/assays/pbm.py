@@ -21,6 +21,8 @@ from motifarena.models.model import Models
 if TYPE_CHECKING:
     import polars as pl
 
+    from motifarena.genomics.splits import SplitPart
+
 MIN_PROBES = 3
 _UNIPROBE = re.compile(r"(?i)(?:[a-z]+\d\d[a-z]?\.)?([^_]+)_(?:.*_)?deBruijn(?:_v\d)?")
 
@@ -48,6 +50,7 @@ class Pbm(Assay[PbmSettings]):
     batch_size = 64
     data_type = Intensities
     uses_seed = False
+    can_split = True
     row_options = ("probe_length", "scale")
     contents = ("probes",)
     evidence = Evidence(0, 0.1, 0.3, "explains the intensities beyond composition", "partial_r")
@@ -81,6 +84,17 @@ class Pbm(Assay[PbmSettings]):
             )
             return Prepared(Intensities(probes, values), summary._replace(message=message))
         return Prepared(Intensities(probes, np.log1p(values - values.min())), summary)
+
+    def part(
+        self,
+        part: "SplitPart",
+        whole: Prepared,
+        experiment: Experiment,
+        settings: PbmSettings,
+        resources: Resources,
+        **options: Any,
+    ) -> Intensities | None:
+        return whole.data and part.array(whole.data)
 
     def measure_models(
         self, models: Models, data: Iterable[Intensities], settings: PbmSettings

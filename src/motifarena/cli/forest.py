@@ -25,7 +25,7 @@ from motifarena.cli.console import (
 )
 
 if TYPE_CHECKING:
-    from motifarena.forest.model import ForestModel
+    from motifarena.models.forest.model import ForestModel
 
 app = typer.Typer()
 forest = typer.Typer(

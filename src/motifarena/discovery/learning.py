@@ -7,15 +7,13 @@ from typing import NamedTuple
 
 import polars as pl
 
-from motifarena.assays import chipseq
 from motifarena.assays.experiment import Experiment
 from motifarena.assays.registry import ASSAYS
-from motifarena.assays.store import load_prepared, load_summary, save_prepared
+from motifarena.assays.store import load_summary, save_prepared
 from motifarena.discovery.loci import PEAK_WIDTH, agreeing
 from motifarena.discovery.search import Discovery, find_motifs
 from motifarena.errors import InputError
 from motifarena.genomics.prepared import Contrast, Intensities, Prepared, Summary
-from motifarena.genomics.splits import SplitPart
 from motifarena.io.peaks import read_peaks
 from motifarena.io.sources import expand
 from motifarena.models.fitting.training_set import MIN_SEQUENCES, training_set_of
@@ -23,6 +21,7 @@ from motifarena.parallel import thread_map
 from motifarena.results.folder import motif_table
 from motifarena.results.tables import write_table
 from motifarena.study.job import Job
+from motifarena.study.parts import split_experiment
 from motifarena.study.preparing import prepared_path
 from motifarena.study.stages.discovery import DiscoverySettings
 
@@ -58,8 +57,11 @@ def _learn(job: Job, batch: Path, experiment: Experiment) -> tuple[Outcome, list
         return Outcome(name, assay, message=summary.status), []
     if name in settings.agree_with and not summary.ranked_by:
         raise InputError(f"discovery.agree_with names {name}, which is not a list of peaks")
-    learnt, held_out, split_by = (
-        _split_peaks(job, experiment) if summary.ranked_by else _split(job, experiment, prepared)
+    choose = None
+    if second_list := settings.agree_with.get(name):
+        choose = partial(agreeing, others=read_peaks(expand(second_list), cache=job.cache).table)
+    learnt, held_out, split_by = split_experiment(
+        job, experiment, batch, width=PEAK_WIDTH, choose=choose
     )
     outcome = Outcome(name, assay, _size(learnt), _size(held_out), split_by)
     if learnt is None or held_out is None or outcome.held_out < MIN_SEQUENCES:
@@ -80,55 +82,6 @@ def _learn(job: Job, batch: Path, experiment: Experiment) -> tuple[Outcome, list
         return outcome._replace(message=str(error)), []
     found = [each for each in found if each.significant]
     return outcome._replace(message="" if found else "no significant motif"), found
-
-
-def _split(
-    job: Job, experiment: Experiment, prepared: Path
-) -> tuple[Data | None, Data | None, str]:
-    """By sequence. Regions given as FASTA may overlap another experiment's without being equal."""
-    data = load_prepared(prepared).data
-    learnt, held_out = (side.data(data) if data else None for side in _sides(job))
-    is_genomic = ASSAYS[experiment.assay].takes_genome
-    return learnt, held_out, f"regions of {experiment.name}" if is_genomic else "sequence"
-
-
-def _split_peaks(job: Job, experiment: Experiment) -> tuple[Data | None, Data | None, str]:
-    """The peaks that the benchmark uses, by their loci."""
-    protocol = chipseq.ChipseqSettings.model_validate(job.settings["protocol"])
-    protocol = protocol.for_experiment(experiment)
-    reach = max(protocol.width, PEAK_WIDTH) // 2 + 1 + max(map(abs, protocol.shifts))
-    second_list = _settings(job).agree_with.get(experiment.name)
-
-    def prepare(side: SplitPart) -> Data | None:
-        def choose(peaks: pl.DataFrame) -> pl.DataFrame:
-            peaks = side.peaks(peaks.head(protocol.top_peaks), reach)
-            if side.is_held_out or not second_list:
-                return peaks
-            return agreeing(peaks, read_peaks(expand(second_list), cache=job.cache).table)
-
-        width = protocol.width if side.is_held_out else PEAK_WIDTH
-        # The whole list has passed these checks already.
-        lenient = {"width": width, "min_peaks": 1, "max_dropped": 1, "metrics": ()}
-        return (
-            chipseq.ChipSeq()
-            .read(
-                experiment,
-                protocol.model_copy(update=lenient),
-                job.resources(experiment),
-                choose=choose,
-                choose_controls=partial(side.peaks, reach=reach),
-            )
-            .data
-        )
-
-    learnt, held_out = map(prepare, _sides(job))
-    return learnt, held_out, f"loci of {experiment.genome}"
-
-
-def _sides(job: Job) -> list[SplitPart]:
-    return [
-        SplitPart(held, _settings(job).held_out, job.settings["seed"]) for held in (False, True)
-    ]
 
 
 def _settings(job: Job) -> DiscoverySettings:

@@ -4,9 +4,9 @@ from pathlib import PurePosixPath
 
 from motifarena.assays.registry import ASSAYS
 from motifarena.errors import InputError
-from motifarena.genomics.prepared import Contrast, Intensities
 from motifarena.results.versions import DISCOVERY_VERSION, SCORING_VERSION
 from motifarena.study.job import Job
+from motifarena.study.parts import split_settings
 from motifarena.study.plan import Study
 from motifarena.study.stages.discovery import DiscoverySettings
 from motifarena.study.tiles import Batch, Tiles
@@ -20,8 +20,7 @@ def plan_discovery(
     for name in settings.agree_with:
         if name not in study.survey.rows or not study.survey.rows[name]["genome"]:
             raise InputError(f"discovery.agree_with: the sheet has no ChIP-seq experiment {name!r}")
-    kinds = Contrast, Intensities
-    batches = [batch for batch in tiles.batches if ASSAYS[batch.assay].data_type in kinds]
+    batches = [batch for batch in tiles.batches if ASSAYS[batch.assay].can_split]
     if not batches:
         raise InputError("discovery: no experiment of the sheet has sequences to learn from")
     learning = [_learning(study, batch, settings) for batch in batches]
@@ -51,8 +50,7 @@ def _learning(study: Study, batch: Batch, settings: DiscoverySettings) -> Job:
     second_lists = {name: each for name, each in settings.agree_with.items() if name in batch.names}
     used = {
         "discovery": settings.model_dump(mode="json") | {"agree_with": second_lists},
-        "protocol": study.config.protocol(batch.assay).model_dump(mode="json"),
-        "seed": study.config.seed,
+        **split_settings(study.config, batch.assay),
         "version": DISCOVERY_VERSION,
     }
     files = study.survey.files(list(second_lists.values()))

@@ -4,9 +4,7 @@ A matrix scores the sites that it was built from better than new ones, and a for
 to trust that. So each training example is placed and scored by a matrix that lacks its own group.
 """
 
-from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -14,39 +12,14 @@ from numpy.lib.stride_tricks import sliding_window_view
 from motifarena.arrays import Floats, Integers
 from motifarena.forest.examples import Examples
 from motifarena.genomics.sequences import Codes
-from motifarena.kernels._forest import best_placements
 from motifarena.metrics.roc import DeLongPlacements
 from motifarena.models.fitting.one_site import counts_by_group, fit_one_site
+from motifarena.models.forest.aligner import Aligned, Aligner, place
 from motifarena.models.logodds import log_odds
 from motifarena.models.motif import Matrix
 
 SEEDS, SEED_LENGTH = 2, 6
 CLEAR_GAIN = 2
-
-
-class Aligned(NamedTuple):
-    windows: Codes
-    """(examples, flank + width + flank), all in the motif's orientation."""
-    pwm_scores: Floats
-
-
-@dataclass(frozen=True, eq=False)
-class Aligner:
-    motif: Matrix
-    """(width, 4) counts of the motif that places a window."""
-    pwm: Matrix
-    """(width, 4) counts of the training sites, so placed."""
-    background: Floats
-    flank: int
-
-    def align(self, examples: Examples) -> Aligned:
-        """Examples that the aligner has not seen."""
-        weights = log_odds(self.motif[None], self.background)
-        return self.score(_place(examples, weights, np.zeros_like(examples.groups))[0])
-
-    def score(self, windows: Codes) -> Aligned:
-        weights, columns = log_odds(self.pwm, self.background), np.arange(len(self.pwm))
-        return Aligned(windows, weights[columns, windows[:, self.flank + columns]].sum(axis=1))
 
 
 def fit_aligner(examples: Examples) -> tuple[Aligner, Aligned, Floats]:
@@ -67,10 +40,7 @@ def fit_aligner(examples: Examples) -> tuple[Aligner, Aligned, Floats]:
 
 
 def _place(examples: Examples, weights: Floats, matrices: Integers) -> tuple[Codes, Floats]:
-    """The one search. It is never told which rows are sites."""
-    strand, start, scores = best_placements(examples.strands, examples.reaches, weights, matrices)
-    windows = sliding_window_view(examples.strands, examples.width + 2 * examples.flank, axis=2)
-    return windows[np.arange(len(start)), strand, start - examples.flank], scores
+    return place(examples.strands, examples.reaches, examples.flank, weights, matrices)
 
 
 def _build_motif(examples: Examples, background: Floats) -> tuple[Matrix, Codes, Floats]:

@@ -8,9 +8,9 @@ import polars as pl
 
 from motifarena.forest import evaluation
 from motifarena.forest.examples import Examples
-from motifarena.forest.model import ForestModel
 from motifarena.forest.structure import structure_tables
 from motifarena.forest.training import Trainer
+from motifarena.models.forest.model import ForestModel
 from motifarena.parallel import Progress
 from motifarena.study.stages.forest import ModelSettings
 

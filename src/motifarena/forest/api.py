@@ -7,13 +7,13 @@ from motifarena.errors import InputError
 from motifarena.forest.analysis import ForestEvaluation, evaluate_examples
 from motifarena.forest.examples import Examples
 from motifarena.forest.inputs import Source, kind_of, read_examples
-from motifarena.forest.model import ForestModel
 from motifarena.forest.motifs import best_motif, one_motif
 from motifarena.forest.structure import structure_tables
 from motifarena.forest.training import FORESTS, Trainer
 from motifarena.genomics.genome import Genome
 from motifarena.io import sources
 from motifarena.io.files import StrPath
+from motifarena.models.forest.model import ForestModel
 from motifarena.models.motif import Motif
 from motifarena.parallel import Progress
 from motifarena.results.folder import Results

@@ -7,10 +7,10 @@ import polars as pl
 
 from motifarena.arrays import Floats, Mask
 from motifarena.forest.examples import Examples
-from motifarena.forest.structure import Table
 from motifarena.forest.training import FORESTS, Trainer
 from motifarena.genomics.splits import FOLDS, held_out
 from motifarena.metrics import roc
+from motifarena.models.forest.features import Table
 from motifarena.parallel import Progress, thread_map
 from motifarena.study.stages.forest import ModelSettings
 
@@ -33,7 +33,7 @@ def held_out_scores(
             Trainer(examples.take(~is_test), tables, seed + number),
             examples.take(is_test),
         )
-        aligned = trainer.aligner.align(test)
+        aligned = trainer.aligner.align(test.strands, test.reaches)
         scores = {"pwm": aligned.pwm_scores}
         scores |= {kind: trainer.grow(kind, settings.trees, 1).score(aligned) for kind in FORESTS}
         return pl.concat(

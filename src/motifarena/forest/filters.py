@@ -5,8 +5,14 @@ from scipy.special import chdtrc, kolmogorov, xlogy
 from scipy.stats import false_discovery_control, mannwhitneyu
 
 from motifarena.arrays import Floats, Mask
-from motifarena.forest.features import BASES, DINUCLEOTIDES, DISTANT_PAIRS, Describer, Feature
 from motifarena.genomics.sequences import LETTERS, Codes
+from motifarena.models.forest.features import (
+    BASES,
+    DINUCLEOTIDES,
+    DISTANT_PAIRS,
+    Describer,
+    Feature,
+)
 
 FDR = 0.1
 MEAN_PVALUE = 0.05

@@ -10,11 +10,11 @@ import polars as pl
 from motifarena.arrays import Integers, Mask
 from motifarena.errors import InputError
 from motifarena.forest.examples import cut
-from motifarena.forest.model import ForestModel, load_forest
 from motifarena.genomics.sequences import Sequences, reverse_complement
 from motifarena.io.fasta import SequenceSource, named_batches
 from motifarena.io.files import StrPath, atomic
 from motifarena.kernels.windows import WindowFinder
+from motifarena.models.forest.model import ForestModel, load_forest
 from motifarena.models.logodds import log_odds
 from motifarena.models.motif import reverse_complement as other_strand
 from motifarena.parallel import Progress, thread_map

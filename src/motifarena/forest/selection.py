@@ -12,9 +12,9 @@ from sklearn import config_context
 from sklearn.tree import ExtraTreeRegressor
 
 from motifarena.arrays import Integers, Mask
-from motifarena.forest.features import Describer, Feature
 from motifarena.forest.filters import filter_dependencies, filter_structure
 from motifarena.metrics.roc import DeLongPlacements
+from motifarena.models.forest.features import Describer, Feature
 
 CANDIDATE_TREES = 24
 CANDIDATE_LEAF = 5

@@ -19,13 +19,10 @@ from motifarena.genomics.sequences import UNKNOWN, decode, encode
 from motifarena.io.delimited import Row, read_delimited
 from motifarena.io.files import StrPath
 from motifarena.io.motifs.read import file_stem
-
-Table = Floats
-"""Has an axis of four for each base of the k-mer."""
+from motifarena.models.forest.features import MAX_K, Table
 
 RISE = 3.38
 """Ångströms, for the step models that give none."""
-MAX_K = 8
 MAX_VALUE = 1e30
 _KMER_HEADERS = "word sequence seq dinucleotide trinucleotide tetramer pentamer hexamer heptamer"
 

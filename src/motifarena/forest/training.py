@@ -9,13 +9,13 @@ from sklearn import config_context
 from sklearn.tree import DecisionTreeClassifier
 
 from motifarena.arrays import Floats, Mask
-from motifarena.forest.alignment import Aligned, fit_aligner
+from motifarena.forest.alignment import fit_aligner
 from motifarena.forest.examples import Examples
-from motifarena.forest.features import PWM, Describer, Feature, Values
-from motifarena.forest.model import ForestModel
 from motifarena.forest.selection import Selector
-from motifarena.forest.structure import Table
-from motifarena.forest.trees import LEAF, Trees, as_trees, flatten
+from motifarena.models.forest.aligner import Aligned
+from motifarena.models.forest.features import PWM, Describer, Feature, Table, Values
+from motifarena.models.forest.model import ForestModel
+from motifarena.models.forest.trees import LEAF, Trees, as_trees, flatten
 from motifarena.parallel import thread_map
 
 FORESTS = {

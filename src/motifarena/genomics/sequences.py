@@ -86,11 +86,21 @@ class Sequences:
 
 
 def concatenate(sets: Sequence[Sequences]) -> Sequences:
-    """The sequences of several sets in one, without their names."""
+    """The sequences of several sets in one, with their names if all have them."""
     offsets = np.cumsum(np.concatenate([[0], *(each.lengths for each in sets)]))
-    return Sequences(np.concatenate([each.codes for each in sets]), offsets)
+    names = [name for each in sets for name in each.names] if all(s.names for s in sets) else ()
+    return Sequences(np.concatenate([each.codes for each in sets]), offsets, names)
 
 
 def as_bytes(sequences: Sequences) -> Iterator[bytes]:
     codes = sequences.codes.tobytes()
     return (codes[start:end] for start, end in pairwise(sequences.offsets.tolist()))
+
+
+def both_strands(sequences: Sequences) -> tuple[Iterator[bytes], Iterator[bytes]]:
+    """The codes of each sequence, and of each one's reverse complement."""
+    codes, bounds = (
+        reverse_complement(sequences.codes).tobytes(),
+        len(sequences.codes) - sequences.offsets,
+    )
+    return as_bytes(sequences), (codes[start:end] for end, start in pairwise(bounds.tolist()))

@@ -13,12 +13,19 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
 
 from motifarena.arrays import Indices, Integers, Mask
 from motifarena.genomics.genome import bare_name
 from motifarena.genomics.intervals import IntervalSet, Spans
 from motifarena.genomics.prepared import Contrast, Intensities
-from motifarena.genomics.sequences import UNKNOWN, Codes, Sequences, as_bytes, reverse_complement
+from motifarena.genomics.sequences import (
+    UNKNOWN,
+    Codes,
+    Sequences,
+    both_strands,
+    reverse_complement,
+)
 
 FOLDS = 5
 SHARED_BASES = 24
@@ -39,36 +46,50 @@ class SplitPart(NamedTuple):
     """How much is held out."""
     seed: int
 
-    def peaks(self, peaks: pl.DataFrame, reach: int) -> pl.DataFrame:
+    def peaks(self, peaks: pl.DataFrame, reach: int, block: int = BLOCK) -> pl.DataFrame:
         """Those with every base within `reach` of their centre in this part."""
-        block = max(BLOCK, 10 * reach)
         loci = [(bare_name(name), centre) for name, centre in peaks["sequence", "centre"].rows()]
-        left, right = (
-            self._holds(f"{name} {(centre + edge) // block}".encode() for name, centre in loci)
-            for edge in (-reach, reach)
+        inside = np.ones(len(loci), bool)
+        for step in (*range(-reach, reach, block), reach):
+            keys = (f"{name} {(centre + step) // block}".encode() for name, centre in loci)
+            inside &= self._holds(_checksums(keys))
+        return peaks.filter(inside)
+
+    def contrast(self, whole: Contrast) -> Contrast | None:
+        """By sequence. None if that leaves no positives, or no controls."""
+        positives, controls = self.sequences(whole.positives), self.sequences(whole.controls)
+        if not len(positives) or not len(controls):
+            return None
+        further = {name: self.sequences(each) for name, each in whole.further_controls.items()}
+        further = {name: each for name, each in further.items() if len(each)}
+        return replace(whole, positives=positives, controls=controls, further_controls=further)
+
+    def array(self, whole: Intensities) -> Intensities | None:
+        rows = self.rows(whole.probes)
+        return (
+            Intensities(whole.probes.take(rows), whole.log_intensities[rows]) if len(rows) else None
         )
-        return peaks.filter(left & right)
 
-    def data(self, data: Contrast | Intensities) -> Contrast | Intensities:
-        if isinstance(data, Intensities):
-            rows = self._rows(data.probes)
-            return Intensities(data.probes.take(rows), data.log_intensities[rows])
-        positives, controls = (
-            each.take(self._rows(each)) for each in (data.positives, data.controls)
-        )
-        return replace(data, positives=positives, controls=controls, further_controls={})
+    def sequences(self, whole: Sequences) -> Sequences:
+        return whole.take(self.rows(whole))
 
-    def _rows(self, sequences: Sequences) -> Indices:
-        return np.flatnonzero(self._holds(as_bytes(sequences)))
+    def rows(self, sequences: Sequences) -> Indices:
+        """Those in this part. A sequence and its reverse complement are never parted."""
+        forward, backward = (_checksums(strand) for strand in both_strands(sequences))
+        return np.flatnonzero(self._holds(forward + backward))
 
-    def _holds(self, keys: Iterable[bytes]) -> Mask:
+    def _holds(self, checksums: NDArray[np.uint64]) -> Mask:
         salt = np.random.SeedSequence(self.seed).generate_state(1, np.uint64)
-        hashes = np.fromiter(map(zlib.crc32, keys), np.uint64) ^ salt
+        hashes = checksums ^ salt
         # A checksum is linear in its input: stir it, or like keys would fall alike.
         for _ in range(2):
             hashes = (hashes ^ hashes >> 31) * np.uint64(0x9E3779B97F4A7C15)
         held: Mask = hashes / 2**64 < self.share
         return held if self.is_held_out else ~held
+
+
+def _checksums(keys: Iterable[bytes]) -> NDArray[np.uint64]:
+    return np.fromiter(map(zlib.crc32, keys), np.uint64)
 
 
 def group_sites(rows: Codes, places: pl.DataFrame | None) -> Integers:

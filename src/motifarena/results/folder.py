@@ -21,6 +21,9 @@ PAIR_SCHEMA = dict.fromkeys(("experiment", "collection", "motif", "metric"), pl.
 }
 EVIDENCE = "evidence"
 """The table of evidence of binding, which is laid out as `pairs` is."""
+_IS_PWM = pl.col("kind") == "pwm"
+IS_MATRIX = _IS_PWM | (pl.col("length").is_not_null() & ~_IS_PWM.any())
+"""Of all a study's contestants, its PWMs. Only where it has none do other matrices stand in."""
 
 
 class Results:
@@ -42,7 +45,10 @@ class Results:
         return self.scan(name).collect()
 
     def scan(self, name: str) -> pl.LazyFrame:
-        return self._scan(self._path(name))
+        table = self._scan(self._path(name))
+        if name == "motifs" and "kind" not in table.collect_schema():
+            return table.with_columns(kind=pl.lit("pwm"))
+        return table
 
     def pairs(self) -> pl.LazyFrame:
         """Every value, with its `assay`."""
@@ -60,7 +66,11 @@ class Results:
         return pl.concat(scans or [pl.LazyFrame(schema=PAIR_SCHEMA | {"assay": pl.String()})])
 
     def motifs(self) -> list[Motif]:
-        return motifs_of(self.table("motifs"))
+        return motifs_of(self.matrices())
+
+    def matrices(self) -> pl.DataFrame:
+        """The rows of `motifs` that the libraries and the analyses choose from."""
+        return self.table("motifs").filter(IS_MATRIX)
 
     @property
     def settings(self) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from motifarena.arrays import Floats, Indices, Mask
 from motifarena.errors import InputError
 from motifarena.metrics.measured import Scale
-from motifarena.results.folder import Results
+from motifarena.results.folder import IS_MATRIX, Results
 from motifarena.results.grid import Grid
 from motifarena.results.logranks import LogRanks, geometric_mean, log_ranks
 
@@ -177,23 +177,23 @@ def lowest(scores: NDArray[Any], allowed: Mask) -> int | None:
     return int(columns[scores[columns].argmin()]) if len(columns) else None
 
 
-def load_values(results: Results) -> Values:
-    """Each scored experiment's ranking metric."""
+def load_values(results: Results, *, every_kind: bool = False) -> Values:
+    """Each scored experiment's ranking metric, for the matrices or for all contestants."""
     experiments = (
         results.table("experiments")
         .filter(status="ok")
         .select("experiment", "assay", "genes", "metric", "passing")
     )
     motifs = results.scan("motifs").drop("matrix").with_row_index().collect()
-    motifs = motifs.sort("collection", "motif")
-    return Values(experiments, motifs, _blocks(results, experiments, motifs["index"].to_numpy()))
+    width, motifs = len(motifs), motifs.filter(every_kind | IS_MATRIX).sort("collection", "motif")
+    blocks = _blocks(results, experiments, width, motifs["index"].to_numpy())
+    return Values(experiments, motifs, blocks)
 
 
 def _blocks(
-    results: Results, experiments: pl.DataFrame, order: Indices
+    results: Results, experiments: pl.DataFrame, width: int, order: Indices
 ) -> Iterator[tuple[Floats, Floats]]:
     """Pairs are stored by experiment and then by motif, so rows need no look-up."""
-    width = len(order)
     for (assay, metric), expected in experiments.group_by("assay", "metric", maintain_order=True):
         pairs = (
             results.pairs().filter(assay=assay, metric=metric).select("experiment", "value", "se")

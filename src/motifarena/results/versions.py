@@ -15,6 +15,9 @@ READING_VERSION = 1
 SCORING_VERSION = 3
 """Raised whenever the same motifs and prepared experiments come to get other values."""
 
+SPLIT_VERSION = 1
+"""Raised whenever other loci or sequences come to be held out."""
+
 DISCOVERY_VERSION = 1
 """Raised whenever the same data come to give other motifs."""
 

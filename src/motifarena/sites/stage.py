@@ -78,7 +78,7 @@ def _motifs_of(factors: Iterable[str], results: Results) -> dict[str, list[Motif
     """Each collection's motifs of these factors, by the genes that the study gives them."""
     wanted = {factor.upper() for factor in factors}
     collections: dict[str, list[Motif]] = {}
-    for motif, genes in zip(results.motifs(), results.table("motifs")["genes"], strict=True):
+    for motif, genes in zip(results.motifs(), results.matrices()["genes"], strict=True):
         chosen, name = collections.setdefault(motif.collection, []), "::".join(genes)
         if names_in((motif.id, name)) & wanted:
             chosen.append(replace(motif, name=name))

@@ -10,6 +10,7 @@ from pydantic import (
     Field,
     create_model,
     field_validator,
+    model_validator,
 )
 from pydantic.fields import FieldInfo
 
@@ -19,7 +20,7 @@ from motifarena.models.motif import PSEUDOCOUNT
 from motifarena.settings import Settings, Text
 from motifarena.study.stages import FURTHER_STAGES
 from motifarena.study.stages.clustering import ClusteringSettings
-from motifarena.study.stages.discovery import DiscoverySettings
+from motifarena.study.stages.discovery import HELD_OUT, DiscoverySettings
 from motifarena.study.stages.forest import ForestSettings
 from motifarena.study.stages.report import ReportSettings
 from motifarena.study.stages.selection import SelectionSettings
@@ -80,6 +81,8 @@ class _Inputs(Settings):
     """The folder of the results."""
     seed: int = Field(0, ge=0)
     """The seed of every random choice."""
+    held_out: float = Field(HELD_OUT, ge=0.05, le=0.9)
+    """The share of loci, reads and probes that nothing learns from, and what learns is tested on."""
     pseudocount: float = Field(PSEUDOCOUNT, gt=0, le=1)
     """Added to each probability of a motif before it is scaled again."""
 
@@ -129,6 +132,18 @@ class Config(_WithProtocols):
             return {}
         return None if section is False else section
 
+    @model_validator(mode="before")
+    @classmethod
+    def share_one_split(cls, keys: Any) -> Any:
+        """`held_out` may stand at the top or under `discovery`, and then holds in both places."""
+        section = keys.get("discovery", False) if isinstance(keys, dict) else False
+        if not isinstance(section := {} if section is None or section is True else section, dict):
+            return keys
+        share = keys.get("held_out", section.get("held_out", HELD_OUT))
+        if section.get("held_out", share) != share:
+            raise ValueError("`held_out` and `discovery.held_out` differ: a study has one split")
+        return keys | {"held_out": share, "discovery": section | {"held_out": share}}
+
     def protocol(self, assay: str) -> ProtocolSettings:
         settings: ProtocolSettings = getattr(self, assay)
         return settings
@@ -144,7 +159,7 @@ class Config(_WithProtocols):
 
     def benchmark_settings(self) -> dict[str, Any]:
         """The keys that determine the tables of motifs, experiments and pairs."""
-        others = {"results", "batch_sizes", "selection", "report", *FURTHER_STAGES}
+        others = {"results", "held_out", "batch_sizes", "selection", "report", *FURTHER_STAGES}
         return self.model_dump(mode="json", exclude=others)
 
 

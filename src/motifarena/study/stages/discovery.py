@@ -8,13 +8,14 @@ from motifarena.settings import Settings
 MOTIFS, PVALUE, MAX_WIDTH = 3, 0.01, 30
 """The defaults of the config, the command and the function alike."""
 WIDEST = 60
+HELD_OUT = 0.3
 
 
 class DiscoverySettings(Settings):
     """Motifs discovered from each experiment, and set against the collections."""
 
-    held_out: float = Field(default=0.3, ge=0.05, le=0.9)
-    """The share of loci, reads and probes that no motif is learnt from, and all are tested on."""
+    held_out: float = Field(default=HELD_OUT, ge=0.05, le=0.9)
+    """Another place for the study's `held_out`."""
     motifs: int = Field(default=MOTIFS, ge=1, le=100)
     """The most motifs to find in an experiment."""
     max_width: int = Field(default=MAX_WIDTH, ge=MIN_WIDTH, le=WIDEST)

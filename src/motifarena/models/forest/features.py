@@ -6,11 +6,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from motifarena.forest.alignment import Aligned
-from motifarena.forest.structure import Table
+from motifarena.arrays import Floats
 from motifarena.genomics.sequences import LETTERS, UNKNOWN
+from motifarena.models.forest.aligner import Aligned
 
 Values = NDArray[np.float32]
+Table = Floats
+"""A structural characteristic. It has an axis of four for each base of the k-mer."""
+MAX_K = 8
 
 PWM = "PWM score"
 BASES, DINUCLEOTIDES, DISTANT_PAIRS = "bases", "dinucleotides", "distant base pairs"

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from motifarena.forest.features import Values
 from motifarena.kernels._forest import vote
+from motifarena.models.forest.features import Values
 
 LEAF = -1
 

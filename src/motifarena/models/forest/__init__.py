@@ -1,0 +1,1 @@
+"""A trained forest: all that scoring and storing it need. `motifarena.forest` trains it."""
