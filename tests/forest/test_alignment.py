@@ -51,4 +51,5 @@ def test_a_training_site_is_scored_by_a_pwm_that_lacks_it():
     _, aligned, _ = fit_aligner(examples)
     own = examples.groups == 7
     without = fit_aligner(examples.take(~(own & examples.labels)))[0]
-    assert aligned.pwm_scores[own] == pytest.approx(without.align(examples.take(own)).pwm_scores)
+    unseen = without.align(examples.strands[own], examples.reaches[own])
+    assert aligned.pwm_scores[own] == pytest.approx(unseen.pwm_scores)

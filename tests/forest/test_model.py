@@ -59,7 +59,7 @@ def with_header(arrays, **changes):
     ("change", "message"),
     [
         (lambda a: with_header(a, format_version=2, version="9.0"), "needs motifarena 9.0"),
-        (lambda a: with_header(a, format="other"), "is not a model"),
+        (lambda a: with_header(a, format="other"), "is not a motifarena forest"),
         (lambda a: with_header(a, flank=0), "is damaged"),
         (lambda a: with_header(a, tables=[]), "is damaged"),
         (lambda a: {"children": a["children"] * 0}, "is damaged"),
@@ -81,5 +81,5 @@ def test_a_changed_or_pickled_model_is_refused(tmp_path, change, message):
 @pytest.mark.parametrize("content", [b"", b">chr1\nACGT\n", STORED.read_bytes()[:2000]], ids=len)
 def test_another_file_is_no_model(tmp_path, content):
     (tmp_path / "model.npz").write_bytes(content)
-    with pytest.raises(InputError, match="is not a model"):
+    with pytest.raises(InputError, match="is not a motifarena forest"):
         load_forest(tmp_path / "model.npz")

@@ -701,8 +701,8 @@ properties:
     type: integer
   held_out:
     default: 0.3
-    description: The share of loci, reads and probes that nothing learns from, and
-      what learns is tested on.
+    description: The share of loci, reads and probes that is kept from all that learns,
+      to test it on.
     maximum: 0.9
     minimum: 0.05
     title: Held Out

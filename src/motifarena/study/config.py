@@ -82,7 +82,7 @@ class _Inputs(Settings):
     seed: int = Field(0, ge=0)
     """The seed of every random choice."""
     held_out: float = Field(HELD_OUT, ge=0.05, le=0.9)
-    """The share of loci, reads and probes that nothing learns from, and what learns is tested on."""
+    """The share of loci, reads and probes that is kept from all that learns, to test it on."""
     pseudocount: float = Field(PSEUDOCOUNT, gt=0, le=1)
     """Added to each probability of a motif before it is scaled again."""
 
