@@ -89,4 +89,4 @@ write_analyses(Results(sys.argv[1]), Results(sys.argv[1]).folder, SelectionSetti
     threads = dict.fromkeys(["POLARS_MAX_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"], "5")
     subprocess.run([sys.executable, "-c", code, copy], env=os.environ | threads, check=True)
     for path in copy.glob("*.parquet"):
-        assert pl.read_parquet(path).equals(random_study.table(path.stem)), path.stem
+        assert Results(copy).table(path.stem).equals(random_study.table(path.stem)), path.stem
