@@ -32,7 +32,8 @@ def count_bases(
     offsets: NDArray[np.int64],
     windows: NDArray[np.float64],
     weights: NDArray[np.float64],
-    width: int,
+    columns: int,
+    cells: int,
     negligible: float,
 ) -> NDArray[np.float64]:
     """(width, 4) counts of the bases in all windows, each times its sequence's weight."""

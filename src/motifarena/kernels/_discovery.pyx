@@ -1,7 +1,8 @@
 """The passes over sequences that motif discovery repeats: count words, score windows, count bases.
 
 All read `words`: at each position, the four bases from there as one number. A window then costs
-one table look-up for every four columns, with both strands side by side in one register.
+one table look-up for every four columns (three of a dinucleotide matrix), with both strands side
+by side in one register.
 """
 
 import numpy as np
@@ -59,14 +60,27 @@ def count_words(
     return result
 
 
-cdef inline int word_start(int block, int width) noexcept nogil:
-    """Where the word for a block of four columns starts. The last ends flush with the window."""
-    return min(4 * block, width - 4)
+cdef struct Layout:
+    int width  # of a window
+    int span  # the bases that a column reads: one, or two in a dinucleotide matrix
+    int stride  # the columns in a block, which one word decides
+    int last  # block
 
 
-cdef inline int base_at(int word, int column, int width) noexcept nogil:
-    """The base that its block's word puts in a column."""
-    return word >> 2 * (3 - column + word_start(column // 4, width)) & 3
+cdef Layout layout_of(int columns, int cells) noexcept nogil:
+    cdef int span = 1 if cells == 4 else 2
+    return Layout(columns + span - 1, span, 5 - span, (columns - 1) // (5 - span))
+
+
+cdef inline int cell_at(int word, int column, Layout layout) noexcept nogil:
+    """The base or pair that its block's word puts in a column. The last word ends the window."""
+    cdef int start = min(column - column % layout.stride, layout.width - 4)
+    return word >> 2 * (4 - layout.span - column + start) & (1 << 2 * layout.span) - 1
+
+
+cdef inline int opposite(int cell, Layout layout) noexcept nogil:
+    """Its reverse complement."""
+    return 3 - cell if layout.span == 1 else 15 - (cell >> 2 | (cell & 3) << 2)
 
 
 def score_windows(
@@ -76,7 +90,9 @@ def score_windows(
     const double[::1] priors,
     double[:, ::1] windows,
 ):
-    cdef int width = odds.shape[0], last = (width - 1) // 4
+    cdef Layout layout = layout_of(odds.shape[0], odds.shape[1])
+    cdef int columns = odds.shape[0], width = layout.width
+    cdef int last = layout.last, stride = layout.stride
     cdef double[:, :, ::1] tables = np.ones((last + 1, ROWS, 2))
     result = np.zeros(offsets.shape[0] - 1)
     cdef double[::1] sums = result
@@ -85,16 +101,16 @@ def score_windows(
     cdef strands product
     cdef double total
     cdef bint has_priors = priors is not None
-    cdef int column, word, base, block
+    cdef int column, word, cell, block
     cdef Py_ssize_t sequence, i, stop
     with nogil:
         for block in range(last + 1):
             tables[block, BROKEN, 0] = tables[block, BROKEN, 1] = 0
-        for column in range(width):
+        for column in range(columns):
             for word in range(BROKEN):
-                base = base_at(word, column, width)
-                tables[column // 4, word, 0] *= odds[column, base]
-                tables[column // 4, word, 1] *= odds[width - 1 - column, 3 - base]
+                cell, block = cell_at(word, column, layout), column // stride
+                tables[block, word, 0] *= odds[column, cell]
+                tables[block, word, 1] *= odds[columns - 1 - column, opposite(cell, layout)]
         for sequence in range(sums.shape[0]):
             total = 0
             stop = max(offsets[sequence], offsets[sequence + 1] - width + 1)
@@ -102,7 +118,7 @@ def score_windows(
             for i in range(offsets[sequence], stop):
                 product = table[last * ROWS + words[i + width - 4]]
                 for block in range(last):
-                    product = product * table[block * ROWS + words[i + 4 * block]]
+                    product = product * table[block * ROWS + words[i + stride * block]]
                 if has_priors:
                     product = product * priors[i]
                 out[i] = product
@@ -116,18 +132,20 @@ def count_bases(
     const int64_t[::1] offsets,
     const double[:, ::1] windows,
     const double[::1] weights,
-    int width,
+    int columns,
+    int cells,
     double negligible,
 ):
-    cdef int last = (width - 1) // 4
+    cdef Layout layout = layout_of(columns, cells)
+    cdef int width = layout.width, last = layout.last, stride = layout.stride
     cdef double[:, :, ::1] tables = np.zeros((last + 1, ROWS, 2))
-    result = np.zeros((width, 4))
+    result = np.zeros((columns, cells))
     cdef double[:, ::1] counts = result
     cdef strands* table = <strands*> &tables[0, 0, 0]
     cdef const strands* window = <strands*> &windows[0, 0]
     cdef strands share
     cdef double weight
-    cdef int column, word, base, block
+    cdef int column, word, cell, block
     cdef Py_ssize_t sequence, i
     with nogil:
         for sequence in range(weights.shape[0]):
@@ -139,10 +157,10 @@ def count_bases(
                 if fabs(both(share)) > negligible:
                     table[last * ROWS + words[i + width - 4]] += share
                     for block in range(last):
-                        table[block * ROWS + words[i + 4 * block]] += share
-        for column in range(width):
+                        table[block * ROWS + words[i + stride * block]] += share
+        for column in range(columns):
             for word in range(BROKEN):
-                base = base_at(word, column, width)
-                counts[column, base] += tables[column // 4, word, 0]
-                counts[width - 1 - column, 3 - base] += tables[column // 4, word, 1]
+                cell, block = cell_at(word, column, layout), column // stride
+                counts[column, cell] += tables[block, word, 0]
+                counts[columns - 1 - column, opposite(cell, layout)] += tables[block, word, 1]
     return result

@@ -26,7 +26,7 @@ class Pool:
         self.words = _discovery.encode_words(sequences.codes)
         self._lengths = sequences.lengths
         self._windows = np.empty((len(self.words), 2))
-        self._width = 0
+        self._shape = 0, 4
 
     def __len__(self) -> int:
         return len(self.sequences)
@@ -35,8 +35,9 @@ class Pool:
         """Each sequence's mean, over its windows on both strands, of the product of `odds`.
 
         That is its occupancy, but for a factor that keeps long sequences from winning by length.
+        A row of `odds` holds 4 bases, or the 16 pairs of a dinucleotide matrix.
         """
-        self._width = len(odds)
+        self._shape = len(odds), odds.shape[1]
         offsets = self.sequences.offsets
         sums = _discovery.score_windows(self.words, offsets, odds, priors, self._windows)
         return self._per_window(sums)
@@ -45,7 +46,7 @@ class Pool:
         """The bases of all windows, each counted by its term in the weighted sum of the means."""
         offsets, shares = self.sequences.offsets, self._per_window(weights)
         return _discovery.count_bases(
-            self.words, offsets, self._windows, shares, self._width, negligible
+            self.words, offsets, self._windows, shares, *self._shape, negligible
         )
 
     def sites(self, weights: Floats, least: float) -> Sites:
@@ -62,5 +63,7 @@ class Pool:
         return np.searchsorted(self.sequences.offsets, start, "right") - 1, start, strand == 1
 
     def _per_window(self, values: Floats) -> Floats:
-        windows: Integers = 2 * np.maximum(self._lengths - self._width + 1, 1)
+        columns, cells = self._shape
+        width = columns + (cells == 16)
+        windows: Integers = 2 * np.maximum(self._lengths - width + 1, 1)
         return values / windows
