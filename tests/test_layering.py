@@ -19,7 +19,7 @@ LAYERS = [
     {"kernels", "io"},
     {"genomics", "models"},
     {"metrics"},
-    {"assays", "results"},
+    {"assays", "results", "de_novo"},
     {"study"},
     {"report"},
     set(STAGES),

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from motifarena.discovery.seeds import SHAPES, count_words
+from motifarena.de_novo.seeds import SHAPES, count_words
 from motifarena.genomics.sequences import UNKNOWN, Sequences, reverse_complement
 from motifarena.models.fitting.pool import Pool
 

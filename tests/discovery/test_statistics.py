@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from motifarena.discovery.statistics import permutation_test
+from motifarena.de_novo.statistics import permutation_test
 from motifarena.metrics.roc import auc
 
 

@@ -21,7 +21,7 @@ from motifarena.cli.console import (
 )
 
 if TYPE_CHECKING:
-    from motifarena.discovery.search import Discovery
+    from motifarena.de_novo.search import Discovery
 
 app = typer.Typer()
 
@@ -53,10 +53,10 @@ def discover(
     cores: Cores = None,
 ) -> None:
     """Find new motifs in sequences or an experiment, best first."""
+    from motifarena.de_novo import PVALUE
     from motifarena.discovery.discover import discover as find
     from motifarena.io.motifs.write import format_motifs, format_of, write_motifs
     from motifarena.io.sources import locate
-    from motifarena.study.stages.discovery import PVALUE
 
     check_output(output, (), locate([*paths, *(control or []), genome or "", agree_with or ""]))
     format = format_of(output) if output else "meme"

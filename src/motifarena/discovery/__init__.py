@@ -1,5 +1,5 @@
 """Motif discovery.
 
-`search` finds `seeds` in a training set, and makes matrices of them with `models.fitting`. In a
-study, `learning` and `stage` evaluate those on the held-out part.
+`discover` runs the `de_novo` search on files. In a study, `learning` runs it on the training part
+of each experiment, and `stage` evaluates the motifs on the held-out part.
 """

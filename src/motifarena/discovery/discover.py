@@ -4,7 +4,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from motifarena.discovery.search import Discovery, find_motifs
+from motifarena.de_novo import MAX_WIDTH, MOTIFS, PVALUE
+from motifarena.de_novo.search import Discovery, find_motifs
 from motifarena.errors import InputError
 from motifarena.genomics.sequences import Sequences, concatenate
 from motifarena.io.fasta import read_fasta
@@ -12,7 +13,6 @@ from motifarena.io.records import record_marker
 from motifarena.io.sources import Source, expand
 from motifarena.models.fitting.training_set import TrainingSet, training_set_of
 from motifarena.parallel import Progress
-from motifarena.study.stages.discovery import MAX_WIDTH, MOTIFS, PVALUE
 
 
 def discover(

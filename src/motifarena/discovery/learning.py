@@ -10,8 +10,8 @@ import polars as pl
 from motifarena.assays.experiment import Experiment
 from motifarena.assays.registry import ASSAYS
 from motifarena.assays.store import load_summary, save_prepared
+from motifarena.de_novo.search import Discovery, find_motifs
 from motifarena.discovery.loci import PEAK_WIDTH, agreeing
-from motifarena.discovery.search import Discovery, find_motifs
 from motifarena.errors import InputError
 from motifarena.genomics.prepared import Contrast, Intensities, Prepared, Summary
 from motifarena.io.peaks import read_peaks

@@ -2,12 +2,10 @@
 
 from pydantic import Field
 
+from motifarena.de_novo import MAX_WIDTH, MOTIFS, PVALUE, WIDEST
 from motifarena.models.fitting import MIN_WIDTH
 from motifarena.settings import Settings
 
-MOTIFS, PVALUE, MAX_WIDTH = 3, 0.01, 30
-"""The defaults of the config, the command and the function alike."""
-WIDEST = 60
 HELD_OUT = 0.3
 
 

@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from motifarena.discovery.seeds import enriched_words, is_part_of
-from motifarena.discovery.statistics import permutation_test
+from motifarena.de_novo import MAX_WIDTH, MOTIFS, PVALUE, WIDEST
+from motifarena.de_novo.seeds import enriched_words, is_part_of
+from motifarena.de_novo.statistics import permutation_test
 from motifarena.errors import InputError
 from motifarena.genomics.sequences import concatenate
 from motifarena.genomics.shuffle import shuffle_dinucleotides
@@ -23,7 +24,6 @@ from motifarena.models.fitting.training_set import TrainingSet, erase_sites, spl
 from motifarena.models.motif import Matrix, Motif, reverse_complement
 from motifarena.models.properties import consensus
 from motifarena.parallel import Progress
-from motifarena.study.stages.discovery import MAX_WIDTH, MOTIFS, PVALUE, WIDEST
 
 DRAFTS = 5
 """How many unlike words are grown for each motif."""
