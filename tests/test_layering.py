@@ -12,7 +12,13 @@ from motifarena.study.stages import FURTHER_STAGES
 
 SOURCE = Path(motifarena.__file__).parent
 # The motif type and the sequence encoding lie below the rest of their packages: kernels take them.
-TYPES = {"models.motif", "models.properties", "genomics.sequences", "results.versions"}
+TYPES = {
+    "models.motif",
+    "models.dinucleotide",
+    "models.properties",
+    "genomics.sequences",
+    "results.versions",
+}
 STAGES = ["selection", *FURTHER_STAGES]
 LAYERS = [
     {path.stem for path in SOURCE.glob("*.py")} - {"merge"} | TYPES,

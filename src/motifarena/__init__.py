@@ -9,6 +9,7 @@ __version__ = "0.1.0"
 _EXPORTS = {
     "errors": ["InputError"],
     "models.motif": ["Motif"],
+    "models.dinucleotide": ["DinucleotidePwm"],
     "io.motifs.read": ["read_motifs"],
     "io.motifs.write": ["convert_motifs", "write_motifs"],
     "genomics.sequences": ["Sequences"],

@@ -12,8 +12,8 @@ PRECISIONS = [(np.float32, 3e-6), (np.float64, 1e-13)]
 
 def probabilities(scorer, motifs, precision, statistic=Statistic.SUM):
     weights = Pwms(motifs).weights(range(len(motifs)))
-    best_window = np.array([[motif.probabilities().max(axis=1).prod()] for motif in motifs])
-    return scorer.score(weights, precision, statistic) * best_window / SCALE[precision]
+    best_window = Pwms(motifs).best_windows(range(len(motifs)))[:, None]
+    return scorer.score(weights, precision, statistic) * (best_window / SCALE[precision])
 
 
 def ragged(rng, count=23):

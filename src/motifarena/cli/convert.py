@@ -21,10 +21,10 @@ def convert(
     output: MotifOutput = None,
     format: Annotated[
         str | None,
-        typer.Option("--format", "-f", help="meme, jaspar, transfac or homer; else by extension."),
+        typer.Option("--format", "-f", help="meme, jaspar, transfac, homer, dpwm or dpcm."),
     ] = None,
 ) -> None:
-    """Write motifs of any format as MEME, JASPAR, TRANSFAC or HOMER."""
+    """Write motifs of any format as MEME, JASPAR, TRANSFAC, HOMER or dinucleotide matrices."""
     from motifarena.io.motifs.read import read_motifs
     from motifarena.io.motifs.write import convert_motifs, format_motifs
     from motifarena.io.sources import files_of

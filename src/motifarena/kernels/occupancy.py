@@ -50,11 +50,13 @@ class Scorer:
     ) -> Scores:
         """(motifs, sequences) scores times `SCALE`, of (motifs, length, 4) weights of at most 1.
 
-        The result is this thread's buffer, which its next call overwrites.
+        Weights of dinucleotides are (motifs, length - 1, 16). The result is this thread's buffer,
+        which its next call overwrites.
         """
-        motifs, length, _ = weights.shape
+        motifs, rows, _ = weights.shape
+        chunks = -(-rows // (CHUNK - overlap_of(weights)))
         backend, columns = active_backend().number, _columns(weights, precision)
-        tables = aligned_empty((-(-length // CHUNK) * WORDS * columns.shape[-1],), precision)
+        tables = aligned_empty((chunks * WORDS * columns.shape[-1],), precision)
         out: Scores = self._buffer.empty((motifs, GROUP * (len(self._bounds) - 1)), precision)
         score_blocks(backend, statistic, columns, tables, self._words, self._bounds, out)
         scores = out[:, : self.count]
@@ -72,20 +74,25 @@ class Scorer:
         return active_backend().vector_bytes // 2 // np.dtype(precision).itemsize
 
 
+def overlap_of(weights: Matrix) -> int:
+    """How many bases a row of weights shares with the next: one for dinucleotides, else none."""
+    return int(weights.shape[-1] == 16)
+
+
 def beyond_single(weights: Matrix) -> NDArray[np.bool_]:
     """Which motifs have weights so small that four of them could underflow in a table."""
     return np.asarray(((weights > 0) & (weights < 2.0**-31)).any(axis=(1, 2)))
 
 
 def _columns(weights: Matrix, precision: Precision) -> Scores:
-    """(blocks, length, 4, lanes): each block's forward strands, then its reverse strands."""
-    motifs, length, _ = weights.shape
+    """(blocks, rows, letters, lanes): each block's forward strands, then its reverse strands."""
+    motifs, rows, letters = weights.shape
     per_block = Scorer.motifs_per_block(precision)
     blocks = -(-motifs // per_block)
-    strands = np.zeros((2, blocks * per_block, length, 4))
+    strands = np.zeros((2, blocks * per_block, rows, letters))
     strands[:, :motifs] = weights, reverse_complement(weights)
     # In the first column, which the loop multiplies first, so that products only ever fall.
     strands[:, :, 0] *= SCALE[precision]
-    columns = aligned_empty((blocks, length, 4, 2, per_block), precision)
-    columns[:] = strands.reshape(2, blocks, per_block, length, 4).transpose(1, 3, 4, 0, 2)
-    return columns.reshape(blocks, length, 4, -1)
+    columns = aligned_empty((blocks, rows, letters, 2, per_block), precision)
+    columns[:] = strands.reshape(2, blocks, per_block, rows, letters).transpose(1, 3, 4, 0, 2)
+    return columns.reshape(blocks, rows, letters, -1)

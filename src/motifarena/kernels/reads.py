@@ -12,11 +12,18 @@ from motifarena.arrays import Floats, Indices, Mask
 from motifarena.genomics.sequences import UNKNOWN, Codes, Sequences, encode
 from motifarena.kernels._reads import pack_words, score_reads, split_runs
 from motifarena.kernels.backends import ThreadBuffer, active_backend, aligned_empty
-from motifarena.kernels.occupancy import CHUNK, SCALE, SINGLE_FLOOR, Precision, Scores, Statistic
+from motifarena.kernels.occupancy import (
+    CHUNK,
+    SCALE,
+    SINGLE_FLOOR,
+    Precision,
+    Scores,
+    Statistic,
+    overlap_of,
+)
 from motifarena.models.motif import Matrix, reverse_complement
 
 LANES, WORDS = 8, 256  # as in reads_loop.h
-SKIP = 4  # in place of a base whose factor comes from elsewhere
 SHORTEST_RUN = 8  # the mean below which sharing a second word does not pay
 
 READS_FLOOR = SINGLE_FLOOR * math.sqrt(SCALE[np.float32])
@@ -26,11 +33,13 @@ Words = NDArray[np.uint8]
 
 
 class Frame(NamedTuple):
-    """What stands around every insert."""
+    """What stands around every insert, and how it is cut into words."""
 
     flank5: str
     insert: int
     flank3: str
+    overlap: int = 0
+    """The bases that a word shares with the next: one for dinucleotides."""
 
     def bases(self, positions: Indices) -> Codes:
         """Counted from the insert's start. Those in it read as A, and those past a flank as N."""
@@ -38,9 +47,19 @@ class Frame(NamedTuple):
         return whole.take(positions + len(self.flank5) + 1, mode="clip")
 
     @property
+    def step(self) -> int:
+        return CHUNK - self.overlap
+
+    @property
+    def starts(self) -> Indices:
+        """Of the words, which hold all that touches the insert. Flank fills up the first."""
+        end = self.insert + (self.overlap if self.flank3 else 0)
+        return np.arange(end - CHUNK, -CHUNK, -self.step)[::-1]
+
+    @property
     def lead(self) -> int:
-        """The bases of flank that fill up an insert's first word."""
-        return -self.insert % CHUNK
+        """The bases of flank in an insert's first word."""
+        return -int(self.starts[0])
 
 
 class ReadScorer:
@@ -51,10 +70,10 @@ class ReadScorer:
     """
 
     def __init__(self, words: Words, frame: Frame, shared: int = 1) -> None:
-        self._words, self._frame = words, frame
+        self._words, self._frame, self._shared = words, frame, shared
         self.count, self.bases = len(words), len(words) * frame.insert
         self.longest = len(frame.flank5) + frame.insert + len(frame.flank3)
-        self._runs = split_runs(words, shared)
+        self._runs = {frame: split_runs(words, shared)}
         self._buffer = ThreadBuffer()
 
     @classmethod
@@ -75,9 +94,14 @@ class ReadScorer:
         best = statistic is Statistic.BEST
         if statistic is not Statistic.SUM and not (best and precision is np.float64):
             raise ValueError("reads give their sum, or their best window in double precision")
-        tables = _tables(weights, self._frame, precision)
+        frame = self._frame._replace(overlap=overlap_of(weights))
+        if frame not in self._runs:
+            # The reads keep their order, so that both kinds of motif give scores that pair up.
+            alike = frame.starts + CHUNK <= CHUNK * self._shared - self._frame.lead
+            self._runs[frame] = split_runs(_overlapping(self._words, frame), max(1, alike.sum()))
+        tables = _tables(weights, frame, precision)
         out: Scores = self._buffer.empty((len(weights), self.count + LANES), precision)
-        score_reads(active_backend().number, best, tables, *self._runs, out)
+        score_reads(active_backend().number, best, tables, *self._runs[frame], out)
         return out[:, : self.count]
 
     def subset(self, indices: Indices) -> "ReadScorer":
@@ -95,27 +119,43 @@ def _in_runs(words: Words, shared: int) -> Words:
     return words.take(places.take(starts).argsort(kind="stable"), axis=0)
 
 
+def _overlapping(words: Words, frame: Frame) -> Words:
+    """The same reads in the words of `frame`, which overlap and reach into both flanks."""
+    first = frame._replace(overlap=0).starts[0] - CHUNK
+    flanks = frame.bases(np.array([[first], [frame.insert]]) + np.arange(CHUNK)) % UNKNOWN
+    before, after = pack_words(flanks, flanks[0, :0])[:, 0]
+    whole = [before, *np.ascontiguousarray(words.T), after]
+    found = np.empty((len(frame.starts), len(words)), np.uint8)
+    for row, start in zip(found, frame.starts - first, strict=True):
+        at, bases = divmod(int(start), CHUNK)
+        row[:] = whole[at] * np.uint8(4**bases) + whole[at + 1] // np.uint16(4 ** (CHUNK - bases))
+    return np.ascontiguousarray(found.T)
+
+
 def _tables(weights: Matrix, frame: Frame, precision: Precision) -> Scores:
     """(motifs, every word and then the two flanks, chunks, lanes)."""
-    motifs, length, _ = weights.shape
-    chunks = max(2, -(-(length + CHUNK - 1) // CHUNK))
-    # Lanes go by strand, then start. A column outside a lane's window weighs 1, as does SKIP.
-    columns = np.ones((motifs, CHUNK * chunks, SKIP + 1, 2, CHUNK))
+    (motifs, rows, letters), step = weights.shape, frame.step
+    chunks = max(2, -(-(rows + step - 1) // step))
+    # Lanes go by strand, then start. A column outside a lane's window weighs 1, as does the extra
+    # letter, which stands for one whose factor comes from elsewhere.
+    columns = np.ones((motifs, step * chunks, letters + 1, 2, CHUNK))
     strands = np.stack([weights, reverse_complement(weights)], axis=-1)
     # Half the scale goes into a window's start and half into its end: the flank after a read is
     # multiplied out by itself, and may hold most of the product.
     scale = math.sqrt(SCALE[precision])
     strands[:, 0] *= scale
-    for start in range(CHUNK):
-        columns[:, start : start + length, :SKIP, :, start] = strands
-    columns[:, -1, :SKIP] *= scale
-    lanes = columns.reshape(motifs, CHUNK * chunks, SKIP + 1, LANES)
+    for start in range(step):
+        columns[:, start : start + rows, :letters, :, start] = strands
+    columns[:, -1, :letters] *= scale
+    columns[..., step:] = 0
+    lanes = columns.reshape(motifs, step * chunks, letters + 1, LANES)
 
     tables = aligned_empty((motifs, WORDS + 2, chunks, LANES), precision)
-    a, b, c, d = (lanes[:, at::CHUNK, :SKIP].swapaxes(1, 2).copy() for at in range(CHUNK))
-    tables[:, :WORDS] = _every_pair(_every_pair(a, b), _every_pair(c, d))
-    bases, counted = _flanks(frame, length, chunks)
-    factors = lanes[:, np.arange(CHUNK * chunks), bases].prod(axis=3)
+    tables[:, :WORDS] = _every_word(
+        [lanes[:, at::step, :letters].swapaxes(1, 2).copy() for at in range(step)]
+    )
+    met, counted = _flanks(frame, rows + frame.overlap, chunks)
+    factors = lanes[:, np.arange(step * chunks), met].prod(axis=3)
     tables[:, WORDS:] = factors * counted
     return tables
 
@@ -124,16 +164,30 @@ def _tables(weights: Matrix, frame: Frame, precision: Precision) -> Scores:
 def _flanks(frame: Frame, length: int, chunks: int) -> tuple[Codes, Mask]:
     """For the windows that began 0, 1, … words before a read's first word, and before its last.
 
-    Gives (2, chunks, columns) the bases that they meet before the first word and after the last,
+    Gives (2, chunks, columns) the letters that they meet before the first word and after the last,
     and (2, chunks, lanes) whether they count.
     """
-    words = np.reshape([-frame.lead, frame.insert - CHUNK], (2, 1, 1))
-    positions = words - CHUNK * np.arange(chunks)[:, None] + np.arange(CHUNK * chunks)
-    outside = np.stack([positions[0] < -frame.lead, positions[1] >= frame.insert])
+    (first, last), step = frame.starts[[0, -1]], frame.step
+    words = np.reshape([first, last], (2, 1, 1))
+    positions = words - step * np.arange(chunks)[:, None] + np.arange(step * chunks)
+    outside = np.stack([positions[0] < first, positions[1] >= last + step])
     starts = np.tile(positions[..., :CHUNK], 2)
     known = (frame.bases(starts[..., None] + np.arange(length)) < UNKNOWN).all(axis=-1)
     counted = known & (starts + length > 0)
-    return np.where(outside, frame.bases(positions) % UNKNOWN, SKIP), counted
+    letters = frame.bases(positions) % UNKNOWN
+    if frame.overlap:
+        letters = 4 * letters + frame.bases(positions + 1) % UNKNOWN
+    return np.where(outside, letters, 4 ** (1 + frame.overlap)), counted
+
+
+def _every_word(columns: list[Floats]) -> Floats:
+    """From a chunk's four columns of bases, or three of dinucleotides: (motifs, letters, ...)."""
+    if len(columns) == CHUNK:
+        return _every_pair(_every_pair(*columns[:2]), _every_pair(*columns[2:]))
+    motifs, _, *rest = columns[0].shape
+    a, b, c = (column.reshape(motifs, 4, 4, -1) for column in columns)
+    words = (a[:, :, :, None] * b[:, None])[..., None, :] * c[:, None, None]
+    return words.reshape(motifs, WORDS, *rest)
 
 
 def _every_pair(first: Floats, second: Floats) -> Floats:

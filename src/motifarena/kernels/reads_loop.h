@@ -4,7 +4,10 @@
  * A read is a few words of four bases, a byte each. A row's lanes are the eight windows that start
  * in one word: four on each strand. They reach over `chunks` words, and the table has a row of
  * factors for each word in each of those places. The flanks only add a constant row at either end.
- * Reads come in runs that share their first words, which are worked through once. */
+ * Reads come in runs that share their first words, which are worked through once.
+ *
+ * For dinucleotides the words overlap by one base, and a fourth of the lanes is empty. Only the
+ * words and the table differ. */
 
 #ifndef READS_H
 #define READS_H
@@ -15,7 +18,7 @@ enum {
     USUAL = 9,       /* words of its own that a read of 40 bases has */
     EARLY = 3,       /* of them, how many are looked up ahead */
     UNROLLED = 10,   /* motifs of up to this many chunks get a loop of their own */
-    MAX_CHUNKS = 33  /* for a motif of 128 columns */
+    MAX_CHUNKS = 43  /* for a dinucleotide motif of 128 bases */
 };
 
 enum { BEFORE = 256, AFTER };  /* the flanks follow the words in the table */
@@ -23,7 +26,7 @@ enum { BEFORE = 256, AFTER };  /* the flanks follow the words in the table */
 typedef struct {
     const void *table;     /* (words and flanks, chunks) rows */
     int chunks, best;      /* whether to give the best window, not the sum: in double precision only */
-    int shared, own;       /* words of a run (one or two), and of each of its reads */
+    int shared, own;       /* words of a run (one to three), and of each of its reads */
     const uint8_t *runs;   /* for each run its size, then its words */
     const uint8_t *words;  /* (reads, own), and EARLY more */
     ptrdiff_t reads;
@@ -110,6 +113,7 @@ TARGET INLINE void OWN(score_run)(Row *out, const Reads *job, const uint8_t *run
     }
     start[chunks - 1] = OWN(ended)(start[chunks - 1]);
     if (job->shared > 1) OWN(advance)(start, ROWS(run[2]), chunks, best);
+    if (job->shared > 2) OWN(advance)(start, ROWS(run[3]), chunks, best);
     UNROLL for (int at = 0; at < EARLY; at++) early[at] = ROWS(words[at]);
 
     for (int left = run[0]; left > 0; left--, words += own, out++) {

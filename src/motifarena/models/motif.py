@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,10 +14,14 @@ MAX_LENGTH = 128
 
 PSEUDOCOUNT = 1e-4
 
+_SWAPPED_PAIRS = np.arange(16).reshape(4, 4).T.ravel()
+
 
 @dataclass(frozen=True, eq=False)
 class Motif:
     """A position matrix, identified by its collection and its ID."""
+
+    kind: ClassVar[str] = "pwm"
 
     id: str
     matrix: Matrix
@@ -54,5 +59,6 @@ class Motif:
 
 
 def reverse_complement(matrix: Matrix) -> Matrix:
-    """Of a (..., length, 4) matrix."""
-    return matrix[..., ::-1, ::-1]
+    """Of a (..., length, 4) matrix, or of a (..., length - 1, 16) one of dinucleotides."""
+    flipped = matrix[..., ::-1, ::-1]
+    return flipped[..., _SWAPPED_PAIRS] if matrix.shape[-1] == 16 else flipped

@@ -1,4 +1,4 @@
-"""Position weight matrices as models: a sequence scores its sum occupancy."""
+"""PWMs, of bases or of dinucleotides, as models: a sequence scores its sum occupancy."""
 
 import os
 from collections import defaultdict
@@ -13,8 +13,9 @@ from motifarena.genomics.sequences import Sequences, concatenate
 from motifarena.io.fasta import read_fasta
 from motifarena.io.files import StrPath
 from motifarena.io.motifs.read import MotifSource, as_motifs
-from motifarena.kernels.occupancy import SCALE, Scorer, Scores, Statistic, beyond_single
+from motifarena.kernels.occupancy import SCALE, Scorer, Scores, Statistic, beyond_single, overlap_of
 from motifarena.kernels.reads import ReadScorer
+from motifarena.models.dinucleotide import DinucleotidePwm
 from motifarena.models.model import Approximation, Batch, Models, Scoring
 from motifarena.models.motif import MAX_LENGTH, PSEUDOCOUNT, Matrix, Motif
 from motifarena.parallel import Progress, thread_map
@@ -42,17 +43,27 @@ class Pwms(Models):
         return _Scoring(self, Scorer(sets[0] if len(sets) == 1 else concatenate(sets)))
 
     def weights(self, indices: Iterable[int]) -> Matrix:
-        """(motifs, length, 4) probabilities over each position's largest, which cancels out."""
-        padded = np.array([self.motifs[index].frequencies for index in indices]) + self.pseudocount
+        """Of motifs of one kind and length: factors whose product is 1 in the best window."""
+        motifs = [self.motifs[index] for index in indices]
+        if paired := [motif.factors for motif in motifs if isinstance(motif, DinucleotidePwm)]:
+            return np.array(paired)
+        padded = np.array([motif.frequencies for motif in motifs]) + self.pseudocount
         weights: Matrix = padded / padded.max(axis=2, keepdims=True)
         return weights
 
+    def best_windows(self, indices: Indices) -> Floats:
+        """What `weights` leaves out: the best window's probability, or its exp(score)."""
+        motifs = [self.motifs[index] for index in indices]
+        if paired := [motif.best_score for motif in motifs if isinstance(motif, DinucleotidePwm)]:
+            return np.exp(paired)
+        return np.asarray(1 / self.weights(indices).sum(axis=2).prod(axis=1))
+
 
 class _Batch(Batch):
-    """Motifs of one length."""
+    """Motifs of one kind and length."""
 
     def __init__(self, indices: Indices, weights: Matrix, scorer: Scorer | ReadScorer) -> None:
-        self.indices, self.window = indices, weights.shape[1]
+        self.indices, self.window = indices, weights.shape[1] + overlap_of(weights)
         self._weights, self._scorer = weights, scorer
 
     def scores(self) -> Scores:
@@ -99,15 +110,15 @@ class _Scoring(Scoring):
         approximate: bool = False,
     ) -> None:
         pwms, scorer = self.pwms, self.scorer
-        by_length = defaultdict(list)
+        alike = defaultdict(list)
         for index in range(len(pwms)) if among is None else among:
-            by_length[len(pwms.motifs[index])].append(index)
+            alike[len(pwms.motifs[index]), pwms.motifs[index].kind].append(index)
         block = scorer.motifs_per_block(np.float32 if approximate else np.float64)
         size = min(at_once, _SCORES_PER_TASK // max(1, scorer.count))
         size = max(1, size // block) * block
         tasks = [
             np.array(indices[start : start + size])
-            for length, indices in sorted(by_length.items(), reverse=True)
+            for (length, _), indices in sorted(alike.items(), reverse=True)
             if length <= scorer.longest
             for start in range(0, len(indices), size)
         ]
@@ -129,13 +140,14 @@ def occupancy(
 
     `sequences` are strings, a mapping of names to strings, or a FASTA file. A window with a letter
     other than ACGT adds nothing. A motif that is longer than every sequence gets NaN.
+    For a dinucleotide PWM, exp(score) stands in place of the probability.
     """
     pwms, listed = Pwms(as_motifs(motifs), pseudocount, threads), _as_sequences(sequences)
     sums = np.full((len(pwms), len(listed)), np.nan)
 
     def work(batch: Batch) -> None:
-        best_window = 1 / pwms.weights(batch.indices).sum(axis=2).prod(axis=1, keepdims=True)
-        sums[batch.indices] = batch.scores() * best_window / SCALE[np.float64]
+        best_window = pwms.best_windows(batch.indices)[:, None]
+        sums[batch.indices] = batch.scores() / SCALE[np.float64] * best_window
 
     pwms.bind([listed]).each(work)
     return sums

@@ -11,6 +11,7 @@ import polars as pl
 
 from motifarena.errors import InputError
 from motifarena.io.files import StrPath
+from motifarena.models.dinucleotide import DinucleotidePwm
 from motifarena.models.motif import Motif
 from motifarena.results.provenance import outdated_error, outdated_results
 from motifarena.results.versions import FORMAT_VERSION
@@ -139,6 +140,13 @@ def motif_table(motifs: Sequence[Motif]) -> pl.DataFrame:
             "nsites": pl.Series([motif.nsites for motif in motifs], dtype=pl.Float64),
             "has_counts": [motif.has_counts for motif in motifs],
             "matrix": positions.group_by("owner", maintain_order=True).agg("matrix")["matrix"],
+            "dinucleotides": pl.Series(
+                [
+                    m.dinucleotides.tolist() if isinstance(m, DinucleotidePwm) else None
+                    for m in motifs
+                ],
+                dtype=pl.List(pl.Array(pl.Float64, 16)),
+            ),
         }
     )
 
@@ -147,9 +155,14 @@ def motifs_of(table: pl.DataFrame) -> list[Motif]:
     positions = table["matrix"].explode().to_numpy(writable=True)
     ends = table["matrix"].list.len().cum_sum().to_list()
     rows = table.select("motif", "name", "nsites", "has_counts", "collection", "family").rows()
-    return [
+    motifs = [
         Motif(motif, positions[start:end], name, nsites, has_counts, collection, family or "")
         for (motif, name, nsites, has_counts, collection, family), start, end in zip(
             rows, [0, *ends], ends, strict=False
         )
     ]
+    if "dinucleotides" in table.columns:
+        for row in table["dinucleotides"].is_not_null().arg_true():
+            values = table["dinucleotides"][row].to_numpy()
+            motifs[row] = DinucleotidePwm(**vars(motifs[row]), dinucleotides=values)
+    return motifs

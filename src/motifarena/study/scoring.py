@@ -44,7 +44,8 @@ def annotate(job: Job, *collections: Path) -> None:
         "nsites",
         "has_counts",
         "matrix",
-        pl.Series("kind", [getattr(motif, "kind", "pwm") for motif in motifs]),
+        "dinucleotides",
+        pl.Series("kind", [motif.kind for motif in motifs]),
     )
     write_table(table, job.output, job.settings)
 

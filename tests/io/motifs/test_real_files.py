@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from Bio import motifs as biopython
 
-from motifarena import InputError, read_motifs
+from motifarena import read_motifs
 from motifarena.io.motifs.names import named_genes
 
 DINUCLEOTIDE = "hocomoco-GABPA_HUMAN.H11DI.0.A.dpwm"
@@ -73,9 +73,10 @@ def test_file(folder, name):
     np.testing.assert_allclose(motifs[0].matrix[0], FILES[name][3], atol=6e-4)
 
 
-def test_the_dinucleotide_matrix_is_refused(folder):
-    with pytest.raises(InputError, match="dinucleotide"):
-        read_motifs(folder / DINUCLEOTIDE)
+def test_the_dinucleotide_matrix_is_read_as_one(folder):
+    (motif,) = read_motifs(folder / DINUCLEOTIDE)
+    assert (motif.kind, motif.name) == ("dinucleotide", "GABPA")
+    assert motif.weights[0, 0] == -0.3021312547592333
 
 
 @pytest.mark.parametrize(

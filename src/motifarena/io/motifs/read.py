@@ -12,7 +12,16 @@ import numpy as np
 
 from motifarena.errors import InputError
 from motifarena.io import sources
-from motifarena.io.motifs.formats import cisbp, homer, meme, meme_xml, plain, transfac, uniprobe
+from motifarena.io.motifs.formats import (
+    cisbp,
+    dinucleotide,
+    homer,
+    meme,
+    meme_xml,
+    plain,
+    transfac,
+    uniprobe,
+)
 from motifarena.io.motifs.formats.record import Record, header_bases, word
 from motifarena.io.motifs.logodds import from_log_odds
 from motifarena.io.motifs.names import REPEAT_MARK, conventional_name
@@ -76,7 +85,8 @@ def _read_file(path: Path) -> list[Record]:
         return []
     reader = next(each for each in _FORMATS if each.recognises(head))
     try:
-        records: list[Record] = list(reader.read(text))
+        is_paired = reader is plain and dinucleotide.SUFFIX.search(path.name)
+        records: list[Record] = list(plain.read(text, True) if is_paired else reader.read(text))
     except InputError as error:
         raise InputError(error.cause, path, error.line) from None
     if not records and reader is meme:
@@ -122,11 +132,20 @@ def _motif(record: Record, origin: str | Path, collection: str) -> Motif:
     matrix = np.ascontiguousarray(record.matrix)
     if not len(matrix):
         raise _fault(record, origin, "has no matrix")
-    if len(matrix) > MAX_LENGTH:
-        raise _fault(record, origin, f"has {len(matrix)} positions; the most is {MAX_LENGTH}")
+    is_paired = matrix.shape[1] == 16
+    if (length := len(matrix) + is_paired) > MAX_LENGTH:
+        raise _fault(record, origin, f"has {length} positions; the most is {MAX_LENGTH}")
     least, total = extremes(matrix)
     if math.isnan(total) or total > 1e15:
         raise _fault(record, origin, "has a value that is too large or not a number")
+    factor, family = conventional_name(record.name or record.id)
+    name, family = factor or record.name, record.family or family
+    if is_paired:
+        described = {"name": name, "collection": collection, "family": family}
+        try:
+            return dinucleotide.motif_of(record, str(origin), **described)
+        except InputError as error:
+            raise _fault(record, origin, error.cause) from None
     if least < 0:
         probabilities = None if record.is_probabilities else from_log_odds(matrix)
         if probabilities is None:
@@ -138,6 +157,4 @@ def _motif(record: Record, origin: str | Path, collection: str) -> Motif:
         log.warning("%s", _fault(record, origin, "has only zeros, and is kept as a uniform motif"))
     has_counts = total > 1.5 and not record.is_probabilities
     nsites = record.nsites or (round(total, 6) if has_counts else None)
-    factor, family = conventional_name(record.name or record.id)
-    name = factor or record.name
-    return Motif(record.id, matrix, name, nsites, has_counts, collection, record.family or family)
+    return Motif(record.id, matrix, name, nsites, has_counts, collection, family)

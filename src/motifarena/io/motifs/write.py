@@ -6,8 +6,9 @@ from pathlib import Path
 from motifarena.errors import InputError
 from motifarena.io import sources
 from motifarena.io.files import StrPath, checked_suffix, refuse_overwrite, write_text
-from motifarena.io.motifs.formats import homer, meme, plain, transfac
+from motifarena.io.motifs.formats import dinucleotide, homer, meme, plain, transfac
 from motifarena.io.motifs.read import read_motifs
+from motifarena.models.dinucleotide import DinucleotidePwm
 from motifarena.models.motif import Motif
 
 _WRITERS = {
@@ -16,13 +17,18 @@ _WRITERS = {
     "transfac": transfac.write,
     "homer": homer.write,
 }
+_DINUCLEOTIDE_WRITERS = {"dpwm": dinucleotide.write_weights, "dpcm": dinucleotide.write_counts}
+_WRITERS |= _DINUCLEOTIDE_WRITERS
 _OTHER_SUFFIXES = {"pfm": "jaspar", "tf": "transfac", "motif": "homer", "motifs": "homer"}
 
 
 def format_motifs(motifs: Sequence[Motif], format: str = "meme") -> str:
-    """The text of a `meme`, `jaspar`, `transfac` or `homer` file."""
+    """The text of a `meme`, `jaspar`, `transfac`, `homer`, `dpwm` or `dpcm` file."""
     if format.lower() not in _WRITERS:
         raise InputError(f"cannot write {format!r}: use one of {', '.join(_WRITERS)}")
+    paired = next((motif for motif in motifs if isinstance(motif, DinucleotidePwm)), None)
+    if paired and format.lower() not in _DINUCLEOTIDE_WRITERS:
+        raise InputError(f"{format} cannot hold the dinucleotide PWM {paired.id}: write a .dpwm")
     return _WRITERS[format.lower()](motifs)
 
 

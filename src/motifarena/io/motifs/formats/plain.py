@@ -10,9 +10,9 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from motifarena.errors import InputError
+from motifarena.io.motifs.formats import dinucleotide
 from motifarena.io.motifs.formats.record import (
     BASES,
-    DINUCLEOTIDE,
     Record,
     Table,
     by_base,
@@ -29,7 +29,6 @@ from motifarena.models.motif import Matrix, Motif
 
 _LABEL = re.compile(r"(?i)(?:gene:|protein:|name:|motif:?)\s+(\S+)")
 _POSITIONS = re.compile(r"(?i)\W*((p[o0]|pos|position|base)(\W+\d+)+|([VX]\d+\W*){2,})\W*")
-_HOCOMOCO_DINUCLEOTIDE = re.compile(r"\.H\d+DI\.")
 _DINUCLEOTIDES = re.compile(r"(?i)\W*(\w+\W+)?AA\W+AC\W+AG\W|AA[\s:|\[]+[-.\d]+\s+[-.\d]")
 
 
@@ -39,6 +38,8 @@ class Entry:
     heading: str = ""
     bases: str = ""
     """The order of the columns, where a header gives it."""
+    pairs: tuple[str, ...] = ()
+    """Likewise, of dinucleotides."""
     tables: list[Table] = field(default_factory=list)
 
 
@@ -46,20 +47,35 @@ def recognises(text: str) -> bool:
     return True
 
 
-def read(text: str) -> Iterator[Record]:
+def read(text: str, dinucleotides: bool = False) -> Iterator[Record]:
+    """`dinucleotides` says that all the matrices are of those, whatever their shape."""
     found = [(entry, joined(entry.tables) if entry.tables else None) for entry in entries(text)]
-    layouts = [table and _has_row_per_base(table, entry.bases) for entry, table in found]
+    paired = [True] * len(found) if dinucleotides else _which_are_dinucleotides(found)
+    layouts = [
+        _has_row_per_base(table, entry.bases) if table and not is_paired else None
+        for (entry, table), is_paired in zip(found, paired, strict=True)
+    ]
     usual = set(layouts) - {None}
-    for (entry, table), row_per_base in zip(found, layouts, strict=True):
+    for (entry, table), row_per_base, is_paired in zip(found, layouts, paired, strict=True):
         record = named(entry.heading, entry.line)
-        if table:
+        if table and is_paired:
+            record.matrix = dinucleotide.by_pair(table, entry.pairs)
+        elif table:
             if row_per_base is None:
                 row_per_base = next(iter(usual)) if len(usual) == 1 else _orient_square(table)
-            if row_per_base and not table.bases and _HOCOMOCO_DINUCLEOTIDE.search(record.id):
-                raise InputError(DINUCLEOTIDE, line=table.line)
             bases = entry.bases or BASES
             record.matrix = by_base(table) if row_per_base else by_position(table, bases)
         yield record
+
+
+def _which_are_dinucleotides(found: list[tuple[Entry, Table | None]]) -> list[bool]:
+    """One whose shape does not tell is, if all the others in its file are."""
+    told = [
+        bool(entry.pairs) or (table is not None and dinucleotide.holds(table, entry.heading))
+        for entry, table in found
+    ]
+    all_are = set(told) - {None} == {True}
+    return [all_are if each is None else each for each in told]
 
 
 def entries(text: str) -> list[Entry]:
@@ -77,7 +93,11 @@ def entries(text: str) -> list[Entry]:
                 found.append(Entry(line))
             found[-1].bases = bases
         elif _DINUCLEOTIDES.match(content):
-            raise InputError(DINUCLEOTIDE, line=line)
+            if entry.tables:
+                found.append(Entry(line))
+            found[-1].pairs = dinucleotide.header_pairs(content)
+            if not found[-1].pairs:
+                raise InputError(dinucleotide.LAYOUT, line=line)
         elif not content.startswith("#") and not _POSITIONS.fullmatch(content):
             if not content.isdigit():
                 refuse_broken_row(content, line)
@@ -111,7 +131,7 @@ def _is_ruler(table: Table) -> bool:
 
 def _is_whole(table: Table) -> bool:
     rows, width = table.numbers.shape
-    is_continued = width == 5 and rows != 4
+    is_continued = width in (5, 16, 17) and rows != 4
     return rows >= 4 and not is_continued
 
 
@@ -129,8 +149,9 @@ def _has_row_per_base(table: Table, header: str) -> bool | None:
     if table.bases or header:
         return bool(table.bases)
     if rows == 16 and width not in (4, 5):
-        raise InputError(DINUCLEOTIDE, line=table.line)
-    if rows != 4 and width not in (4, 5, 16, 17):
+        cause = "16 rows: if they are dinucleotides, name the file .dpwm or .dpcm"
+        raise InputError(cause, line=table.line)
+    if rows != 4 and width not in (4, 5):
         cause = f"expected 4 rows or 4 columns, for A, C, G and T, found {rows} × {width}"
         raise InputError(cause, line=table.line)
     if (rows, width) == (4, 5) and is_numbering(table.numbers[:, 0]):

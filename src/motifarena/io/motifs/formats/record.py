@@ -12,7 +12,6 @@ from motifarena.kernels._numbers import split_tables
 from motifarena.models.motif import Matrix
 
 BASES = "ACGT"
-DINUCLEOTIDE = "this is a dinucleotide matrix, with 16 values a position; only 4 can be scored"
 
 _FIELD = re.compile(r'[^\s,;:|\[\]"]+')
 _NUMBER = re.compile(r"(?i)[-+]?(\.?\d[-+.\de]*|nan?|inf)")
@@ -42,7 +41,7 @@ class Record:
     is_probabilities: bool = False
     """Whether the format says so, whatever the rows add up to."""
     matrix: Matrix = field(default_factory=lambda: _NO_MATRIX)
-    """(length, 4) counts, probabilities or log-odds."""
+    """(length, 4) counts, probabilities or log-odds; of dinucleotides, (length - 1, 16)."""
 
 
 def lines_and_tables(text: str) -> list[tuple[int, str, Matrix | None]]:
@@ -102,8 +101,6 @@ def by_position(table: Table, bases: str = BASES) -> Matrix:
     width = numbers.shape[1]
     if table.bases:
         raise InputError("expected a row for each position, not each base", line=table.line)
-    if width in (16, 17):
-        raise InputError(DINUCLEOTIDE, line=table.line)
     if width == 5 and is_numbering(numbers[:, 0]):
         numbers = numbers[:, 1:]
     elif width == 5:

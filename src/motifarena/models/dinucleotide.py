@@ -1,0 +1,96 @@
+"""Dinucleotide PWMs: a window scores the sum of the weights of its overlapping pairs of bases."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, ClassVar
+
+import numpy as np
+
+from motifarena.models.motif import PSEUDOCOUNT, Matrix, Motif
+
+MAX_SPAN = 1200
+"""Between the best window's score and the worst's. Double precision holds that ratio of odds."""
+
+
+@dataclass(frozen=True, eq=False)
+class DinucleotidePwm(Motif):
+    """Its `matrix` only describes it: how often each base occurs in the sites that it favours."""
+
+    kind: ClassVar[str] = "dinucleotide"
+
+    dinucleotides: Matrix = field(kw_only=True)
+    """(length - 1, 16) for AA, AC … TT: counts if it `has_counts`, or else weights."""
+
+    @classmethod
+    def of(
+        cls, id: str, dinucleotides: Matrix, has_counts: bool = False, **described: Any
+    ) -> "DinucleotidePwm":
+        """From weights in natural logarithms, or from counts. `described` are a motif's fields."""
+        dinucleotides = np.ascontiguousarray(dinucleotides, np.float64)
+        matrix = _marginals(weights_of_counts(dinucleotides) if has_counts else dinucleotides)
+        if has_counts:
+            described["nsites"] = round(float(dinucleotides.sum(axis=1).max()), 6)
+            matrix *= described["nsites"]
+        return cls(id, matrix, has_counts=has_counts, dinucleotides=dinucleotides, **described)
+
+    @classmethod
+    def from_motif(cls, motif: Motif, pseudocount: float = PSEUDOCOUNT) -> "DinucleotidePwm":
+        """A PWM of two or more positions, rewritten: its log-odds against a uniform background."""
+        if isinstance(motif, DinucleotidePwm):
+            return motif
+        bases = np.log(4 * motif.probabilities(pseudocount))
+        weights = np.tile(bases[1:], 4)
+        weights[0] += np.repeat(bases[0], 4)
+        described = {key: getattr(motif, key) for key in ("name", "collection", "family")}
+        return cls.of(motif.id, weights, **described)
+
+    @cached_property
+    def weights(self) -> Matrix:
+        """(length - 1, 16) in natural logarithms."""
+        return weights_of_counts(self.dinucleotides) if self.has_counts else self.dinucleotides
+
+    @cached_property
+    def best_score(self) -> float:
+        return float(best_completions(self.weights)[0].max())
+
+    @cached_property
+    def factors(self) -> Matrix:
+        """(length - 1, 16) of at most 1, whose product is exp(a window's score - `best_score`).
+
+        The rows' own maxima would not do, since no one window need hold all of those pairs.
+        """
+        ahead = best_completions(self.weights)
+        ahead[0] = self.best_score
+        losses = self.weights.reshape(-1, 4, 4) + ahead[1:, None, :] - ahead[:-1, :, None]
+        return np.exp(losses.reshape(-1, 16))
+
+
+def weights_of_counts(counts: Matrix) -> Matrix:
+    """As HOCOMOCO makes them: log-odds against a uniform background, with a pseudocount of ln N."""
+    totals = counts.sum(axis=1, keepdims=True)
+    pseudocount = np.log(np.maximum(totals, 2))
+    return np.asarray(np.log((16 * counts + pseudocount) / (totals + pseudocount)))
+
+
+def best_completions(weights: Matrix, merge: np.ufunc = np.maximum) -> Matrix:
+    """(length, 4): the most that the rest of a window can score after each base at each position.
+
+    With `np.logaddexp` to `merge`, it is the logarithm of the sum over all ways to go on.
+    """
+    steps = weights.reshape(-1, 4, 4)
+    ahead = np.zeros((len(steps) + 1, 4))
+    for position in reversed(range(len(steps))):
+        ahead[position] = merge.reduce(steps[position] + ahead[position + 1], axis=1)
+    return ahead
+
+
+def score_span(weights: Matrix) -> float:
+    """From the worst window's score to the best's."""
+    return float(best_completions(weights)[0].max() + best_completions(-weights)[0].max())
+
+
+def _marginals(weights: Matrix) -> Matrix:
+    """(length, 4) probabilities of the bases, among all words taken in proportion to exp(score)."""
+    backwards = weights.reshape(-1, 4, 4)[::-1].swapaxes(1, 2)
+    logs = best_completions(weights, np.logaddexp) + best_completions(backwards, np.logaddexp)[::-1]
+    return np.asarray(np.exp(logs - np.logaddexp.reduce(logs, axis=1, keepdims=True)))
