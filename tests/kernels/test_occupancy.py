@@ -13,7 +13,7 @@ PRECISIONS = [(np.float32, 3e-6), (np.float64, 1e-13)]
 def probabilities(scorer, motifs, precision, statistic=Statistic.SUM):
     weights = Pwms(motifs).weights(range(len(motifs)))
     best_window = Pwms(motifs).best_windows(range(len(motifs)))[:, None]
-    return scorer.score(weights, precision, statistic) * (best_window / SCALE[precision])
+    return scorer.score(weights, precision, statistic) / np.float64(SCALE[precision]) * best_window
 
 
 def ragged(rng, count=23):

@@ -128,7 +128,7 @@ def _overlapping(words: Words, frame: Frame) -> Words:
     found = np.empty((len(frame.starts), len(words)), np.uint8)
     for row, start in zip(found, frame.starts - first, strict=True):
         at, bases = divmod(int(start), CHUNK)
-        row[:] = whole[at] * np.uint8(4**bases) + whole[at + 1] // np.uint16(4 ** (CHUNK - bases))
+        row[:] = whole[at] << 2 * bases | whole[at + 1] >> 2 * (CHUNK - bases)
     return np.ascontiguousarray(found.T)
 
 
