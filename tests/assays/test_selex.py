@@ -3,11 +3,13 @@ from pathlib import Path
 import pytest
 
 from motifarena.assays.experiment import Experiment, Resources
-from motifarena.assays.selex import Selex, SelexSettings, ligand_of
+from motifarena.assays.selex import Selex, SelexSettings
+from motifarena.assays.selex_reads import ligand_of
 from motifarena.errors import InputError
 
 A, B, C = "ACGTACGTAC", "GGGGCCCCAA", "TTTTAAAACC"
 ELK3 = ("ACGCTCTTCCGATCTCGGGG", 20, "GGTATCGTATGCCGTCTTCT")
+AHCTF1 = ("ACGACGCTCTTCCGATCTGG", 40, "CGTAGTAGATCGGAAGAGCA")
 
 
 @pytest.mark.parametrize(
@@ -19,17 +21,20 @@ ELK3 = ("ACGCTCTTCCGATCTCGGGG", 20, "GGTATCGTATGCCGTCTTCT")
         ("GATA3N", ["a"], {}, ("", None, "")),
         ("e", ["a"], {"flank5": "t" + "a" * 20, "flank3": "CG"}, ("A" * 20, None, "CG")),
         ("ELK3_TCGGGG20NGGT_AG", ["a"], {"flank5": "AA", "flank3": "C"}, ("AA", 20, "C")),
+        ("e", ["AHCTF1_GG40NCGTAGT_IVT_BatchYWCB_Cycle3_R1.fastq.gz"], {}, AHCTF1),
+        ("AHCTF1_GG40NCGTAGT", ["a"], {}, AHCTF1),
+        ("e", ["X.FL@SMS@UT1.5TAAG.3CGTC@Reads.a-b.fq"], {}, ("TAAG", None, "CGTC")),
+        ("X_ACGTAC30NGGATCCAA", ["a"], {}, ("ACGTAC", 30, "GGATCCAA")),
     ],
 )
 def test_flanks_come_from_the_sheet_or_else_a_name(name, files, flanks, expected):
-    experiment = Experiment(name, "selex", tuple(map(Path, files)), **flanks)
-    assert ligand_of(experiment, 20) == expected
-    assert ligand_of(experiment, 0) == ("", expected[1], "")
+    ligand = ligand_of(Experiment(name, "selex", tuple(map(Path, files)), **flanks))
+    assert (ligand.flank5[-20:], ligand.length, ligand.flank3[:20]) == expected
 
 
 def test_a_flank_must_be_dna():
     with pytest.raises(InputError, match="'primer' of e is not DNA"):
-        ligand_of(Experiment("e", "selex", (Path("a"),), flank3="primer"), 20)
+        ligand_of(Experiment("e", "selex", (Path("a"),), flank3="primer"))
 
 
 def run(paths, name="e", metrics=(), **columns):

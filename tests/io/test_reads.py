@@ -16,6 +16,7 @@ FORMS = {
     "fasta": lambda read: f">r\n{read[:4]}\n{read[4:]}\n",
     "bare": lambda read: f"{read.lower()}\r\n",
     "counts": lambda read: f"{read}\t1\n",
+    "stripped fastq": lambda read: f"+\n{read}\n+\n+\n",
     "uniq -c": lambda read: f"      1 {read}\n",
 }
 
@@ -67,7 +68,7 @@ def test_the_commonest_length_counts_every_file(tmp_path):
 def test_cycles_are_selected_by_name_or_number(tmp_path):
     path = tmp_path / "counts.csv"
     path.write_text(f"read,R0,R1,R2\n{A},4,0,0\n{B},0,2,0\n{C},1,0,3\n")
-    assert cycles_in(path) == ["R0", "R1", "R2"]
+    assert list(cycles_in(path)) == ["R0", "R1", "R2"]
     for select in ("1-2", "r1, R2", "R[12]"):
         assert distinct([path], select=select) == {B, C}
     assert sample_reads([path], 9, select="*", exclude="0").n_read == 5
@@ -75,6 +76,44 @@ def test_cycles_are_selected_by_name_or_number(tmp_path):
         distinct([path])
     with pytest.raises(InputError, match="has no cycle '1-3'"):
         distinct([path], select="1-3")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"read\tR0\tR1\tR2\n{A}\t4\t\t\n{B}\t\t2\t\n{C}\t1\t\t3\n",
+        f"{A}\t4\t\t\n{B}\t\t2\t\n{C}\t1\t\t3\n",
+        f"{A},4,0,0,\n{B},0,2,0,\n{C},1,0,3,\n",
+        f'"","seq","R0","R1","R2"\n"1","{A}",4,NA,NA\n"2","{B}",NA,2,NA\n"3","{C}",1,NA,3\n',
+        f'"V1" "V2" "V3" "V4"\n"1" "{A}" 4 0 0\n"2" "{B}" 0 2 0\n"3" "{C}" 1 0 3\n',
+        f"Unnamed: 0,read,R0,R1,R2\n7,{A},4.0,,\n8,{B},,2.0,\n9,{C},1.0,,3.0\n",
+        f",0,1,2,3\n0,{A},4,0,0\n1,{B},0,2,0\n2,{C},1,0,3\n",
+        f",R0,R1,R2\n{A},4,0,0\n{B},0,2,0\n{C},1,0,3\n",
+    ],
+)
+def test_blank_counts_and_saving_from_r_or_pandas_lose_no_cycle(tmp_path, text):
+    (path := tmp_path / "counts").write_text(text)
+    assert len(cycles_in(path)) == 3
+    assert [distinct([path], select=cycle) for cycle in "012"] == [{A, C}, {B}, {C}]
+
+
+@pytest.mark.parametrize("text", [f"seq\n{A}\n{B}\n", f'"","x"\n"1","{A}"\n"2","{B}"\n'])
+def test_a_list_of_reads_may_have_a_header(tmp_path, text):
+    (tmp_path / "a").write_text(text)
+    assert distinct([tmp_path / "a"]) == {A, B}
+
+
+@pytest.mark.parametrize("text", ["@r\n" + "A" * 2**21, ">r\n" + "ACGTACG\n" * 2**19], ids="ab")
+def test_an_endless_read_is_refused(tmp_path, text):
+    (tmp_path / "a").write_text(text)
+    with pytest.raises(InputError, match="over 1,048,576 letters"):
+        distinct([tmp_path / "a"])
+
+
+def test_a_large_file_may_end_its_lines_in_returns(tmp_path):
+    (tmp_path / "a").write_bytes(f"{A}\r{B}\r".encode() * 200_000)
+    sample = sample_reads([tmp_path / "a"], 9)
+    assert (len(sample.reads), sample.n_read) == (2, 400_000)
 
 
 @pytest.mark.parametrize(
@@ -87,6 +126,7 @@ def test_cycles_are_selected_by_name_or_number(tmp_path):
         (f"{A}\n{B}\t3\n", ":2: .* not a DNA letter"),
         (f"{A}\t1\n{B}\t0.5\n", ":2: the count '0.5'"),
         (f"{A}\t1\nTotal\t1\n", ":2: the read 'Total' is not DNA"),
+        (f"{A}\t0\n", "has no reads in cycle 0"),
         ("A" * 1001, "over the limit of 1,000 bases"),
         ("chr1\t1\t2\n", "is not FASTQ, FASTA"),
     ],
@@ -107,6 +147,6 @@ def test_real_fastq_matches_dnaio(shared, name):
 def test_real_count_table(shared):
     (path,) = (shared / "formats/reads").glob("CTCF*")
     rows = [line.split() for line in gzip.decompress(path.read_bytes()).decode().splitlines()]
-    assert cycles_in(path) == list("01234")
+    assert list(cycles_in(path)) == list("01234")
     assert distinct([path], select="0") == {row[0] for row in rows if row[1] != "0"}
     assert distinct([path], select="3,4") == {row[0] for row in rows if row[4:] != ["0", "0"]}

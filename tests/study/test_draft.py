@@ -1,4 +1,5 @@
 import os
+import re
 from pathlib import Path
 
 import pytest
@@ -72,6 +73,42 @@ def test_cycles_are_pooled_and_given_their_input_library(draft):
         "z": (["z_cycle2.fq", "z_cycle3.fq"], []),
     }
     assert left_out == ["ZeroCycle_ES0_AAAA20NGA_0.fq"]
+
+
+@pytest.mark.parametrize(
+    ("stem", "series", "genes"),
+    [
+        ("A_FL_{}_KW_TCAGTA40NGAC", "A_FL_KW_TCAGTA40NGAC", ("A",)),
+        ("A_B_{}_AAC_TGCTAC40NATG", "A_B_AAC_TGCTAC40NATG", ("A", "B")),
+        ("A_GG40NCGTAGT_IVT_BatchY_Cycle{}_R1", "A_GG40NCGTAGT_IVT_BatchY", ("A",)),
+        ("A_TTAA20NGA_W_{}_1", "A_TTAA20NGA_W", ("A",)),
+        ("x_cycle{}_S1_L001_R1_001", "x", ()),
+    ],
+)
+def test_the_cycle_may_stand_anywhere_and_mates_count_once(draft, stem, series, genes):
+    firsts = [stem.format(cycle) + ".fq" for cycle in (0, 1, 3)]
+    seconds = [re.sub(r"(?<=_R)1|(?<=\d_)1(?=\.)", "2", name) for name in firsts]
+    experiments, left_out = draft(dict.fromkeys(firsts + seconds, READS))
+    [(name, row)] = experiments.items()
+    assert (name, row.genes, names(row.controls + row.paths)) == (series, genes, firsts)
+    assert set(left_out) == set(seconds) - set(firsts)
+
+
+def test_a_table_of_runs_names_the_files_of_an_archive(draft):
+    submitted = ["ZeroCycle_ES0_TTAA20NGA_0", "ELK3_TTAA20NGA_W_1", "ELK3_TTAA20NGA_W_2"]
+    rows = [f"ERR{at}\tsample\thost/ERR{at}/{name}.fastq.gz\n" for at, name in enumerate(submitted)]
+    files = dict.fromkeys(["ERR0.fastq", "ERR1.fastq", "ERR2_1.fastq", "ERR2_2.fastq"], READS)
+    files["filereport.txt"] = "run_accession\tsample_alias\tsubmitted_ftp\n" + "".join(rows)
+    experiments, left_out = draft(files)
+    row = experiments["ELK3_TTAA20NGA_W"]
+    assert names(row.controls + row.paths) == ["ERR0.fastq", "ERR1.fastq", "ERR2_1.fastq"]
+    assert (row.genes, left_out) == (("ELK3",), ["ERR2_2.fastq"])
+
+
+def test_an_empty_cycle_is_not_drafted(draft):
+    experiments, _ = draft({"countTable.Study1.max_Q_TTAA20NGA.tsv": "ACGTACGTAC\t0\t1\t0\t3\n"})
+    [row] = experiments.values()
+    assert (row.genes, row.select, row.control_select) == (("MAX",), "1,3", "")
 
 
 def test_files_that_hold_several_things(draft):

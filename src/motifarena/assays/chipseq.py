@@ -262,7 +262,7 @@ def _read(
 def _fasta(path: Path) -> Iterator[Sequences]:
     from motifarena.io.records import iter_records
 
-    for batch in iter_records(path, ">"):
+    for batch in iter_records(path, ">", longest=2 * MAX_SEQUENCE_LENGTH):
         if batch.lengths.max() > MAX_SEQUENCE_LENGTH:
             cause = f"has a sequence of over {MAX_SEQUENCE_LENGTH:,} bases: is it the genome?"
             raise InputError(cause, path)

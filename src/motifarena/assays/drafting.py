@@ -14,15 +14,21 @@ _EXTENSIONS = re.compile(
 )
 
 
+def stem_of(name: str) -> str:
+    return _EXTENSIONS.sub("", name)
+
+
 @dataclass(frozen=True)
 class DraftFile:
     cell: str
     """As the sheet names it."""
     path: Path
+    alias: str = ""
+    """What a file that is named by its accession was submitted as."""
 
     @property
     def stem(self) -> str:
-        return _EXTENSIONS.sub("", self.path.name)
+        return stem_of(self.alias or self.path.name)
 
     @cached_property
     def content(self) -> str:

@@ -73,10 +73,12 @@ def evaluate(
     max_dropped: Annotated[
         float | None, Option(help="ChIP-seq: share of peaks allowed off the genome [0.1].")
     ] = None,
-    name: Annotated[str, Option(help="SELEX: a Jolma-style name, which gives the flanks.")] = "",
+    name: Annotated[str, Option(help="SELEX: a name with a ligand, for its flanks.")] = "",
     flank5: Annotated[str, Option(help="SELEX: the constant bases before the insert.")] = "",
     flank3: Annotated[str, Option(help="SELEX: the constant bases after it.")] = "",
     flank: Annotated[int | None, Option(help="SELEX: flank bases scored [20].")] = None,
+    trim5: Annotated[int | None, Option(help="SELEX: bases before the insert [found].")] = None,
+    trim3: Annotated[int | None, Option(help="SELEX: bases after it [found].")] = None,
     top_fraction: Annotated[
         list[str] | None,
         Option(
@@ -112,6 +114,8 @@ def evaluate(
         min_peaks=min_peaks,
         max_dropped=max_dropped,
         flank=flank,
+        trim5=trim5,
+        trim3=trim3,
         top_fractions=items(top_fraction),
         max_reads=max_reads,
         probe_length=probe_length,
@@ -140,9 +144,7 @@ def evaluate(
 
 def describe(prepared: "PreparedExperiment", table: "pl.DataFrame") -> str:
     """What was measured, and what to make of a weak result."""
-    from motifarena.genomics.prepared import Contrast
-
-    data, summary, passing = prepared.data, prepared.summary, prepared.settings.passing
+    summary, passing = prepared.summary, prepared.settings.passing
     text = f"{prepared.assay.title}: used {summary.n_used:,} of {summary.n_read:,}"
     if summary.n_dropped:
         text += f", dropped {summary.n_dropped:,}"
@@ -150,8 +152,6 @@ def describe(prepared: "PreparedExperiment", table: "pl.DataFrame") -> str:
         text += f", chosen by {summary.ranked_by}"
     if summary.n_controls:
         text += f"; {summary.n_controls:,} controls ({summary.control_kind})"
-    if isinstance(data, Contrast) and (data.flank5 or data.flank3):
-        text += f"; flanks {data.flank5}...{data.flank3}"
     if summary.read_as:
         text += f"\nRead as {summary.read_as}"
     if summary.n_used < FEW_SEQUENCES:

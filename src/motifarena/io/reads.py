@@ -1,6 +1,6 @@
 """Reads from FASTQ, FASTA, bare-read files and count tables, and an even sample of them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -8,11 +8,13 @@ from numpy.typing import NDArray
 
 from motifarena.errors import InputError
 from motifarena.genomics.sequences import Codes, Sequences
-from motifarena.io.files import StrPath
+from motifarena.io.files import MAX_LINE, StrPath
 from motifarena.io.records import iter_records, record_marker
 from motifarena.kernels._shuffle import fingerprint
 
 MAX_READ_LENGTH = 1000
+
+_FORMATS = {"@": "FASTQ", "+": "FASTQ", ">": "FASTA", "": "one read a line"}
 
 
 class Sample(NamedTuple):
@@ -20,6 +22,7 @@ class Sample(NamedTuple):
     """Distinct, of one length, of ACGT only, in an order that the seed alone decides."""
     length: int
     n_read: int
+    format: str
 
 
 def sample_reads(
@@ -30,17 +33,22 @@ def sample_reads(
     select: str = "",
     exclude: str = "",
     seed: int = 0,
+    cut: Callable[[Sequences], Sequences] | None = None,
 ) -> Sample:
     """At most `size` distinct reads of `length` bases, or else of the commonest length.
 
     They are the reads with the lowest hashes, so neither the order of the reads nor their
     duplicates matter, and memory is bounded by `size`. `select` and `exclude` name cycles.
+    `cut` turns a batch of reads into the inserts to sample.
     """
     key = int(np.random.default_rng(seed).integers(2**63))
     by_length = np.zeros(MAX_READ_LENGTH + 2, np.int64)
-    pool, n_read = None, 0
+    pool, n_read, formats = None, 0, set()
     for path in paths:
-        for reads, copies in _batches(path, select, exclude):
+        format, batches = _open(path, select, exclude)
+        formats.add(format)
+        for batch, copies in batches:
+            reads = cut(batch) if cut else batch
             if length is None:
                 lengths = np.minimum(reads.lengths, MAX_READ_LENGTH + 1)
                 by_length += np.bincount(lengths, minlength=len(by_length))
@@ -50,11 +58,12 @@ def sample_reads(
     assert pool is not None
     if length is None and (commonest := _commonest(by_length)) != pool.length:
         return sample_reads(
-            paths, size, length=commonest, select=select, exclude=exclude, seed=seed
+            paths, size, length=commonest, select=select, exclude=exclude, seed=seed, cut=cut
         )
     if pool.length > MAX_READ_LENGTH:
         raise InputError(f"holds reads over the limit of {MAX_READ_LENGTH:,} bases", paths[0])
-    return Sample(Sequences.from_rows(pool.shrink()), pool.length, n_read)
+    reads = Sequences.from_rows(pool.shrink())
+    return Sample(reads, pool.length, n_read, " and ".join(sorted(formats)))
 
 
 def _commonest(by_length: NDArray[np.int64]) -> int:
@@ -101,24 +110,26 @@ def _nearly_argsort(hashes: NDArray[np.uint64]) -> NDArray[np.int64]:
     return keys.view(np.int64)
 
 
-def cycles_in(path: StrPath) -> list[str]:
-    """The columns of a count table: its header's names, or else numbers from 0."""
+def cycles_in(path: StrPath) -> dict[str, bool]:
+    """A count table's columns, by name or else by number from 0, and whether each has reads."""
     if record_marker(path) is not None:
-        return []
+        return {}
     from motifarena.io.counts import find_counts
 
-    return list(find_counts(path).cycles)
+    return find_counts(path).filled()
 
 
-def _batches(path: StrPath, select: str, exclude: str) -> Iterator[tuple[Sequences, int]]:
-    """Batches of reads, each with the number of reads that it stands for."""
+def _open(path: StrPath, select: str, exclude: str) -> tuple[str, Iterator[tuple[Sequences, int]]]:
+    """The file's format, and its batches, each with the number of reads that it stands for."""
     marker = record_marker(path)
     if marker is None:
         from motifarena.io.counts import find_counts
 
-        yield from find_counts(path).batches(select, exclude)
-    elif select:
+        table = find_counts(path)
+        cycles = table.pick(select, exclude)
+        format = f"a count table (cycles {', '.join(cycles)})" if cycles else "a table of reads"
+        return format, table.batches(cycles)
+    if select:
         raise InputError(f"is not a count table, so has no cycle {select!r} to select", path)
-    else:
-        for reads in iter_records(path, marker):
-            yield reads, len(reads)
+    batches = iter_records(path, marker, longest=MAX_LINE)
+    return _FORMATS[marker], ((reads, len(reads)) for reads in batches)

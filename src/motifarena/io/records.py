@@ -12,7 +12,7 @@ import numpy as np
 
 from motifarena.errors import InputError
 from motifarena.genomics.sequences import Codes, Sequences, encode
-from motifarena.io.files import StrPath, open_bytes, refuse_pipe
+from motifarena.io.files import MAX_LINE, StrPath, not_text, open_bytes, refuse_pipe
 from motifarena.kernels._records import Parser
 
 BLOCK_BYTES = 1 << 19
@@ -31,13 +31,18 @@ _TABLE[list(b" \t\r")] = _BLANK
 _NAME = re.compile(rb">[ \t]*(\S*)")
 
 
-def iter_records(path: StrPath, marker: str, named: bool = False) -> Iterator[Sequences]:
-    """Batches of whole records. `marker` starts one: `>`, `@`, or nothing for one a line."""
+def iter_records(
+    path: StrPath, marker: str, named: bool = False, longest: int | None = None
+) -> Iterator[Sequences]:
+    """Batches of whole records. `marker` starts one: `>`, `@`, `+`, or nothing for one a line.
+
+    A line or record far over `longest` is refused before it can fill the memory.
+    """
     parser = Parser(marker, _TABLE)
     # The last record of a block may go on in the next, so it is held back.
     held: list[Codes] = []
     names: list[str] = []
-    for block in _blocks(path):
+    for block in _blocks(path, longest):
         try:
             codes, starts, headers = parser.parse(block)
         except ValueError as error:
@@ -46,6 +51,8 @@ def iter_records(path: StrPath, marker: str, named: bool = False) -> Iterator[Se
             names += [_name(block, at) for at in headers.tolist()]
         if not len(starts):
             held += [codes.copy()] if held else []
+            if longest and sum(map(len, held)) > longest:
+                raise _too_long(path, longest)
             continue
         if held:
             offsets = np.concatenate([[0], starts + sum(map(len, held))])
@@ -61,14 +68,24 @@ def iter_records(path: StrPath, marker: str, named: bool = False) -> Iterator[Se
     yield Sequences(last, np.array([0, len(last)]), names)
 
 
-def _blocks(path: StrPath) -> Iterator[bytes]:
+def _blocks(path: StrPath, longest: int | None) -> Iterator[bytes]:
     """Whole lines, which end in a line feed however they were saved."""
+    begun = b""
     with open_bytes(path) as stream:
-        while block := stream.read(BLOCK_BYTES):
-            block = (block + stream.readline()).removeprefix(codecs.BOM_UTF8)
+        while block := begun + stream.read(BLOCK_BYTES):
+            rest, begun = stream.readline(longest or -1), b""
+            block = (block + rest).removeprefix(codecs.BOM_UTF8)
             if b"\0" in block[:1024]:
-                raise InputError("is binary, or text not saved as UTF-8", path)
+                raise not_text(path)
+            if len(rest) == longest:
+                if b"\r" not in rest:
+                    raise _too_long(path, longest)
+                block, _, begun = block.rpartition(b"\r")
             yield block if b"\n" in block else block.replace(b"\r", b"\n")
+
+
+def _too_long(path: StrPath, longest: int) -> InputError:
+    return InputError(f"has a line or sequence of over {longest:,} letters: is it a genome?", path)
 
 
 def _name(block: bytes, at: int) -> str:
@@ -80,9 +97,9 @@ def record_marker(path: StrPath) -> str | None:
     """What starts a record, going by the first line; None for a file of any other kind."""
     refuse_pipe(path)
     with open_bytes(path) as stream:
-        while text := stream.readline(1 << 16):
+        while text := stream.readline(MAX_LINE):
             for line in map(bytes.strip, text.removeprefix(codecs.BOM_UTF8).splitlines()):
-                if line[:1] in {b">", b"@"}:
+                if line[:1] in {b">", b"@"} or line == b"+":
                     return line[:1].decode()
                 if line and line[:1] not in b"#;":
                     return "" if re.fullmatch(DNA.encode(), line) else None

@@ -24,7 +24,8 @@ CAUSES = {
 
 
 cdef class Parser:
-    """`marker` starts a record: `>`, `@`, or nothing for one read a line.
+    """`marker` starts a record: `>`, `@`, or nothing for one read a line. `+` is a FASTQ file
+    whose names, and perhaps qualities, were cut down to that sign.
 
     `table` gives each byte's code, or BLANK to skip it, or ILLEGAL.
     """
@@ -32,6 +33,7 @@ cdef class Parser:
     cdef readonly int64_t line
     cdef const uint8_t[::1] table
     cdef uint8_t marker
+    cdef bint is_fastq
     cdef Expecting expecting
     cdef int64_t read_length
     cdef uint8_t[::1] codes
@@ -40,6 +42,7 @@ cdef class Parser:
 
     def __init__(self, str marker, const uint8_t[::1] table):
         self.marker = ord(marker) if marker else 0
+        self.is_fastq = marker in ("@", "+")
         self.table = table
         self.codes = np.empty(0, np.uint8)
         self.starts, self.headers = np.empty((2, 0), np.int64)
@@ -47,7 +50,7 @@ cdef class Parser:
     @property
     def within_record(self):
         """Whether a FASTQ record is still incomplete."""
-        return self.marker == c"@" and self.expecting != HEADER
+        return self.is_fastq and self.expecting != HEADER
 
     def parse(self, bytes text):
         """Returns the codes, where each new record starts in them, and its header in `text`.
@@ -76,7 +79,7 @@ cdef class Parser:
                 at += length + 1
                 while length and self.table[line[length - 1]] == BLANK:
                     length -= 1
-                if self.marker == c"@":
+                if self.is_fastq:
                     fault = self.fastq_line(line, length)
                 elif length and line[0] != c"#" and line[0] != c";":
                     fault = self.fasta_line(line, length)
@@ -92,7 +95,7 @@ cdef class Parser:
         if self.expecting == HEADER:
             if length:
                 self.expecting = BASES
-                return NONE if line[0] == c"@" else NO_HEADER
+                return NONE if line[0] == self.marker else NO_HEADER
             return NONE
         if self.expecting == BASES:
             self.expecting, self.read_length = PLUS, length
@@ -102,6 +105,8 @@ cdef class Parser:
             self.expecting = QUALITIES
             return NONE if length and line[0] == c"+" else NO_PLUS
         self.expecting = HEADER
+        if self.marker == c"+" and length == 1 and line[0] == c"+":
+            return NONE
         return NONE if length == self.read_length else BAD_QUALITIES
 
     cdef inline Fault fasta_line(self, const uint8_t* line, int64_t length) noexcept nogil:

@@ -4,6 +4,7 @@ import glob
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import polars as pl
@@ -11,9 +12,14 @@ import polars as pl
 from motifarena.assays.assay import Assay
 from motifarena.assays.drafting import DraftFile, DraftRow
 from motifarena.assays.registry import ASSAYS
+from motifarena.assays.selex_names import LIGAND
 from motifarena.errors import InputError
 from motifarena.io import sources
+from motifarena.io.run_table import read_run_names
 from motifarena.parallel import Progress
+
+_RUN = re.compile(r"[DES]RR\d+")
+_TABLE = re.compile(r"(?i)\.(txt|[ct]sv|xlsx)(\.gz)?$")
 
 
 class Draft(NamedTuple):
@@ -24,7 +30,7 @@ class Draft(NamedTuple):
 
 def draft_sheet(files: sources.Source, progress: Progress | None = None) -> Draft:
     """A row for each experiment in `files`: paths, folders, globs or URLs."""
-    found = list(dict.fromkeys(_files(files)))
+    found = _named_by_run_table(list(dict.fromkeys(_files(files))))
     rows: list[DraftRow] = []
     pooled = defaultdict(list)
     left_out: list[InputError] = []
@@ -53,6 +59,21 @@ def _files(source: sources.Source) -> Iterator[DraftFile]:
         is_url = sources.is_url(part)
         for path in [sources.fetch(part)] if is_url else sources.locate([part], listings):
             yield DraftFile(part if is_url else str(path), path)
+
+
+def _named_by_run_table(files: list[DraftFile]) -> list[DraftFile]:
+    """Files such as `ERR194737.fastq.gz` take their names from a table of runs among the rest."""
+    accessions = {file: match[0] for file in files if (match := _RUN.match(file.stem))}
+    names: dict[str, list[str]] = {}
+    kept = []
+    for file in files:
+        may_be_table = accessions and file not in accessions and _TABLE.search(file.path.name)
+        names |= (runs := read_run_names(file.path) if may_be_table else {})
+        kept += [] if runs else [file]
+    for at, file in enumerate(kept):
+        if known := names.get(accessions.get(file, "")):
+            kept[at] = replace(file, alias=next(filter(LIGAND.search, known), known[0]))
+    return kept
 
 
 def _assay_of(file: DraftFile) -> Assay[Any]:
