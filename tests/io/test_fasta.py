@@ -53,7 +53,7 @@ def test_real_peak_sequences_match_biopython(shared):
         (b"ACGT\n", r"a.fa:1: expected the first line of a record"),
         (b">a\nACGT\n>protein\nMEEPQ\n", r"a.fa:4: .* not a DNA letter"),
         (b"\n\n", "is empty"),
-        (">a\nACGT\n".encode("utf-16"), "binary"),
+        (">a\nACGT\n".encode("utf-16"), "not saved as UTF-8"),
     ],
 )
 def test_other_files_are_refused(tmp_path, content, message):

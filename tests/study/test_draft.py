@@ -105,10 +105,10 @@ def test_a_table_of_runs_names_the_files_of_an_archive(draft):
     assert (row.genes, left_out) == (("ELK3",), ["ERR2_2.fastq"])
 
 
-def test_an_empty_cycle_is_not_drafted(draft):
+def test_an_empty_cycle_0_is_no_control(draft):
     experiments, _ = draft({"countTable.Study1.max_Q_TTAA20NGA.tsv": "ACGTACGTAC\t0\t1\t0\t3\n"})
     [row] = experiments.values()
-    assert (row.genes, row.select, row.control_select) == (("MAX",), "1,3", "")
+    assert (row.genes, row.select, row.control_select) == (("MAX",), "1,2,3", "")
 
 
 def test_files_that_hold_several_things(draft):

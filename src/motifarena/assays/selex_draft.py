@@ -21,7 +21,7 @@ def draft_table(file: DraftFile, assay: str) -> list[DraftRow]:
     if [match and int(match[3]) for match in numbered] == list(range(len(cycles))):
         first, *later = cycles
         row.control_select = first if cycles[first] else ""
-        row.select = ",".join(cycle for cycle in later if cycles[cycle])
+        row.select = ",".join(later)
     return [row]
 
 

@@ -100,22 +100,24 @@ def find_insert(rows: Codes, *, is_selected: bool) -> Layout:
 
 
 def place_insert(rows: Codes, length: int, flank5: str, flank3: str) -> Layout | None:
-    """An insert of known length in longer reads, where their other bases best match its flanks.
+    """An insert of known length in longer reads, where it varies most and its flanks match.
 
     None if no place has only constant bases around it.
     """
     surplus = rows.shape[1] - length
     if surplus <= 0 or len(rows) < _FEWEST_READS:
         return None
-    read = decode(_consensus(rows)[0])
+    bases, errors = _consensus(rows)
+    read = decode(bases)
 
-    def matches(start: int) -> int:
+    def fit(start: int) -> float:
         before = zip(read[:start][::-1], flank5[::-1], strict=False)
         after = zip(read[start + length :], flank3, strict=False)
-        return sum(seen == expected for seen, expected in (*before, *after))
+        matches = sum(seen == expected for seen, expected in (*before, *after))
+        return matches + float(errors[start : start + length].sum())
 
     first = max(surplus - _predictable(rows[:, ::-1]), 0)
-    start = max(range(first, min(_predictable(rows), surplus) + 1), key=matches, default=None)
+    start = max(range(first, min(_predictable(rows), surplus) + 1), key=fit, default=None)
     return None if start is None else Layout.of(rows, start, start + length)
 
 
