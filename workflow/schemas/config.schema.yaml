@@ -494,6 +494,24 @@ $defs:
         minimum: 0
         title: Flank
         type: integer
+      trim5:
+        anyOf:
+        - minimum: 0
+          type: integer
+        - type: 'null'
+        default: null
+        description: How many bases of a read stand before its insert. By default
+          the reads show it.
+        title: Trim5
+      trim3:
+        anyOf:
+        - minimum: 0
+          type: integer
+        - type: 'null'
+        default: null
+        description: How many stand after it. If only one of the two is given, the
+          other is 0.
+        title: Trim3
       metrics:
         default: []
         description: Further measures, taken on the first of the top fractions.
