@@ -40,7 +40,7 @@ class Layout:
 
     @property
     def n_constant(self) -> int:
-        return self.patterns.shape[1] - (self.end - self.start)
+        return len(self.patterns[0]) - (self.end - self.start)
 
     @property
     def flanks(self) -> list[tuple[str, str]]:
