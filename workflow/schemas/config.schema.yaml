@@ -77,6 +77,7 @@ $defs:
           - centrality
           - auc_gc_matched
           - auc_dinucleotide
+          - pseudo_roc
           type: string
         title: Metrics
         type: array

@@ -31,7 +31,9 @@ _ONE_PEAK = re.compile(r"(?i)\.?|.*peak[_-]?\d+[a-z]?")
 
 Choice = Callable[["pl.DataFrame"], "pl.DataFrame"]
 """Narrows a table of peaks, which is best first."""
-FurtherMetric = Literal["auprc", "auc_best_hit", "centrality", "auc_gc_matched", "auc_dinucleotide"]
+FurtherMetric = Literal[
+    "auprc", "auc_best_hit", "centrality", "auc_gc_matched", "auc_dinucleotide", "pseudo_roc"
+]
 
 
 class ChipseqSettings(ContrastSettings):

@@ -9,7 +9,7 @@ import numpy as np
 from motifarena.arrays import Floats, Indices, Integers
 from motifarena.assays.assay import Assay, ProtocolSettings, measure_batches
 from motifarena.assays.experiment import Experiment, Resources
-from motifarena.genomics.composition import dinucleotide_counts
+from motifarena.genomics.composition import dinucleotide_counts, dinucleotide_frequencies
 from motifarena.genomics.prepared import Contrast, Prepared
 from motifarena.genomics.sequences import Sequences, concatenate
 from motifarena.kernels.occupancy import SINGLE_FLOOR, Scores
@@ -17,6 +17,7 @@ from motifarena.metrics import roc
 from motifarena.metrics.centrality import centrality, densest_offset
 from motifarena.metrics.correlation import PartialPearson
 from motifarena.metrics.measured import AUC_SCALE, Measured, Measures
+from motifarena.metrics.pseudo_roc import pseudo_roc
 from motifarena.models.model import Batch, Models
 
 if TYPE_CHECKING:
@@ -99,6 +100,8 @@ def measure_contrast(
         peaks = contrast.positives
         metric = partial(_centrality, peaks.lengths)
         measured["centrality"] = measure_batches(models, models.bind([peaks]), metric)
+    if "pseudo_roc" in further:
+        measured["pseudo_roc"] = _pseudo_roc(models, contrast.positives)
     for name, controls in contrast.further_controls.items():
         (measured[name],) = _Scored(models, contrast, controls).aucs(fractions[:1])
     return measured
@@ -199,6 +202,17 @@ def _site_positions(models: Models, peaks: Sequences) -> Measures:
 
     models.bind([peaks]).each(work, approximate=True)
     return {"site_centrality": central, "site_offset": offset}
+
+
+def _pseudo_roc(models: Models, peaks: Sequences) -> Measured:
+    background, length = dinucleotide_frequencies(peaks), float(np.median(peaks.lengths))
+
+    def metric(batch: Batch) -> Floats | None:
+        if batch.window > length or (pvalues := batch.best_hit_pvalues(background)) is None:
+            return None
+        return pseudo_roc(pvalues, 2 * (length - batch.window + 1))
+
+    return measure_batches(models, models.bind([peaks]), metric)
 
 
 def _centrality(lengths: Integers, batch: Batch) -> Floats | None:

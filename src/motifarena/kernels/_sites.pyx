@@ -2,6 +2,7 @@
 
 from libc.math cimport INFINITY
 from libc.stdint cimport INT64_MAX, int64_t, uint8_t
+from libc.string cimport memset
 
 import numpy as np
 
@@ -25,6 +26,34 @@ def loss_distribution(const int64_t[:, ::1] losses, const double[::1] background
                 after[loss] += chance * before[loss]
         size += worst[column]
     return buffers[losses.shape[0] % 2]
+
+
+def markov_loss_distribution(const int64_t[:, :, ::1] losses, const double[:, ::1] pairs):
+    """Likewise, where a base's (width, 4, 4) loss and its chance depend on the base before.
+
+    `pairs` holds the (4, 4) frequencies of the dinucleotides.
+    """
+    cdef const int64_t[::1] worst = np.max(losses, axis=(1, 2))
+    cdef const double[::1] bases = np.sum(pairs, axis=1)
+    buffers = np.zeros((2, 4, np.sum(worst) + 1))
+    cdef double[:, :, ::1] both = buffers
+    cdef double *before
+    cdef double *after
+    cdef double chance
+    cdef int64_t column, last, base, loss, size = 1
+    both[0, :, 0] = bases
+    with nogil:
+        for column in range(losses.shape[0]):
+            for base in range(4):
+                memset(&both[1 - column % 2, base, 0], 0, size * sizeof(double))
+                for last in range(4):
+                    before = &both[column % 2, last, 0]
+                    after = &both[1 - column % 2, base, losses[column, last, base]]
+                    chance = pairs[last, base] / bases[last]
+                    for loss in range(size):
+                        after[loss] += chance * before[loss]
+            size += worst[column]
+    return buffers[losses.shape[0] % 2].sum(axis=0)
 
 
 def spell(

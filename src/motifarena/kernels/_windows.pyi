@@ -13,6 +13,8 @@ class Sieve:
         self,
         losses: NDArray[np.int32],
         bounds: NDArray[np.int64],
+        pairs: NDArray[np.int32],
+        pair_starts: NDArray[np.int64],
         budgets: NDArray[np.int32],
         backend: Backend,
     ) -> None: ...

@@ -41,6 +41,7 @@ MAX_SPAN = 1 << (64 - LOSS_BITS - MATRIX_BITS)
 
 cdef struct Matrix:
     const int32_t *losses  # (width, 5): what each letter falls short of its column's best
+    const int32_t *pairs  # (width, 16): what a base and the next lose beyond that; or NULL
     int32_t width
     int32_t budget
 
@@ -93,17 +94,22 @@ cdef Lane plan_lane(Matrix matrix, int32_t index, int phase) noexcept nogil:
 
 cdef void fill_word(Matrix matrix, int column, uint8_t *entries, size_t stride) noexcept nogil:
     """Write the loss of all 256 words at `column`, rounded down so that no hit is sifted out."""
-    cdef int32_t pairs[2][16]
+    cdef int32_t pairs[3][16]  # of the two bases from each place on
     cdef int place, word, loss
     cdef int64_t scale = (<int64_t>FAILED << 32) // (matrix.budget + 1)
     memset(pairs, 0, sizeof(pairs))
     for place in range(max(0, -column), min(4, matrix.width - column)):
         for word in range(16):
-            pairs[place // 2][word] += matrix.losses[
+            pairs[place & 2][word] += matrix.losses[
                 5 * (column + place) + (word >> 2 * (place % 2) & 3)
             ]
+        if matrix.pairs and place < 3:
+            for word in range(16):
+                pairs[place][word] += matrix.pairs[
+                    16 * (column + place) + 4 * (word & 3) + (word >> 2)
+                ]
     for word in range(256):
-        loss = pairs[0][word & 15] + pairs[1][word >> 4]
+        loss = pairs[0][word & 15] + pairs[1][word >> 2 & 15] + pairs[2][word >> 4]
         entries[word * stride] = min(loss * scale >> 32, FAILED)
 
 
@@ -119,15 +125,19 @@ cdef void pack(int backend, const uint8_t *codes, int64_t size, uint8_t[::1] wor
 cdef class Sieve:
     """Tables for a set of matrices. They are only read afterwards, so threads can share them."""
 
-    cdef const int32_t[:, ::1] losses
-    cdef const int64_t[::1] bounds
+    cdef const int32_t[:, ::1] losses, pairs
+    cdef const int64_t[::1] bounds, pair_starts
     cdef const int32_t[::1] budgets
     cdef Lane[::1] lanes
     cdef uint8_t[::1] tables
     cdef int backend, vector, groups, reach
 
-    def __init__(self, losses, bounds, budgets, backend):
-        """Matrix i is `losses[bounds[i]:bounds[i + 1]]`; with a negative budget it is left out."""
+    def __init__(self, losses, bounds, pairs, pair_starts, budgets, backend):
+        """Matrix i is `losses[bounds[i]:bounds[i + 1]]`; with a negative budget it is left out.
+
+        Unless `pair_starts[i]` is negative, it also has as many rows of `pairs` from there on.
+        """
+        self.pairs, self.pair_starts = pairs, pair_starts
         self.losses, self.bounds, self.budgets = losses, bounds, budgets
         self.backend, self.vector = backend.number, backend.vector_bytes
         self.reach = np.diff(bounds).max(initial=0) + 8
@@ -135,8 +145,10 @@ cdef class Sieve:
         self.fill()
 
     cdef inline Matrix matrix(self, int32_t index) noexcept nogil:
-        cdef int64_t first = self.bounds[index]
-        return Matrix(&self.losses[first, 0], self.bounds[index + 1] - first, self.budgets[index])
+        cdef int64_t first = self.bounds[index], pair = self.pair_starts[index]
+        cdef const int32_t *pairs = &self.pairs[pair, 0] if pair >= 0 else NULL
+        cdef int32_t width = self.bounds[index + 1] - first
+        return Matrix(&self.losses[first, 0], pairs, width, self.budgets[index])
 
     cdef plan(self, const int64_t[::1] matrices):
         """Four lanes a matrix, deepest first: the first lane of a vector sets its depth."""
@@ -201,13 +213,18 @@ cdef class Sieve:
         cdef Lane lane
         cdef Matrix matrix
         cdef int64_t start, column, loss
+        cdef const uint8_t *bases
         while passed:
             lane = lanes[lowest_bit(passed)]
             passed &= passed - 1
             matrix, start, loss = self.matrix(lane.matrix), 4 * step + lane.shift, 0
             if 0 <= start < span.length and start + matrix.width <= span.size:
+                bases = span.codes + start
                 for column in range(matrix.width):
-                    loss += matrix.losses[5 * column + span.codes[start + column]]
+                    loss += matrix.losses[5 * column + bases[column]]
+                if matrix.pairs and loss <= matrix.budget:
+                    for column in range(matrix.width - 1):
+                        loss += matrix.pairs[16 * column + 4 * bases[column] + bases[column + 1]]
                 span.keys[span.hits] = (
                     (<uint64_t>start << MATRIX_BITS | lane.matrix) << LOSS_BITS | loss
                 )

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any, ClassVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from motifarena.models.motif import PSEUDOCOUNT, Matrix, Motif
 
@@ -55,24 +56,21 @@ class DinucleotidePwm(Motif):
 
     @cached_property
     def factors(self) -> Matrix:
-        """(length - 1, 16) of at most 1, whose product is exp(a window's score - `best_score`).
-
-        The rows' own maxima would not do, since no one window need hold all of those pairs.
-        """
-        ahead = best_completions(self.weights)
-        ahead[0] = self.best_score
-        losses = self.weights.reshape(-1, 4, 4) + ahead[1:, None, :] - ahead[:-1, :, None]
-        return np.exp(losses.reshape(-1, 16))
+        """(length - 1, 16) of at most 1, whose product is exp(a window's score - `best_score`)."""
+        return np.exp(-pair_losses(stepwise_losses(self.weights)))
 
 
 def weights_of_counts(counts: Matrix) -> Matrix:
-    """As HOCOMOCO makes them: log-odds against a uniform background, with a pseudocount of ln N."""
+    """As HOCOMOCO makes them, of bases too: log-odds against a uniform background.
+
+    The pseudocount is ln N, for a row's total N.
+    """
     totals = counts.sum(axis=1, keepdims=True)
     pseudocount = np.log(np.maximum(totals, 2))
-    return np.asarray(np.log((16 * counts + pseudocount) / (totals + pseudocount)))
+    return np.asarray(np.log((counts.shape[1] * counts + pseudocount) / (totals + pseudocount)))
 
 
-def best_completions(weights: Matrix, merge: np.ufunc = np.maximum) -> Matrix:
+def best_completions(weights: NDArray[Any], merge: np.ufunc = np.maximum) -> Matrix:
     """(length, 4): the most that the rest of a window can score after each base at each position.
 
     With `np.logaddexp` to `merge`, it is the logarithm of the sum over all ways to go on.
@@ -82,6 +80,28 @@ def best_completions(weights: Matrix, merge: np.ufunc = np.maximum) -> Matrix:
     for position in reversed(range(len(steps))):
         ahead[position] = merge.reduce(steps[position] + ahead[position + 1], axis=1)
     return ahead
+
+
+def stepwise_losses(weights: NDArray[Any]) -> Matrix:
+    """(length, 4, 4): what each base, after each other, takes off the best score still in reach.
+
+    They are never negative, and add up to how far a window falls short of the best. The first
+    base's do not depend on the one before. `weights` may also be a PWM's (length, 4).
+    """
+    if weights.shape[1] == 4:
+        losses = weights.max(axis=1, keepdims=True) - weights
+        return np.repeat(losses[:, None], 4, axis=1).astype(np.float64)
+    # The rows' own maxima would not do, since no one window need hold all of those pairs.
+    ahead = best_completions(weights)
+    later = ahead[:-1, :, None] - (weights.reshape(-1, 4, 4) + ahead[1:, None, :])
+    return np.concatenate([np.tile(ahead[0].max() - ahead[0], (1, 4, 1)), later])
+
+
+def pair_losses(steps: Matrix) -> Matrix:
+    """`stepwise_losses` as (length - 1, 16): the first pair also bears the first base's."""
+    pairs = steps[1:].copy()
+    pairs[0] += steps[0, 0, :, None]
+    return pairs.reshape(-1, 16)
 
 
 def score_span(weights: Matrix) -> float:

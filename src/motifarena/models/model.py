@@ -53,6 +53,10 @@ class Batch(ABC):
         """The score of each sequence's best window, if these models have windows."""
         return None
 
+    def best_hit_pvalues(self, background: Floats) -> Floats | None:
+        """Of one such window, under the (4, 4) frequencies of dinucleotides."""
+        return None
+
     def best_starts(self, approximate: bool = False) -> Scores | None:
         """Where that window starts; if `approximate`, maybe one that ties it to seven digits."""
         return None

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import ClassVar
+from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +14,7 @@ MAX_LENGTH = 128
 
 PSEUDOCOUNT = 1e-4
 
+_Number = TypeVar("_Number", bound=np.number[Any])
 _SWAPPED_PAIRS = np.arange(16).reshape(4, 4).T.ravel()
 
 
@@ -58,7 +59,7 @@ class Motif:
         return (self.frequencies + pseudocount) / (1 + 4 * pseudocount)
 
 
-def reverse_complement(matrix: Matrix) -> Matrix:
+def reverse_complement(matrix: NDArray[_Number]) -> NDArray[_Number]:
     """Of a (..., length, 4) matrix, or of a (..., length - 1, 16) one of dinucleotides."""
     flipped = matrix[..., ::-1, ::-1]
     return flipped[..., _SWAPPED_PAIRS] if matrix.shape[-1] == 16 else flipped

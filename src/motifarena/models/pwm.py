@@ -13,11 +13,12 @@ from motifarena.genomics.sequences import Sequences, concatenate
 from motifarena.io.fasta import read_fasta
 from motifarena.io.files import StrPath
 from motifarena.io.motifs.read import MotifSource, as_motifs
-from motifarena.kernels.occupancy import SCALE, Scorer, Scores, Statistic, beyond_single, overlap_of
+from motifarena.kernels.occupancy import SCALE, Scorer, Scores, Statistic, beyond_single
 from motifarena.kernels.reads import ReadScorer
 from motifarena.models.dinucleotide import DinucleotidePwm
 from motifarena.models.model import Approximation, Batch, Models, Scoring
 from motifarena.models.motif import MAX_LENGTH, PSEUDOCOUNT, Matrix, Motif
+from motifarena.models.scanning.weights import hocomoco_weights
 from motifarena.parallel import Progress, thread_map
 
 _SCORES_PER_TASK = 2**23  # with fewer, Python's share of the time shows
@@ -62,9 +63,9 @@ class Pwms(Models):
 class _Batch(Batch):
     """Motifs of one kind and length."""
 
-    def __init__(self, indices: Indices, weights: Matrix, scorer: Scorer | ReadScorer) -> None:
-        self.indices, self.window = indices, weights.shape[1] + overlap_of(weights)
-        self._weights, self._scorer = weights, scorer
+    def __init__(self, pwms: Pwms, indices: Indices, scorer: Scorer | ReadScorer) -> None:
+        self.indices, self.window = indices, len(pwms.motifs[indices[0]])
+        self._motifs, self._weights, self._scorer = pwms.motifs, pwms.weights(indices), scorer
 
     def scores(self) -> Scores:
         return self._scorer.score(self._weights, np.float64)
@@ -75,6 +76,19 @@ class _Batch(Batch):
 
     def best_hits(self) -> Scores:
         return self._scorer.score(self._weights, np.float64, Statistic.BEST)
+
+    def best_hit_pvalues(self, background: Floats) -> Floats:
+        """Scores and p-values come from the same rounded log-odds, so that they agree exactly."""
+        rounded = [hocomoco_weights(self._motifs[index]) for index in self.indices]
+        factors = np.array([weights.factors() for weights in rounded])
+        best = self._scorer.score(factors, np.float64, Statistic.BEST)
+        with np.errstate(divide="ignore"):
+            losses = np.log(SCALE[np.float64]) - np.log(best)
+        pvalues = np.empty(best.shape)
+        for row, loss, weights in zip(pvalues, losses, rounded, strict=True):
+            tail = weights.tail(background)
+            row[:] = tail[np.rint(loss * weights.scale).clip(0, len(tail) - 1).astype(np.intp)]
+        return pvalues
 
     def best_starts(self, approximate: bool = False) -> Scores:
         single = approximate and not beyond_single(self._weights).any()
@@ -124,7 +138,7 @@ class _Scoring(Scoring):
         ]
 
         def run(indices: Indices) -> None:
-            work(_Batch(indices, pwms.weights(indices), scorer))
+            work(_Batch(pwms, indices, scorer))
 
         thread_map(run, tasks, pwms.threads, pwms.progress)
 

@@ -10,6 +10,7 @@ from motifarena.arrays import Floats, Integers, Mask
 from motifarena.errors import InputError
 from motifarena.genomics.sequences import Sequences
 from motifarena.kernels.windows import MAX_MATRICES, WindowFinder
+from motifarena.models.motif import reverse_complement
 from motifarena.models.scanning.background import Background
 from motifarena.models.scanning.weights import Weights
 
@@ -50,11 +51,13 @@ class Scanner:
         self.lowest_pvalues = np.array(lowest)
         self.pvalues = np.concatenate(kept)
         self.bounds = np.cumsum([0, *map(len, kept)])
-        self.widths = np.array([len(each.matrix) for each in weights], np.int64)
+        self.widths = np.array([each.width for each in weights], np.int64)
         self._scales = np.array([each.scale for each in weights])
-        best = np.array([each.matrix.max(axis=1).sum() for each in weights])
+        best = np.array([each.best_score for each in weights])
         self._level_of_zero = self.bounds[:-1] + best
-        strands = [matrix for each in weights for matrix in (each.matrix, each.matrix[::-1, ::-1])]
+        strands = [
+            matrix for each in weights for matrix in (each.matrix, reverse_complement(each.matrix))
+        ]
         self._finder = WindowFinder(strands, np.repeat(best + 1 - np.diff(self.bounds), 2))
 
     def search(self, sequences: Sequences, threads: int | None = None) -> Iterator[Hits]:
@@ -68,7 +71,7 @@ class Scanner:
         return np.searchsorted(self.bounds, levels, "right") - 1
 
     def scores_of(self, levels: Integers) -> Floats:
-        """Log-odds in bits."""
+        """Log-odds in bits; for a dinucleotide PWM, in the unit of its weights."""
         motifs = self.motifs_of(levels)
         bits: Floats = (self._level_of_zero[motifs] - levels) / self._scales[motifs]
         return bits

@@ -6,7 +6,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from motifarena.kernels._sites import loss_distribution
+from motifarena.kernels._sites import loss_distribution, markov_loss_distribution
+from motifarena.models.dinucleotide import (
+    DinucleotidePwm,
+    best_completions,
+    pair_losses,
+    stepwise_losses,
+    weights_of_counts,
+)
 from motifarena.models.logodds import odds
 from motifarena.models.motif import Matrix, Motif
 from motifarena.models.scanning.background import Background
@@ -23,18 +30,48 @@ PAM1 = np.array([[4, -14, -11, -14], [-14, 4, -14, -11], [-11, -14, 4, -14], [-1
 
 class Weights(NamedTuple):
     matrix: NDArray[np.int64]
-    """(length, 4) log-odds, in units of 1/scale bits."""
+    """(length, 4) log-odds times `scale`; of dinucleotides, (length - 1, 16)."""
     scale: int
 
+    @property
+    def is_dinucleotide(self) -> bool:
+        return self.matrix.shape[1] == 16
+
+    @property
+    def width(self) -> int:
+        return len(self.matrix) + self.is_dinucleotide
+
+    @property
+    def best_score(self) -> int:
+        if self.is_dinucleotide:
+            return int(best_completions(self.matrix)[0].max())
+        return int(self.matrix.max(axis=1).sum())
+
+    def factors(self) -> Matrix:
+        """For the occupancy loop: their product is exp((a score - the best) / scale)."""
+        steps = stepwise_losses(self.matrix)
+        return np.exp(-(pair_losses(steps) if self.is_dinucleotide else steps[:, 0]) / self.scale)
+
     def tail(self, background: Background) -> NDArray[np.float64]:
-        """The exact p-value of the best score, of one unit less, and so on down to the worst."""
-        losses = self.matrix.max(axis=1, keepdims=True) - self.matrix
-        return loss_distribution(losses, background).cumsum().clip(max=1)
+        """The exact p-value of the best score, of one unit less, and so on down to the worst.
+
+        The background may also be the (4, 4) frequencies of dinucleotides.
+        """
+        if background.ndim == 2 or self.is_dinucleotide:
+            pairs = background if background.ndim == 2 else np.outer(background, background)
+            chances = markov_loss_distribution(stepwise_losses(self.matrix).astype(np.int64), pairs)
+        else:
+            losses = self.matrix.max(axis=1, keepdims=True) - self.matrix
+            chances = loss_distribution(losses, background)
+        return chances.cumsum().clip(max=1)
 
 
 def fimo_weights(motifs: Sequence[Motif], background: Background) -> list[Weights]:
     weights = []
     for motif in motifs:
+        if isinstance(motif, DinucleotidePwm):
+            weights.append(_as_given(motif.weights))
+            continue
         counts = (motif.nsites or DEFAULT_NSITES) * motif.frequencies
         bits = np.log2(odds(counts, background, PSEUDOCOUNT))
         weights.append(_rounded(bits, bits.min(), bits.max()))
@@ -46,12 +83,29 @@ def mcast_weights(motifs: Sequence[Motif], background: Background) -> list[Weigh
     mutations = _mutations(background)
     weights = []
     for motif in motifs:
+        if isinstance(motif, DinucleotidePwm):
+            weights.append(_as_given(motif.weights))
+            continue
         frequencies = motif.frequencies
         bits = np.log2((20 * frequencies + frequencies @ mutations) / 21 / background)
         # Its range also spans ambiguous letters, which score the sum of their bases.
         lowest, highest = bits.clip(max=0).sum(axis=1).min(), bits.clip(min=0).sum(axis=1).max()
         weights.append(_rounded(bits, lowest, highest))
     return weights
+
+
+def hocomoco_weights(motif: Motif) -> Weights:
+    """Frequencies count as 100 sites."""
+    if isinstance(motif, DinucleotidePwm):
+        return _as_given(motif.weights)
+    return _as_given(
+        weights_of_counts(motif.matrix if motif.has_counts else 100 * motif.frequencies)
+    )
+
+
+def _as_given(weights: Matrix) -> Weights:
+    """Weights that are log-odds already, in their own unit."""
+    return _rounded(weights, 0, min(np.ptp(weights, axis=1).max(), STEPS))
 
 
 def _rounded(bits: Matrix, lowest: float, highest: float) -> Weights:

@@ -20,6 +20,7 @@ METRIC_TITLES = {
     "pearson": "Pearson’s r",
     "pearson_8mer": "r, 8-mers",
     "pearson_best_hit": "r, best hit",
+    "pseudo_roc": "Pseudo-ROC",
     "spearman": "Spearman’s r",
     "centrality": "Centrality",
 }
