@@ -35,7 +35,7 @@ class Weights(NamedTuple):
 
     @property
     def is_dinucleotide(self) -> bool:
-        return self.matrix.shape[1] == 16
+        return len(self.matrix[0]) == 16
 
     @property
     def width(self) -> int:
