@@ -39,9 +39,7 @@ class DinucleotidePwm(Motif):
         """A PWM of two or more positions, rewritten: its log-odds against a uniform background."""
         if isinstance(motif, DinucleotidePwm):
             return motif
-        bases = np.log(4 * motif.probabilities(pseudocount))
-        weights = np.tile(bases[1:], 4)
-        weights[0] += np.repeat(bases[0], 4)
+        weights = as_pairs(np.log(4 * motif.probabilities(pseudocount)))
         described = {key: getattr(motif, key) for key in ("name", "collection", "family")}
         return cls.of(motif.id, weights, **described)
 
@@ -54,10 +52,21 @@ class DinucleotidePwm(Motif):
     def best_score(self) -> float:
         return float(best_completions(self.weights)[0].max())
 
+    @property
+    def worst_score(self) -> float:
+        return -float(best_completions(-self.weights)[0].max())
+
     @cached_property
     def factors(self) -> Matrix:
         """(length - 1, 16) of at most 1, whose product is exp(a window's score - `best_score`)."""
         return np.exp(-pair_losses(stepwise_losses(self.weights)))
+
+
+def as_pairs(weights: Matrix) -> Matrix:
+    """The (length - 1, 16) weights that score every window as these (length, 4) do."""
+    pairs = np.tile(weights[1:], 4)
+    pairs[0] += np.repeat(weights[0], 4)
+    return pairs
 
 
 def weights_of_counts(counts: Matrix) -> Matrix:
@@ -102,11 +111,6 @@ def pair_losses(steps: Matrix) -> Matrix:
     pairs = steps[1:].copy()
     pairs[0] += steps[0, 0, :, None]
     return pairs.reshape(-1, 16)
-
-
-def score_span(weights: Matrix) -> float:
-    """From the worst window's score to the best's."""
-    return float(best_completions(weights)[0].max() + best_completions(-weights)[0].max())
 
 
 def _marginals(weights: Matrix) -> Matrix:

@@ -16,9 +16,12 @@ from motifarena.io.motifs.formats import (
     cisbp,
     dinucleotide,
     homer,
+    ibis,
     meme,
     meme_xml,
+    modisco,
     plain,
+    probound,
     transfac,
     uniprobe,
 )
@@ -31,7 +34,7 @@ from motifarena.wording import first_few
 
 MotifSource = sources.Source | Motif | Sequence[Motif]
 
-_FORMATS = (meme_xml, meme, homer, transfac, cisbp, uniprobe, plain)
+_FORMATS = (probound, meme_xml, meme, homer, transfac, cisbp, uniprobe, ibis, plain)
 _SEQUENCES = re.compile(r"(?im)\A\s*[>@].*\n[ACGTN]{20,}$")
 _HEAD = 1 << 16
 
@@ -75,6 +78,8 @@ def _records(source: sources.Source) -> Iterator[tuple[Record, str | Path]]:
 
 
 def _read_file(path: Path) -> list[Record]:
+    if path.suffix.lower() in modisco.SUFFIXES:
+        return modisco.read_file(path)
     text = sources.read_text(path)
     head = text[:_HEAD]
     if _SEQUENCES.match(head):
@@ -85,7 +90,7 @@ def _read_file(path: Path) -> list[Record]:
         return []
     reader = next(each for each in _FORMATS if each.recognises(head))
     try:
-        is_paired = reader is plain and dinucleotide.SUFFIX.search(path.name)
+        is_paired = reader in (plain, ibis) and dinucleotide.SUFFIX.search(path.name)
         records: list[Record] = list(plain.read(text, True) if is_paired else reader.read(text))
     except InputError as error:
         raise InputError(error.cause, path, error.line) from None

@@ -18,7 +18,7 @@ from motifarena.io.motifs.formats.record import (
     rows_as_text,
     word,
 )
-from motifarena.models.dinucleotide import MAX_SPAN, DinucleotidePwm, score_span
+from motifarena.models.dinucleotide import MAX_SPAN, DinucleotidePwm
 from motifarena.models.motif import Matrix, Motif
 
 PAIRS = tuple(first + second for first, second in product(BASES, repeat=2))
@@ -72,11 +72,10 @@ def motif_of(record: Record, file_name: str, **described: str) -> DinucleotidePw
     if has_counts and totals.max() < 1.5:
         values = values * _NSITES
     motif = DinucleotidePwm.of(record.id, values, bool(has_counts), **described)
-    if (span := score_span(motif.weights)) > MAX_SPAN:
-        raise InputError(
-            f"has scores that span {span:.0f}, and the most is {MAX_SPAN}: "
-            "the weights must be natural logarithms"
-        )
+    worst, best = motif.worst_score, motif.best_score
+    if max(best - worst, 2 * abs(best)) > MAX_SPAN:
+        cause = f"scores from {worst:.0f} to {best:.0f}: its weights must be natural logarithms"
+        raise InputError(cause)
     return motif
 
 

@@ -29,7 +29,7 @@ from motifarena.models.motif import Matrix, Motif
 
 _LABEL = re.compile(r"(?i)(?:gene:|protein:|name:|motif:?)\s+(\S+)")
 _POSITIONS = re.compile(r"(?i)\W*((p[o0]|pos|position|base)(\W+\d+)+|([VX]\d+\W*){2,})\W*")
-_DINUCLEOTIDES = re.compile(r"(?i)\W*(\w+\W+)?AA\W+AC\W+AG\W|AA[\s:|\[]+[-.\d]+\s+[-.\d]")
+_DINUCLEOTIDES = re.compile(r"(?i)\W*(\w+\W+)?([ACGT]{2}\W+){3}|AA[\s:|\[]+[-.\d]+\s+[-.\d]")
 
 
 @dataclass(slots=True)
