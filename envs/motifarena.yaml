@@ -8,6 +8,7 @@ dependencies:
   - c-compiler
   - cython >=3.1
   - numpy >=2.0
+  - openpyxl >=3.1
   - pip
   - plotly >=7
   - psutil >=5.9
@@ -27,6 +28,8 @@ dependencies:
   # Those that conda-forge lacks, or may have only in an earlier major version.
   - pip:
       - polars>=2.0
+      - py2bit>=0.3.3
+      - pybigtools>=0.2
       - pyjaspar>=4,<5
       - pysam>=0.22
       - snakemake>=9.20,<10

@@ -52,14 +52,16 @@ def test_stray_peaks_give_way_and_are_counted(run):
     strays = [("chrUn", 5000), ("chr1", 123), ("chr1", len(CONTIG) - 625)]
     edges = [("chr1", 124), ("chr1", len(CONTIG) - 626)]
     contrast, summary = run(strays + edges + spaced(40) + strays, top_peaks=30)
-    assert summary == ("ok", "", 48, 30, 3, 30, "shifted", "score")
+    assert summary[:8] == ("ok", "", 48, 30, 3, 30, "shifted", "score")
     assert contrast.positives.strings()[0] == CONTIG[:250]
     assert contrast.controls.strings()[1] == CONTIG[-250:]
 
 
 def test_too_many_strays_mean_another_assembly(run):
     assert run([("chr2", 500), *spaced(9)]).summary.n_dropped == 1
-    with pytest.raises(InputError, match=r"1 of the 9 best .* has no chr2: .* another assembly"):
+    with pytest.raises(
+        InputError, match=r"1 of the 9 best .* has no chr2 \(it has 1\): .* another assembly"
+    ):
         run([("chr2", 500), *spaced(8)])
 
 

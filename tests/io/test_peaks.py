@@ -128,7 +128,7 @@ def test_a_catalogue_gives_the_selected_experiment(write, tmp_path, monkeypatch,
     path = write(*(f"1|{at}|{at + 50}|{n}|{s}|.|{at + 7}|{at + 8}|1,2,3" for at, n, s in rows))
     cache = tmp_path / "cache"
 
-    assert experiments_in(path, cache) == names
+    assert experiments_in(path, cache) == list(zip(names, ["CTCF", "CTCF", "MAX"], strict=True))
     for select, wanted in [(names[2], names[2:]), ("*.ctcf.*", names[:2]), ("*", names)]:
         ranked = sorted((row for row in rows if row[1] in wanted), key=lambda row: -row[2])
         found = read_peaks(path, select, cache).table["centre"]

@@ -3,7 +3,8 @@ import gzip
 import pytest
 
 from motifarena.errors import InputError
-from motifarena.io.probes import read_probes
+from motifarena.io.probes import arrays_in, read_probes
+from motifarena.io.sniff import content_of
 
 A, B, C = "ACGTACGTAC", "GGGGCCCCAA", "TTTTAAAACC"
 
@@ -72,3 +73,57 @@ def test_real_files(shared, name, column):
     probes = read_probes(path)
     assert probes.sequences.strings() == [row[column] for row in rows]
     assert probes.intensities.tolist() == [float(row[1 - column]) for row in rows]
+
+
+def test_designs_with_other_probes_are_not_pooled(read, tmp_path):
+    rows = [
+        f"{tf}\t{design}\t{base * (8 + n)}\t{n + scale}"
+        for tf in ("Max", "Srf")
+        for design, base, scale in (("HK", "A", 1), ("ME", "C", 100))
+        for n in range(30)
+    ]
+    for header in ([], ["TF_Id\tArrayType\tSequence\tSignal_Mean"]):
+        text = "\n".join(header + rows)
+        with pytest.raises(InputError, match=r"2 arrays even after `select` 'Max'.*: HK, ME"):
+            read(text, "Max")
+        assert read(text, "max,ME") == ([("C" * (8 + n), n + 100) for n in range(30)], 30)
+    assert arrays_in(tmp_path / "array")[:2] == [("Max,HK", "Max"), ("Max,ME", "Max")]
+
+
+@pytest.mark.parametrize(("good", "bad"), [("0", "1"), ("FALSE", "TRUE"), ("100", "-50")])
+def test_flagged_probes_are_dropped_and_counted(read, tmp_path, good, bad):
+    text = (
+        "#id_spot\trow\tcol\tcontrol\tpbm_sequence\tmean_signal_intensity\tflag\n"
+        f"1\t1\t1\tTRUE\t\t9\t{good}\n2\t1\t2\tFALSE\t{A}\t1\t{good}\n"
+        f"3\t1\t3\tFALSE\t{B}\t2\t{bad}\n4\t1\t4\tFALSE\t{C}\t3\t{good}\n"
+    )
+    assert read(text) == ([(A, 1), (C, 3)], 4)
+    path = tmp_path / "array"
+    assert content_of(path) == "probes"
+    assert read_probes(path).read_as.endswith("flag=flag; 1 flagged probe dropped")
+    assert read_probes(path, stated="flag=none, intensity=col").intensities.tolist() == [2, 3, 4]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f'"V1" "V2"\n"7" "{A}" 1.5\n"3" "{B}" -2\n',
+        f",0,1\n0,{A},1.5\n1,{B},-2\n",
+        f",Unnamed: 0,probe,signal\n0,0,{A},1.5\n1,1,{B},-2\n",
+        f'"","signal"\n"{A}",1.5\n"{B}",-2\n',
+    ],
+)
+def test_as_r_and_pandas_save_them(read, text):
+    assert read(text) == ([(A, 1.5), (B, -2)], 2)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (f"probe\tp-value\n{A}\t0.1\n", "has no intensities, only p-value"),
+        ("ID_REF\tVALUE\ndBr_1\t5.5\n", "join it with the array's design"),
+    ],
+)
+def test_what_is_no_intensity_is_not_taken_for_one(read, text, message):
+    with pytest.raises(InputError, match=message):
+        read(text)

@@ -19,6 +19,13 @@ def test_tables_join_by_name(told):
     assert query(sql, told.folder).item() == 0.78
 
 
+@pytest.mark.parametrize("order", ["", "ORDER BY a.value"])
+def test_a_result_past_the_limit_is_refused(told, order):
+    joins = " ".join(f"CROSS JOIN pairs {name}" for name in "bcd")
+    with pytest.raises(InputError, match="over 200,000,000 values: does a join lack"):
+        query(f"SELECT * FROM pairs a {joins} {order}", told.folder)
+
+
 def test_a_stages_tables_are_there_but_not_another_studys(told, tmp_path):
     folder = shutil.copytree(told.folder, tmp_path / "results")
     shutil.copytree(told.folder, folder / "older")

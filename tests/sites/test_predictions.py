@@ -22,6 +22,13 @@ FIMO_GFF = (
         (FIMO.replace("MA1.1\tMAX\tchr1", "1\t\tchr1"), ("1", "", 9.5, 2e-5)),
         (FIMO.removeprefix(FIMO_HEADER), ("MA1.1", "MAX", 9.5, 2e-5)),
         ("p-value,sequence_name,start,stop\n2e-5,chr1,11,20\n", ("", "", None, 2e-5)),
+        (
+            "#pattern name\tsequence name\tstart\tstop\tstrand\tscore\tp-value\tq-value\n"
+            "MA1.1\tchr1\t11\t20\t-\t9.5\t2e-05\t0.1\n",
+            ("MA1.1", "", 9.5, 2e-5),
+        ),
+        ("chr\tstart\tend\tname\tpvalue\nchr1\t10\t20\tMAX\t2e-5\n", ("MAX", "", None, 2e-5)),
+        ("chr1\t10\t20\tMAX|MA1.1\t470\t-\n", ("MA1.1", "MAX", 470, None)),
         (FIMO_GFF, ("MA1.1", "MAX", 9.5, 2e-5)),
         ("chr1\tscanner\tMAX\t11\t20\t9.5\t+\t.\n", ("MAX", "", 9.5, None)),
         ("track name=x\nchr1\t10\t20\tMAX\t9.5\t-\n", ("MAX", "", 9.5, None)),

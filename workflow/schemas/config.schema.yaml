@@ -81,6 +81,27 @@ $defs:
           type: string
         title: Metrics
         type: array
+      format:
+        default: ''
+        description: Such as `narrowPeak`, `bed`, `gff`, `macs` or `homer`; else told
+          from each file.
+        title: Format
+        type: string
+      columns:
+        default: ''
+        description: What columns hold, such as `score=7, summit=none`; else told
+          from each file.
+        title: Columns
+        type: string
+      first_base:
+        anyOf:
+        - maximum: 1
+          minimum: 0
+          type: integer
+        - type: 'null'
+        default: null
+        description: Whether starts count from 0 or from 1; else told from each file.
+        title: First Base
     title: ChipseqSettings
     type: object
   ClusteringSettings:
@@ -393,6 +414,12 @@ $defs:
         - linear
         - log
         title: Scale
+        type: string
+      columns:
+        default: ''
+        description: What columns hold, such as `probe=2, intensity=Median`; else
+          told from each file.
+        title: Columns
         type: string
       metrics:
         default: []

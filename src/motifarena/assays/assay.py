@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
 
 from motifarena.arrays import Floats
@@ -155,7 +156,24 @@ class Assay(ABC, Generic[SettingsT]):
     def prepare(
         self, experiment: Experiment, settings: SettingsT, resources: Resources, **hooks: Any
     ) -> Prepared:
-        return self.read(experiment, settings.for_experiment(experiment), resources, **hooks)
+        own = settings.for_experiment(experiment)
+        try:
+            return self.read(experiment, own, resources, **hooks)
+        except InputError as error:
+            # A fault of the disk, which the cause of the error tells, is no matter of content.
+            if not getattr(error.__context__, "errno", None):
+                self._refuse_other_content(experiment.paths[0], error)
+            raise
+
+    def _refuse_other_content(self, path: Path, error: InputError) -> None:
+        """Say what `motifarena sheet` takes a file for, if that explains why it cannot be read."""
+        try:
+            content = DraftFile(str(path), path).content
+        except InputError:
+            return
+        if self.contents and content not in {*self.contents, "fasta"}:
+            cause = f"{error.cause} (it seems to hold {content}: is the assay {self.name} right?)"
+            raise InputError(cause, error.path, error.line) from None
 
     def measure(
         self,

@@ -11,7 +11,7 @@ import numpy as np
 from pydantic import Field, field_validator
 
 from motifarena.assays.contrast import ContrastAssay, ContrastSettings
-from motifarena.assays.drafting import DraftFile, DraftRow, gene_in
+from motifarena.assays.drafting import DraftFile, DraftRow
 from motifarena.assays.experiment import Experiment, Resources
 from motifarena.errors import InputError
 from motifarena.genomics.prepared import Contrast, Prepared, Summary
@@ -26,7 +26,6 @@ if TYPE_CHECKING:
     from motifarena.io.peaks import Peaks
 
 MAX_SEQUENCE_LENGTH = 1_000_000
-_REMAP = re.compile(r"(?:GSE\d+|ENCSR\w+|[DES]RP\d+|PRJ\w+|E-\w+-\d+)\.([^._]+)[^.]*\..+")
 _ONE_PEAK = re.compile(r"(?i)\.?|.*peak[_-]?\d+[a-z]?")
 
 Choice = Callable[["pl.DataFrame"], "pl.DataFrame"]
@@ -49,6 +48,12 @@ class ChipseqSettings(ContrastSettings):
     """The share of peaks that may lie off the genome before it is taken for the wrong assembly."""
     metrics: tuple[FurtherMetric, ...] = ()
     """Further measures, beside `auc`."""
+    format: str = ""
+    """Such as `narrowPeak`, `bed`, `gff`, `macs` or `homer`; else told from each file."""
+    columns: str = ""
+    """What columns hold, such as `score=7, summit=none`; else told from each file."""
+    first_base: int | None = Field(None, ge=0, le=1)
+    """Whether starts count from 0 or from 1; else told from each file."""
 
     @field_validator("shifts")
     @classmethod
@@ -82,7 +87,8 @@ class ChipSeq(ContrastAssay[ChipseqSettings]):
     batch_size = 96
     takes_genome = True
     related = "CUT&RUN, ChIP-exo and DAP-seq"
-    row_options = ("top_peaks", "width", "shifts", "min_peaks", "max_dropped")
+    row_options: tuple[str, ...] = ("top_peaks", "width", "shifts", "min_peaks", "max_dropped")
+    row_options += ("format", "columns", "first_base")
     contents = ("peaks", "fasta")
     evidence = Evidence(0.5, 0.53, 0.6, "is central in the peaks", "site_centrality")
     enrichment = Evidence(0, 0.2, 0.4, "is enriched beyond composition", "partial_r")
@@ -117,10 +123,12 @@ class ChipSeq(ContrastAssay[ChipseqSettings]):
         if experiment.control_paths:
             plain = settings.model_copy(update={"min_peaks": 0, "metrics": ()})
             paths, select = experiment.control_paths, experiment.control_select
-            given = _read(paths, select, plain, resources, choose_controls)
+            given = _read(paths, select, plain, resources, choose_controls, one_factor=False)
             if given.summary.status != "ok":
                 return Prepared(None, given.summary)
             kind, controls = "given", given.sequences
+            read_as = f"{summary.read_as}; the control as {given.summary.read_as}"
+            summary = summary._replace(read_as=read_as)
             notes += _length_bias(positives, controls)
         elif controls is None:
             rng = np.random.default_rng([resources.seed, 1])
@@ -203,27 +211,17 @@ class ChipSeq(ContrastAssay[ChipseqSettings]):
         return text
 
     def draft(self, file: DraftFile) -> list[DraftRow]:
-        """A ReMap catalogue gives a row for each of its experiments."""
-        from motifarena.io.peaks import experiments_in
+        """A catalogue gives a row for each of its experiments."""
+        from motifarena.io.catalogues import label_of
+        from motifarena.io.peaks import experiments_in, first_name
 
-        gene = gene_in(_REMAP, file.stem)
+        gene = label_of(file.stem).factor
         # Looking for a catalogue means parsing the peaks, which most files' first name rules out.
-        if (
-            file.content == "peaks"
-            and not gene
-            and not _ONE_PEAK.fullmatch(first := _first_name(file))
-        ):
-            if names := experiments_in(file.path):
-                return [DraftRow(n, self.name, [file], gene_in(_REMAP, n), select=n) for n in names]
-            gene = gene_in(_REMAP, first)
+        if file.content == "peaks" and not _ONE_PEAK.fullmatch(first := first_name(file.path)):
+            if labels := dict(experiments_in(file.path)):
+                return [DraftRow(n, self.name, [file], tf, select=n) for n, tf in labels.items()]
+            gene = gene or label_of(first).factor
         return [DraftRow(file.stem, self.name, [file], gene)]
-
-
-def _first_name(file: DraftFile) -> str:
-    from motifarena.io.intervals import find_layout
-
-    layout = find_layout(file.path)
-    return layout.table.first_row[layout.columns["name"]] if "name" in layout.columns else ""
 
 
 def _length_bias(positives: Sequences, controls: Sequences) -> list[str]:
@@ -242,6 +240,7 @@ def _read(
     settings: ChipseqSettings,
     resources: Resources,
     choose: Choice | None,
+    one_factor: bool = True,
 ) -> _Regions:
     from motifarena.io.records import record_marker
 
@@ -250,11 +249,16 @@ def _read(
         if not len(sequences.codes):
             raise InputError("has headers but no sequences", paths[0])
         count = len(sequences)
-        return _too_few(count, settings) or _Regions(sequences, Summary("ok", "", count, count))
+        summary = Summary("ok", "", count, count, read_as="FASTA; each sequence whole")
+        return _too_few(count, settings) or _Regions(sequences, summary)
 
+    from motifarena.io.interval_layout import Stated
     from motifarena.io.peaks import read_peaks
 
-    peaks = read_peaks(paths, select, resources.cache, resources.seed)
+    stated = Stated(settings.format, settings.columns, settings.first_base)
+    peaks = read_peaks(
+        paths, select, resources.cache, resources.seed, stated, one_factor=one_factor
+    )
     if choose:
         peaks = peaks._replace(table=choose(peaks.table))
     too_few = _too_few(len(peaks.table), settings)
@@ -283,6 +287,7 @@ def _windows(
 ) -> _Regions:
     """`named` windows are called `chr:start-end`, counted as in BED."""
     from motifarena.genomics.assembly import check_assembly
+    from motifarena.genomics.contigs import bare_name
     from motifarena.genomics.controls import gc_matched_windows
     from motifarena.genomics.genome import Genome
 
@@ -309,5 +314,10 @@ def _windows(
     if "auc_gc_matched" in settings.metrics:
         rng = np.random.default_rng([resources.seed, 3])
         gc_matched = gc_matched_windows(genome, positives, peaks.table, rng)
-    summary = Summary("ok", "", len(fits), len(kept), dropped, ranked_by=peaks.ranked_by)
+    read_as, first = peaks.read_as, names[kept[0]]
+    if bare_name(own := genome.resolve(first) or first) != bare_name(first):
+        read_as += f"; {first} as the genome's {own}"
+    summary = Summary(
+        "ok", "", len(fits), len(kept), dropped, ranked_by=peaks.ranked_by, read_as=read_as
+    )
     return _Regions(positives, summary, concatenate(shifted) if shifted else None, gc_matched)

@@ -10,7 +10,7 @@ from motifarena.io.files import open_text
 
 _LONGEST_RECORD = 100_000
 _EXTENSIONS = re.compile(
-    r"(?i)(?<=.)(\.(gz|bgz|bz2|xz|zst|txt|[ct]sv|bed|\w+peak|xls|gff3?|f(ast)?[aq]|fna|seq))+$"
+    r"(?i)(?<=.)(\.(gz|bgz|bz2|xz|zst|txt|[ct]sv|bed|\w+peak|xlsx?|bb|bigbed|interval|gff3?|f(ast)?[aq]|fna|seq))+$"
 )
 
 

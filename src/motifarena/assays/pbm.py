@@ -34,6 +34,8 @@ class PbmSettings(ProtocolSettings):
     """How many of each probe's first bases are scored."""
     scale: Literal["auto", "linear", "log"] = "auto"
     """Whether the intensities are raw or already logarithms; `auto` tells for each array."""
+    columns: str = ""
+    """What columns hold, such as `probe=2, intensity=Median`; else told from each file."""
     metrics: tuple[
         Literal["spearman", "pearson_8mer", "auc_brightest", "pearson_best_hit"], ...
     ] = ()
@@ -51,7 +53,7 @@ class Pbm(Assay[PbmSettings]):
     data_type = Intensities
     uses_seed = False
     can_split = True
-    row_options = ("probe_length", "scale")
+    row_options = ("probe_length", "scale", "columns")
     contents = ("probes",)
     evidence = Evidence(0, 0.1, 0.3, "explains the intensities beyond composition", "partial_r")
     further_evidence = ("partial_r",)
@@ -68,10 +70,10 @@ class Pbm(Assay[PbmSettings]):
                 f"{experiment.name} has {len(experiment.paths)} files, but the intensities of "
                 "different arrays cannot be pooled: make each an experiment"
             )
-        probes, values, n_read = read_probes(
-            experiment.paths[0], experiment.select, settings.probe_length
+        probes, values, n_read, read_as = read_probes(
+            experiment.paths[0], experiment.select, settings.probe_length, settings.columns
         )
-        summary = Summary("ok", "", n_read, len(probes), n_read - len(probes))
+        summary = Summary("ok", "", n_read, len(probes), n_read - len(probes), read_as=read_as)
         if len(values) < MIN_PROBES or values.min() == values.max():
             message = (
                 f"the intensities of its {len(values):,} usable probes are too few or all equal"
@@ -114,7 +116,13 @@ class Pbm(Assay[PbmSettings]):
         )
 
     def draft(self, file: DraftFile) -> list[DraftRow]:
-        return [DraftRow(file.stem, self.name, [file], gene_in(_UNIPROBE, file.stem))]
+        from motifarena.io.probes import arrays_in
+
+        stacked = [
+            DraftRow(select.replace(",", "_"), self.name, [file], gene.upper(), select=select)
+            for select, gene in arrays_in(file.path)
+        ]
+        return stacked or [DraftRow(file.stem, self.name, [file], gene_in(_UNIPROBE, file.stem))]
 
 
 def _look_logged(values: NDArray[np.float64]) -> bool:

@@ -47,6 +47,16 @@ Select = Annotated[
     str | None, typer.Option(help="The experiment, column or cycles, if a file holds several.")
 ]
 ControlSelect = Annotated[str | None, typer.Option(help="The same for the control.")]
+Format = Annotated[
+    str | None,
+    typer.Option(help="Such as narrowPeak, bed, gff or macs, if it is not told from the file."),
+]
+Columns = Annotated[
+    str | None, typer.Option(help="What columns hold, such as score=7,summit=none.")
+]
+FirstBase = Annotated[
+    int | None, typer.Option(min=0, max=1, help="Whether starts count from 0 or from 1.")
+]
 Cores = Annotated[
     int | None, typer.Option("--cores", "-c", min=1, help="Cores to use; all by default.")
 ]

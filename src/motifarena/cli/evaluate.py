@@ -9,9 +9,12 @@ from typer import Option
 from motifarena.cli.console import (
     PAGE,
     TABLE,
+    Columns,
     Control,
     ControlSelect,
     Cores,
+    FirstBase,
+    Format,
     Genome,
     Motifs,
     Seed,
@@ -25,6 +28,7 @@ from motifarena.cli.console import (
     say,
 )
 from motifarena.errors import InputError
+from motifarena.wording import first_few
 
 if TYPE_CHECKING:
     import polars as pl
@@ -52,6 +56,9 @@ def evaluate(
     control: Control = None,
     select: Select = None,
     control_select: ControlSelect = None,
+    format: Format = None,
+    columns: Columns = None,
+    first_base: FirstBase = None,
     metric: Annotated[
         list[str] | None,
         Option("--metric", "--metrics", "-m", help="Further measures, such as auprc,centrality."),
@@ -120,6 +127,9 @@ def evaluate(
         max_reads=max_reads,
         probe_length=probe_length,
         scale=scale,
+        format=format,
+        columns=columns,
+        first_base=first_base,
     )
     listed = read_motifs(motifs)
     with progress_bar("Reading the experiment"):
@@ -157,9 +167,13 @@ def describe(prepared: "PreparedExperiment", table: "pl.DataFrame") -> str:
     if summary.n_used < FEW_SEQUENCES:
         text += "\nwarning: with so few sequences, one of many motifs can score well by chance."
     best = table["value"][0]
-    if best is None:
-        text += "\nwarning: no value, since every motif is longer than the sequences."
-    elif best <= passing:
+    ranking = table.filter(metric=table["metric"][0])
+    if unscored := ranking.filter(ranking["value"].is_null())["motif"].to_list():
+        text += (
+            f"\nwarning: no value for {len(unscored):,} of {len(ranking):,} motifs, which are "
+            f"longer than the sequences or score them all alike: {first_few(unscored, 5)}"
+        )
+    if best is not None and best <= passing:
         text += f"\nNo motif exceeds {passing}: the motifs do not fit, or the experiment failed"
         text += ", or the peaks belong to another assembly." if summary.ranked_by else "."
     return text

@@ -9,6 +9,7 @@ from motifarena.arrays import Mask
 from motifarena.errors import InputError
 from motifarena.genomics.genome import Genome
 from motifarena.io.files import StrPath
+from motifarena.wording import first_few
 
 MAX_OUTSIDE = 0.1
 """The share of a file's rows that may lie off the genome, as on scaffolds that it leaves out."""
@@ -29,7 +30,8 @@ def check_assembly(
     if not outside or (held.any() and len(outside) / len(held) <= max_outside):
         return
     lacking = [name for name in dict.fromkeys(outside) if genome.resolve(name) is None]
-    example = f", which has no {', '.join(lacking[:3])}" if lacking else ""
+    own = first_few(genome.lengths, 3)
+    example = f", which has no {', '.join(lacking[:3])} (it has {own})" if lacking else ""
     cause = f"{len(outside):,} of the {len(held):,} {what} lie outside {genome.path}{example}"
     raise InputError(f"{cause}: they probably belong to another assembly", path)
 
@@ -51,7 +53,8 @@ def on_contigs(rows: pl.DataFrame, genome: Genome, path: StrPath) -> pl.DataFram
     """
     held = rows.with_columns(contig=_own_names(rows, genome)).drop_nulls("contig")
     if len(rows) and held.is_empty():
-        raise InputError(f"no row lies on a sequence of {genome.path}", path)
+        own = first_few(genome.lengths, 3)
+        raise InputError(f"no row lies on a sequence of {genome.path}, which has {own}", path)
     if absent := len(rows) - len(held):
         log.warning("%s: left out %d rows on sequences that %s lacks", path, absent, genome.path)
     length = pl.col("contig").replace_strict(genome.lengths, return_dtype=pl.Int64)

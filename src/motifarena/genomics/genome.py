@@ -1,5 +1,6 @@
 """Random access to a genome, through an index of our own."""
 
+import json
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
@@ -11,10 +12,11 @@ from pysam.utils import SamtoolsError
 
 from motifarena.arrays import Integers, Mask
 from motifarena.errors import InputError
+from motifarena.genomics.contigs import ACCESSION, ContigNames, chromosomes_in
 from motifarena.genomics.sequences import UNKNOWN, Codes, decode, encode
 from motifarena.io.cache import cached
-from motifarena.io.fasta import iter_fasta
-from motifarena.io.files import StrPath, atomic
+from motifarena.io.fasta import iter_fasta, iter_headers
+from motifarena.io.files import StrPath, atomic, write_text
 
 
 @dataclass(frozen=True)
@@ -34,19 +36,25 @@ class IndexedFasta:
         plain = copy if copy.exists() else self.source.absolute()
         return pysam.FastaFile(str(plain), filepath_index=str(self.index))
 
+    def chromosomes(self) -> dict[str, str]:
+        """The contig that each chromosome is, where contigs are named by accession."""
+        path = self.index.with_suffix(".json")
+        return json.loads(path.read_text()) if path.exists() else {}
+
 
 class Genome:
-    """A FASTA file, whose contigs may be asked for with or without `chr`."""
+    """A FASTA or 2bit file, whose contigs may be asked for by any of their usual names."""
 
     def __init__(self, path: StrPath, cache: StrPath | None = None) -> None:
         self.path = path
-        self._fasta = index_genome(path, cache).open()
+        indexed = index_genome(path, cache)
+        self._fasta = indexed.open()
         self.lengths = dict(zip(self._fasta.references, self._fasta.lengths, strict=True))
-        self._by_bare_name = {bare_name(name): name for name in self.lengths}
+        self._names = ContigNames(self.lengths, indexed.chromosomes())
 
     def resolve(self, name: str) -> str | None:
         """The genome's own name for a contig, if it has that contig."""
-        return name if name in self.lengths else self._by_bare_name.get(bare_name(name))
+        return self._names.resolve(name)
 
     def holds(self, names: Iterable[str], starts: Integers, ends: Integers) -> Mask:
         """Whether each interval lies wholly on a contig of the genome."""
@@ -86,6 +94,10 @@ def write_index(path: StrPath, index: Path) -> None:
         if not _index_in_place(path, str(new_index)):
             with atomic(index.with_suffix("")) as copy:
                 _copy(path, copy, str(new_index))
+        with new_index.open() as entries:
+            if ACCESSION.match(entries.readline()):
+                chromosomes = chromosomes_in(iter_headers(path))
+                write_text(index.with_suffix(".json"), json.dumps(chromosomes))
 
 
 def _index_in_place(path: StrPath, index: str) -> bool:
@@ -118,9 +130,3 @@ def _copy(path: StrPath, copy: Path, index: str) -> None:
                 stream.write(decode(codes[start : start + (1 << 20)]).encode())
             stream.write(b"\n")
     Path(index).write_text("".join(entries.values()), encoding="utf-8")
-
-
-def bare_name(name: str) -> str:
-    """What the spellings of a contig share: `chr1` and `1`, or `chrM` and `MT`."""
-    bare = name.lower().removeprefix("chr")
-    return "mt" if bare == "m" else bare

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from motifarena.arrays import Integers, Mask
-from motifarena.genomics.genome import bare_name
+from motifarena.genomics.contigs import bare_name
 
 _CONTIG_ROOM = 1 << 36
 """How far apart an `IntervalSet` lays the contigs: beyond any chromosome's length."""

@@ -16,7 +16,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from motifarena.arrays import Indices, Integers, Mask
-from motifarena.genomics.genome import bare_name
+from motifarena.genomics.contigs import bare_name
 from motifarena.genomics.intervals import IntervalSet, Spans
 from motifarena.genomics.prepared import Contrast, Intensities
 from motifarena.genomics.sequences import (

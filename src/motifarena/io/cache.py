@@ -9,7 +9,7 @@ from pathlib import Path
 from motifarena.errors import InputError
 from motifarena.io.files import StrPath, locked, refuse_pipe
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 def cache_home() -> Path:
@@ -34,16 +34,23 @@ def sole_writer(folder: Path, name: str) -> Iterator[None]:
 
 
 def cached(
-    source: StrPath, folder: StrPath | None, suffix: str, build: Callable[[Path], None]
+    source: StrPath,
+    folder: StrPath | None,
+    suffix: str,
+    build: Callable[[Path], None],
+    reading: str = "",
 ) -> Path:
-    """The index of `source` as it is now. `build` writes it, atomically, if it is not there."""
+    """The index of `source` as it is now. `build` writes it, atomically, if it is not there.
+
+    Each way of `reading` the source has an index of its own.
+    """
     refuse_pipe(source)
     try:
         status = os.stat(source)
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}", source) from None
     home = Path(folder) if folder else cache_home() / "indexes"
-    stem = _digest(os.fsencode(Path(source).resolve()))
+    stem = _digest(os.fsencode(Path(source).resolve()) + reading.encode())
     # `mv`, `cp -p` and `tar` keep the time of modification, but cannot keep that of change.
     state = status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino
     index = home / f"{stem}-{FORMAT_VERSION}-{_digest(repr(state).encode())}{suffix}"

@@ -1,15 +1,23 @@
 """Reading the tables that users type or save from a spreadsheet."""
 
 import csv
-import io
-from collections.abc import Iterator, Mapping, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from difflib import get_close_matches
+from functools import partial
+from itertools import islice
 from typing import NamedTuple
 
 from motifarena.errors import InputError
-from motifarena.io.dialect import SEPARATORS, column_key, find_header
-from motifarena.io.files import StrPath
+from motifarena.io.binary_tables import is_workbook, worksheets
+from motifarena.io.dialect import SEPARATORS, Dialect, column_key, find_header
+from motifarena.io.files import MAX_LINE, StrPath
 from motifarena.io.sources import read_text
+
+MAX_ROWS = 2_000_000
+
+_BARE_NA = re.compile(r'"[^"]*"|(?<![^\t,; ])NA(?![^\t,; \n])')
+"""R quotes all text, so there an NA without quotes is an empty cell."""
 
 
 class Row(NamedTuple):
@@ -26,21 +34,27 @@ def read_delimited(
     synonyms: Mapping[str, str] | None = None,
     problems: list[InputError] | None = None,
 ) -> list[Row]:
-    """Read a table with a header, separated by tabs, commas or semicolons. All cells stay text.
+    """Read a table with a header, from text or a workbook. All cells stay text.
 
     Known columns match whatever their case, or through `synonyms`; others keep their names.
     A malformed row is added to `problems` and left out, or else raised.
     """
-    lines = io.StringIO(read_text(path)).readlines()
     known = [*required, *optional]
-    separator, columns, first_line = find_header(path, lines, required, optional, synonyms or {})
+    find = partial(find_header, path, required=required, optional=optional, synonyms=synonyms or {})
+    lines, (separator, columns, first_line) = _lines_and_header(path, find)
     start = first_line - 1
-    _refuse_repeated(columns, path, start)
+    columns = _told_apart(columns, [*known, *(synonyms or {}).values()], path, start)
     meant = [name for name in (synonyms or {}).values() if name in columns]
     _refuse_misspelt(columns, [*known, *meant], path, start)
     blank = dict.fromkeys(known, "")
     rows = []
-    for line, cells in _records(lines, start, separator, path):
+    is_from_r = lines[start - 1].startswith('"')
+    if is_from_r:
+        lines[start:] = [_BARE_NA.sub(_unless_bare, line) for line in lines[start:]]
+    records = list(_records(lines, start, separator, path))
+    if _have_row_names([cells for _, cells in records if any(cells)], columns, is_from_r):
+        columns = ["", *columns]
+    for line, cells in records:
         if not any(cells) or cells[0].startswith("#") or cells == columns:
             continue
         if cause := _fault(cells, columns, separator):
@@ -54,10 +68,55 @@ def read_delimited(
     return rows
 
 
-def _refuse_repeated(columns: list[str], path: StrPath, line: int) -> None:
-    for column in filter(None, columns):
-        if columns.count(column) > 1:
+def _lines_and_header(
+    path: StrPath, find: Callable[[list[str]], Dialect]
+) -> tuple[list[str], Dialect]:
+    """Of a workbook, the one worksheet that has the header."""
+    texts: dict[str, Iterable[str]] = {}
+    if is_workbook(path):
+        texts |= worksheets(path)
+    else:
+        texts[""] = (match[0] for match in re.finditer(r".*\n|.+", read_text(path)))
+    found, errors = {}, []
+    for name, text in texts.items():
+        lines = list(islice(text, MAX_ROWS + 1))
+        if len(lines) > MAX_ROWS or max(map(len, lines)) > MAX_LINE:
+            limits = f"{MAX_ROWS:,} rows, or a line of over {MAX_LINE:,} characters"
+            raise InputError(f"has over {limits}: is it the right file?", path)
+        try:
+            found[name] = lines, find(lines)
+        except InputError as error:
+            errors.append(error)
+    if len(found) > 1:
+        cause = (
+            f"the worksheets {', '.join(found)} all have the header: keep one, or hide the others"
+        )
+        raise InputError(cause, path)
+    if not found:
+        raise errors[0] if errors else InputError("is empty", path)
+    return found.popitem()[1]
+
+
+def _told_apart(columns: list[str], known: list[str], path: StrPath, line: int) -> list[str]:
+    """A further column may come twice, as `DBID` does in CIS-BP's table. R calls it `DBID.1`."""
+    named = []
+    for at, column in enumerate(columns):
+        repeats = columns[:at].count(column) if column else 0
+        if repeats and column in known:
             raise InputError(f"the column {column!r} comes twice", path, line)
+        named.append(f"{column}.{repeats}" if repeats else column)
+    return named
+
+
+def _unless_bare(match: re.Match[str]) -> str:
+    return '""' if match[0] == "NA" else match[0]
+
+
+def _have_row_names(rows: list[list[str]], columns: list[str], is_from_r: bool) -> bool:
+    """R's `write.table` starts each row with its name, and the header with nothing."""
+    longer = all(len(cells) == len(columns) + 1 for cells in rows)
+    is_numbered = all(cells[0].isdecimal() for cells in rows)
+    return longer and (is_numbered or (is_from_r and all(cells[-1] for cells in rows)))
 
 
 def _refuse_misspelt(columns: list[str], known: list[str], path: StrPath, line: int) -> None:

@@ -7,11 +7,12 @@ names the wanted columns, and `find_first_row` at one that has the wanted values
 import csv
 import re
 from collections.abc import Callable, Mapping, Sequence
-from itertools import islice
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from motifarena.errors import InputError
-from motifarena.io.files import StrPath, not_text, open_text, refuse_pipe
+from motifarena.io.binary_tables import open_table
+from motifarena.io.files import StrPath, not_text, refuse_pipe, rest_of_line
 
 SEPARATORS = "\t,;| "
 _SEPARATORS_OF_VALUES = "\t;, "
@@ -22,7 +23,11 @@ REMARK = r"^(#([^N]|N[^/]|N?$)|(track|browser)\b)"
 
 _MAX_TITLE_LINES = 50
 _MAX_LINE = 1 << 16
+_MAX_REMARKS = 1 << 24
 _SAMPLE = 8
+_ROW_LABELS = re.compile(r"Unnamed: \d+(\.\d+)?|X(\.\d+)?|\.\.\.1|index")
+"""What pandas and R call the rows' labels once they have read them back as a column."""
+_SPACED_FIELD = re.compile(r'"[^"]*"|\S+')
 
 
 class Dialect(NamedTuple):
@@ -48,13 +53,15 @@ def find_header(
     numbered = enumerate(lines[:_MAX_TITLE_LINES], 1)
     for number, line in sorted(numbered, key=lambda pair: pair[1].startswith("#")):
         for separator in SEPARATORS:
-            cells = map(str.strip, _quoted_fields(line[:_MAX_LINE], separator))
+            cells = map(str.strip, _quoted_fields(line, separator))
             columns = [known.get(column_key(cell), cell) for cell in cells]
             for at, column in enumerate(columns):
                 if (meant := fallbacks.get(column_key(column))) and meant not in columns:
                     columns[at] = meant
             missing = [name for name in required if name not in columns]
-            is_prose = separator == " " and not set(columns) <= {*known.values(), ""}
+            is_prose = (
+                separator == " " and line[0] != '"' and not set(columns) <= {*known.values(), ""}
+            )
             if not missing and not is_prose:
                 return Dialect(separator, columns, number + 1)
             if missing and len(missing) < len(closest[1]):
@@ -70,22 +77,24 @@ def find_first_row(
     """Find the first line that `is_row`. Also gives it and the next few, split."""
     refuse_pipe(path)
     above: list[tuple[int, str]] = []
-    titles = 0
-    with open_text(path) as stream:
-        lines = enumerate(iter(lambda: stream.readline(_MAX_LINE), ""), 1)
+    titles = size = 0
+    with open_table(path) as stream:
+        lines = enumerate(iter(lambda: rest_of_line(stream, path), ""), 1)
         filled = ((number, line) for number, line in lines if not is_blank(line))
         for number, line in filled:
             if "\0" in line:
                 raise not_text(path)
             if not is_remark(line):
                 for separator in "\t" if "\t" in line.strip() else _SEPARATORS_OF_VALUES:
-                    if is_row(row := _fields(line, separator)):
+                    if is_row(row := _fields(line, separator)) and not _numbers_columns(row):
                         more = [_fields(text, separator) for _, text in islice(filled, _SAMPLE)]
                         header = _header(path, separator, above, row)
+                        row += [""] * (len(header) - len(row))
                         return Dialect(separator, header, number), [row, *more]
                 titles += 1
-                if titles > _MAX_TITLE_LINES:
-                    break
+            size += len(line) + 100
+            if titles > _MAX_TITLE_LINES or size > _MAX_REMARKS:
+                return None
             above.append((number, line))
     if not above:
         raise InputError("is empty", path)
@@ -113,15 +122,33 @@ def _header(
     for number, line in above:
         fields = _fields(line, separator)
         if re.match(REMARK, line):
-            if separator == " " or any(map(is_number, fields)):
+            if separator == " " or any(map(is_number, fields)) or len(fields) != len(row):
                 continue
         elif _is_broken_row(fields, row):
             raise InputError("is neither a header nor a row like those below it", path, number)
-        elif len(fields) == len(row) - 1 > 1 and row[0] == "1":
-            fields.insert(0, "")  # R gives its column of row numbers no name.
-        if len(fields) == len(row) and len(set(fields)) >= len(set(header)):
+        elif len(fields) == len(row) - 1 > 1 and _has_labels(fields, row):
+            fields.insert(0, "")  # R gives its column of row names no name.
+        # A row may end before its empty cells do, and a spreadsheet pads a title with them.
+        fields += [""] * (len(row) - len(fields))
+        fits = len(fields) == len(row) or (separator != " " and fields[-1] != "")
+        names_most = 2 * sum(map(bool, fields[1:])) >= len(row) - row.count("") - 1
+        is_title = separator == " " and not fields[-1]
+        if fits and names_most and not is_title and len(set(fields)) >= len(set(header)):
             header = [fields[0].lstrip("# "), *fields[1:]]
-    return header
+    labels = len(list(takewhile(lambda name: _ROW_LABELS.fullmatch(name or "X"), header)))
+    return [""] * labels + header[labels:]
+
+
+def _has_labels(header: list[str], row: list[str]) -> bool:
+    """Of a header that lacks one name: whether that is the first."""
+    starts_as_bed = header[0].lower().startswith("chr") and not row[0].isdecimal()
+    return all(header) and bool(row[-1]) and not (starts_as_bed and row[1].isdecimal())
+
+
+def _numbers_columns(fields: list[str]) -> bool:
+    """The header that pandas gives a table which had none."""
+    names = fields[not fields[0] :]
+    return len(names) > 1 and names == list(map(str, range(len(names))))
 
 
 def _is_broken_row(fields: list[str], row: list[str]) -> bool:
@@ -129,19 +156,25 @@ def _is_broken_row(fields: list[str], row: list[str]) -> bool:
     numbers = [field for field in fields if is_number(field)]
     cycles = [[str(first + step) for step in range(len(numbers))] for first in (0, 1)]
     fills_columns = sum(map(bool, fields)) == len(row)
-    return fields[0] == row[0] != "" or (fills_columns and numbers not in cycles)
+    repeats_contig = fields[0] == row[0] != "" and not _numbers_columns(fields)
+    return repeats_contig or (fills_columns and numbers not in cycles)
 
 
 def _fields(line: str, separator: str) -> list[str]:
     if separator in ",;":
         fields = _quoted_fields(line, separator)
     else:
-        fields = line.split(None if separator == " " else separator)
+        fields = spaced_fields(line) if separator == " " else line.split(separator)
     return [field.strip(' "\n') for field in fields]
 
 
+def spaced_fields(line: str) -> list[str]:
+    """R parts columns by spaces unless told otherwise, and quotes the texts that may hold some."""
+    return _SPACED_FIELD.findall(line) if '"' in line else line.split()
+
+
 def _quoted_fields(line: str, separator: str) -> list[str]:
-    return next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+    return next(csv.reader([line[:_MAX_LINE]], delimiter=separator, skipinitialspace=True))
 
 
 def is_number(text: str) -> bool:

@@ -11,8 +11,9 @@ from itertools import islice
 import polars as pl
 
 from motifarena.errors import InputError
-from motifarena.io.dialect import REMARK, find_first_row
-from motifarena.io.files import StrPath, open_text
+from motifarena.io.binary_tables import open_table
+from motifarena.io.dialect import REMARK, find_first_row, spaced_fields
+from motifarena.io.files import StrPath, rest_of_line
 
 MISSING = ["", ".", "-", "na", "n/a", "#n/a", "nan", "null", "none"]
 
@@ -40,10 +41,10 @@ class Table:
 
     def chunks(self) -> Iterator[pl.DataFrame]:
         """The rows as text, with their `line`, some megabytes at a time."""
-        with open_text(self.path) as stream:
+        with open_table(self.path) as stream:
             line = 1 + sum(1 for _ in islice(stream, self.first_line - 1))
             while text := stream.read(_CHUNK):
-                text += stream.readline()
+                text += rest_of_line(stream, self.path)
                 yield self._split(text, line)
                 line += text.count("\n")
 
@@ -79,7 +80,7 @@ class Table:
 
     def _split(self, text: str, line: int) -> pl.DataFrame:
         if self.separator == " ":
-            text = "\n".join("\t".join(row.split()) for row in text.split("\n"))
+            text = "\n".join("\t".join(spaced_fields(row)) for row in text.split("\n"))
         try:
             rows = pl.read_csv(
                 text.encode(),

@@ -69,10 +69,23 @@ def first_bytes(path: StrPath, count: int = 16) -> bytes:
         return stream.read(count)
 
 
-def not_text(path: StrPath) -> InputError:
-    """The error for a binary file. It names a format that we know, and the way to convert it."""
+def starts_with(path: StrPath, signature: bytes) -> bool:
+    """Of the file as it is stored. False for one that its reader will find it cannot open."""
+    with suppress(OSError):
+        if Path(path).is_file():
+            with open(path, "rb") as raw:
+                return raw.read(len(signature)) == signature
+    return False
+
+
+def wrong_format(path: StrPath) -> InputError | None:
+    """The error that names a format which we know and do not read, and the way to convert it."""
     known = Path(path).is_file() and foreign_format(first_bytes(path, SIGNATURE_BYTES))
-    return InputError(f"is {known or 'binary, or text not saved as UTF-8'}", path)
+    return InputError(f"is {known}", path) if known else None
+
+
+def not_text(path: StrPath) -> InputError:
+    return wrong_format(path) or InputError("is binary, or text not saved as UTF-8", path)
 
 
 def refuse_pipe(path: StrPath) -> None:

@@ -18,7 +18,8 @@ _FORMATS = {
         "`macs3 bdgpeakcall` call some"
     ),
     rb"(?s)(.*\n)?(track [^\n]*type=(wiggle_0|bedGraph)|(fixed|variable)Step\s)": (
-        "wiggle or bedGraph, which holds coverage and no peaks: `macs3 bdgpeakcall` calls some"
+        "wiggle or bedGraph, which holds coverage and no peaks: `macs3 bdgpeakcall` calls some. "
+        "If its rows are peaks all the same, give `format` bedGraph"
     ),
     rb"##fileformat=VCF|BCF\x02": "VCF, which holds variants: `bcftools query` writes a table",
     rb"LOCUS {3}|ID {3}.*; SV \d": "GenBank or EMBL: `seqret -osformat fasta` writes FASTA",

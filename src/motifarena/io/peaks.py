@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
@@ -12,23 +13,25 @@ import polars as pl
 
 from motifarena.errors import InputError
 from motifarena.io.cache import cached
+from motifarena.io.catalogues import BETWEEN_COLUMNS, Label, label_of, pick_experiments
+from motifarena.io.dialect import is_number
 from motifarena.io.files import StrPath, atomic
-from motifarena.io.intervals import Layout, find_layout
-from motifarena.io.select import pick
-
-STRENGTHS = ("signal", "qvalue", "pvalue", "score")
-"""The first of these that varies ranks the peaks. P and q-values are given as -log10."""
+from motifarena.io.interval_layout import STRENGTHS, UNSTATED, Layout, Stated, find_layout
+from motifarena.wording import first_few
 
 _INDEX_ABOVE_BYTES = 4_000_000
 _CHUNKS_A_RUN = 4
 _ROW_GROUP = 15_000
 _PEAKS_OF_AN_EXPERIMENT = 20
+_PLACES = ("locus", "sequence", "start", "end", "summit", "thick_start", "thick_end")
+_LABELS = ("name", "experiment", "factor")
 
 
 class Peaks(NamedTuple):
     table: pl.DataFrame
     """`sequence, start, end, centre`, best first."""
     ranked_by: str
+    read_as: str
 
 
 def read_peaks(
@@ -36,45 +39,99 @@ def read_peaks(
     select: str = "",
     cache: StrPath | None = None,
     seed: int = 0,
+    stated: Stated = UNSTATED,
+    *,
+    one_factor: bool = True,
 ) -> Peaks:
     """Pool and rank the peaks of some files; `select` names experiments of a catalogue."""
     listed = [paths] if isinstance(paths, str | os.PathLike) else sorted(paths, key=str)
-    peaks = pl.concat(_read_file(path, select, cache) for path in listed)
-    ranked_by = next((name for name in STRENGTHS if peaks[name].drop_nulls().n_unique() > 1), "")
+    layouts = [find_layout(path, stated) for path in listed]
+    files = [_larger_is_stronger(each, _read(each, select, cache, one_factor)) for each in layouts]
+    peaks = pl.concat(files)
+    # A strength that only some files have would put all the others' peaks last.
+    shared = [name for name in STRENGTHS if all(name in each.columns for each in layouts)]
+    ranked_by = next((name for name in shared if peaks[name].drop_nulls().n_unique() > 1), "")
     if ranked_by:
         peaks = peaks.sort(ranked_by, descending=True, nulls_last=True, maintain_order=True)
     else:
         order = np.random.default_rng(seed).permutation(len(peaks))
         peaks = peaks.sort("sequence", "centre", "start", "end")[order]
-    return Peaks(peaks.select("sequence", "start", "end", "centre"), ranked_by or "random sample")
+    read_as = " and ".join(dict.fromkeys(_described(each, ranked_by) for each in layouts))
+    table = peaks.select("sequence", "start", "end", "centre")
+    return Peaks(table, ranked_by or "random sample", read_as)
 
 
-def experiments_in(path: StrPath, cache: StrPath | None = None) -> list[str]:
+def experiments_in(path: StrPath, cache: StrPath | None = None) -> list[Label]:
     """The experiments of a catalogue, or none for an ordinary list of peaks."""
     layout = find_layout(path)
     if not _is_catalogue(layout, next(_chunks(layout))):
         return []
-    return _catalogue(path, cache)[1]
+    return list(map(label_of, _catalogue(layout, cache)[1]))
 
 
-def _read_file(path: StrPath, select: str, cache: StrPath | None) -> pl.DataFrame:
+def first_name(path: StrPath) -> str:
+    """That of the first peak, as a catalogue would call its experiment."""
+    layout = find_layout(path)
+    cells = {role: layout.table.first_row[at] for role, at in layout.columns.items()}
+    if cells.keys() & {"experiment", "factor"}:
+        return BETWEEN_COLUMNS.join([cells.get("experiment", ""), cells.get("factor", "")])
+    return cells.get("name", "")
+
+
+def _read(layout: Layout, select: str, cache: StrPath | None, one_factor: bool) -> pl.DataFrame:
+    path = layout.table.path
     if select:
-        peaks, names = _catalogue(path, cache)
-        wanted = pl.col("name").is_in(pick(names, select, path, "experiment"))
-        return peaks.filter(wanted).sort("line").collect()
-    layout, chunks = find_layout(path), []
+        catalogue, names = _catalogue(layout, cache)
+        wanted = pick_experiments(names, select, path, one_factor=one_factor)
+        return catalogue.filter(pl.col("name").is_in(wanted)).sort("line").collect()
+    chunks = []
     for chunk in _chunks(layout):
         if _is_catalogue(layout, chunk):
-            pick(_names(chunk), select, path, "experiment")
+            pick_experiments(_names(chunk), select, path)
         chunks.append(chunk)
-    return pl.concat(chunks)
+    peaks = pl.concat(chunks)
+    # A catalogue that is sorted by experiment may hold only one in each chunk.
+    if len(chunks) > 1 and _is_catalogue(layout, peaks):
+        pick_experiments(_names(peaks), select, path)
+    return peaks
+
+
+def _larger_is_stronger(layout: Layout, peaks: pl.DataFrame) -> pl.DataFrame:
+    """Turn p- and q-values into -log10, as narrowPeak has them. There, -1 stands for none."""
+    for role in layout.columns.keys() & {"pvalue", "qvalue"}:
+        values, name = peaks[role], layout.name_of(role).lower()
+        given = values.filter(values != -1)
+        is_logged = "log" in name or "lg" in name
+        if "%" in name or (not is_logged and given.is_between(0, 1).all()):
+            peaks = peaks.with_columns(-values.replace(-1, None).log10())
+        elif (given <= 0).all() and (given < 0).any():
+            peaks = peaks.with_columns(-values)
+    return peaks
+
+
+def _described(layout: Layout, ranked_by: str) -> str:
+    """Also names the numbers that could have ranked the peaks, had we known their meaning."""
+    used = (*_PLACES, *_LABELS[1:], ranked_by)
+    text = str(replace(layout, columns={r: at for r, at in layout.columns.items() if r in used}))
+    table = layout.table
+    idle = [
+        table.header[at] if table.header else str(at + 1)
+        for at, field in enumerate(table.first_row)
+        if is_number(field) and at not in layout.columns.values()
+    ]
+    if not ranked_by and any(idle):
+        some = first_few(filter(None, idle), 6)
+        text += f"; not ranked, though `columns` could name a score among {some}"
+    return text
 
 
 def _is_catalogue(layout: Layout, peaks: pl.DataFrame) -> bool:
     """Peaks have names of their own, or one for all; a catalogue has a few, each repeated."""
-    count = len(_names(peaks))
-    repeats = 2 if "thick_start" in layout.columns else _PEAKS_OF_AN_EXPERIMENT
-    return 1 < count <= (peaks["name"] != "").sum() / repeats
+    count = peaks["name"].n_unique() - (peaks["name"] == "").any()
+    if count < 2 or layout.columns.keys() & {"experiment", "factor"}:
+        return count > 1
+    is_labelled = "thick_start" in layout.columns or label_of(peaks["name"][0]).factor
+    return count <= (peaks["name"] != "").sum() / (2 if is_labelled else _PEAKS_OF_AN_EXPERIMENT)
 
 
 def _names(peaks: pl.DataFrame) -> list[str]:
@@ -84,6 +141,9 @@ def _names(peaks: pl.DataFrame) -> list[str]:
 def _chunks(layout: Layout) -> Iterator[pl.DataFrame]:
     for rows in layout.table.chunks():
         peaks = layout.locate(rows)
+        if layout.columns.keys() & {"experiment", "factor"}:
+            experiment, factor = (layout.text(rows, role) for role in ("experiment", "factor"))
+            peaks = peaks.with_columns(name=experiment + BETWEEN_COLUMNS + factor)
         if last := _last_number(layout):
             column = layout.columns[last]
             layout.table.refuse(rows, rows[str(column)].is_null(), column, last, "is missing")
@@ -93,6 +153,8 @@ def _chunks(layout: Layout) -> Iterator[pl.DataFrame]:
 
 def _last_number(layout: Layout) -> str | None:
     """The last column that matters. A row that lacks it was cut short."""
+    if layout.table.header and layout.table.separator != " " and "summit" not in layout.columns:
+        return None  # pandas saves a missing value as nothing.
     roles = [role for role in (*STRENGTHS, "summit", "thick_end") if role in layout.columns]
     filled = [role for role in roles if layout.table.first_row[layout.columns[role]]]
     return max(filled, key=layout.columns.__getitem__, default=None)
@@ -101,30 +163,52 @@ def _last_number(layout: Layout) -> str | None:
 def _centres(layout: Layout, rows: pl.DataFrame, peaks: pl.DataFrame) -> pl.Series:
     start, end = peaks["start"], peaks["end"]
     if "summit" in layout.columns:
-        given = layout.numbers(rows, "summit").floor().replace(-1, None) - layout.first_base
-        # Most tools count the summit from the peak's start, some from the chromosome's.
-        is_absolute = given.is_between(start, end).sum() > (given <= end - start).sum()
-        summit = given if is_absolute else start + given
-        outside = ~summit.is_between(start - layout.first_base, end)
-        if outside.sum() > len(rows) / 10:
-            cause = "is off its peak, as are many: is this column a summit?"
-            layout.table.refuse(rows, outside, layout.columns["summit"], "summit", cause)
+        summit = _summits(layout, rows, start, end)
     else:
-        thick = layout.numbers(rows, "thick_start")
+        thick = layout.numbers(rows, "thick_start") - layout.first_base
         is_summit = (layout.numbers(rows, "thick_end") == thick + 1) & thick.is_between(start, end)
         summit = thick.set(~is_summit.fill_null(False), None)
     return summit.cast(pl.Int64).fill_null((start + end) // 2)
 
 
-def _catalogue(path: StrPath, cache: StrPath | None) -> tuple[pl.LazyFrame, list[str]]:
+def _summits(layout: Layout, rows: pl.DataFrame, start: pl.Series, end: pl.Series) -> pl.Series:
+    table, column = layout.table, layout.columns["summit"]
+    if ":" in table.first_row[column]:  # SEACR gives the stretch of the highest signal.
+        _, first, last = layout.loci(rows, "summit")
+        return (first + last) // 2
+    given = layout.numbers(rows, "summit").floor().replace(-1, None)
+    table.refuse(rows, given.abs() > 2**53, column, "summit", "is no position")
+    # Most tools count the summit from the peak's start, some from the chromosome's.
+    position, offset = given - layout.first_base, given - layout.first_offset
+    fits_chromosome, fits_peak = (
+        position.is_between(start, end).sum(),
+        (offset <= end - start).sum(),
+    )
+    is_absolute = fits_chromosome > fits_peak or "abs" in layout.name_of("summit").lower()
+    summit = (
+        position
+        if is_absolute or not layout.columns.keys() & {"start", "locus"}
+        else start + offset
+    )
+    outside = ~summit.is_between(start - layout.first_base, end)
+    if outside.sum() > len(rows) / 10:
+        cause = "is off its peak, as are many: is this column a summit? If not, give `columns`"
+        table.refuse(rows, outside, column, "summit", f"{cause} summit=none")
+    return summit
+
+
+def _catalogue(layout: Layout, cache: StrPath | None) -> tuple[pl.LazyFrame, list[str]]:
     """A file's peaks and their experiments. A large file is parsed once for all of them."""
-    layout = find_layout(path)
-    if "name" not in layout.columns:
-        raise InputError("has no column of names for `select` to pick from", path)
+    path = layout.table.path
+    if not layout.columns.keys() & {*_LABELS}:
+        cause = (
+            "has no column of names for `select` to pick from: `columns` can give one, as name=4"
+        )
+        raise InputError(cause, path)
     if os.path.getsize(path) <= _INDEX_ABOVE_BYTES:
         peaks = pl.concat(_chunks(layout))
         return peaks.lazy(), _names(peaks)
-    index = cached(path, cache, ".parquet", lambda index: _write_index(layout, index))
+    index = cached(path, cache, ".parquet", lambda index: _write_index(layout, index), str(layout))
     names = json.loads(pl.read_parquet_metadata(index)["experiments"])
     return pl.scan_parquet(index, glob=False), names
 

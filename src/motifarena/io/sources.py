@@ -51,7 +51,27 @@ def locate(
     """
     listings = {} if listings is None else listings
     found = (path for part in split(source) for path in _files(part, listings, missing_ok))
-    return list(dict.fromkeys(found))
+    return distinct(found)
+
+
+def distinct(paths: Iterable[Path]) -> list[Path]:
+    """Each file once, under its first spelling: `a`, `./x/../a` and a link to it are one."""
+    listed = list(dict.fromkeys(paths))
+    if len(listed) < 2:
+        return listed
+    first: dict[object, Path] = {}
+    for path in listed:
+        first.setdefault(_identity(path), path)
+    return list(first.values())
+
+
+def _identity(path: StrPath) -> object:
+    """What all the spellings of a file share."""
+    try:
+        status = os.stat(path)
+    except OSError:
+        return os.path.abspath(path)
+    return (status.st_dev, status.st_ino) if status.st_ino else os.path.realpath(path)
 
 
 def files_of(source: Source) -> list[Path]:

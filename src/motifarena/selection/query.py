@@ -12,6 +12,11 @@ from motifarena.errors import InputError
 from motifarena.io.files import StrPath
 from motifarena.results.folder import Results
 
+MAX_VALUES = 200_000_000
+"""Rows times columns, of a query's result."""
+
+_LAST_SORT = re.compile(r"(?is)\border\s+by\b(?!.*\b(limit|fetch)\b)[^()']*$")
+"""It would hold every row, and does not change their number."""
 _NOT_TABLES = {"pairs", "evidence", "work"}
 
 
@@ -51,12 +56,27 @@ def query(sql: str, results: StrPath = "results") -> pl.DataFrame:
     """Run a query in Polars' dialect of SQL."""
     tables = scan_tables(results, sql)
     try:
-        return pl.SQLContext(tables).execute(sql, eager=True)
+        context = pl.SQLContext(tables)
+        _refuse_excess(context, sql)
+        return context.execute(sql, eager=True)
     except pl.exceptions.PolarsError as error:
         cause = str(error).partition("\n\n")[0]
         if "was not found" in cause:
             cause += f"; the tables are {', '.join(sorted(tables))}"
         raise InputError(f"the query failed: {cause}") from None
+
+
+def _refuse_excess(context: "pl.SQLContext[pl.LazyFrame]", sql: str) -> None:
+    """Count the rows, up to the limit, without holding them."""
+    if not re.match(r"(?is)\W*(select|with)\b", sql):
+        return
+    rows = context.execute(_LAST_SORT.sub("", sql))
+    most = MAX_VALUES // max(len(rows.collect_schema()), 1)
+    if rows.head(most + 1).select(pl.len()).collect(engine="streaming").item() > most:
+        raise InputError(
+            f"the query's result has over {MAX_VALUES:,} values: does a join lack its condition? "
+            "If not, ask for fewer rows or columns"
+        )
 
 
 def flatten(table: pl.DataFrame) -> pl.DataFrame:

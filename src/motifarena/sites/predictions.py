@@ -7,10 +7,10 @@ from typing import Any
 import polars as pl
 
 from motifarena.errors import InputError
+from motifarena.io.binary_tables import open_table
 from motifarena.io.dialect import is_blank, is_remark
-from motifarena.io.fields import Table
-from motifarena.io.files import StrPath, open_text, refuse_pipe
-from motifarena.io.intervals import Layout, find_layout
+from motifarena.io.files import StrPath, refuse_pipe, rest_of_line
+from motifarena.io.interval_layout import Layout, find_layout
 
 SCHEMA: dict[str, Any] = {
     "line": pl.UInt32,
@@ -24,19 +24,8 @@ SCHEMA: dict[str, Any] = {
     "in_cluster": pl.Boolean,
 }
 
-_FIMO = {
-    "name": "motif_id",
-    "alias": "motif_alt_id",
-    "sequence": "sequence_name",
-    "start": "start",
-    "end": "stop",
-    "strand": "strand",
-    "score": "score",
-    "pvalue": "p_value",
-}
-"""In FIMO's order."""
-_GFF_TYPE, _GFF_START = 2, 3
-_SIZES, _OFFSETS = 10, 11
+_GFF_TYPE = 2
+_THICK_START, _SIZES, _OFFSETS = 6, 10, 11
 
 
 def read_predictions(path: StrPath) -> pl.DataFrame:
@@ -47,40 +36,30 @@ def read_predictions(path: StrPath) -> pl.DataFrame:
     if _predicts_nothing(path):
         return pl.DataFrame(schema=SCHEMA)
     layout = find_layout(path)
-    table, row = layout.table, layout.table.first_row
-    if columns := _fimo_columns(table):
-        layout, read = Layout(table, columns, first_base=1), _fimo
-    elif layout.columns["start"] == _GFF_START:
+    table = layout.table
+    if layout.format == "GFF":
         read = _gff
-    elif len(row) >= 12 and "thick_start" in layout.columns:
+    elif table.width >= 12 and layout.columns.get("thick_start") == _THICK_START:
         read = _blocks
     else:
-        read = _plain
+        read = _with_pvalues if layout.format in {"FIMO", "a table"} else _plain
     rows = pl.concat(read(layout, chunk).select(list(SCHEMA)) for chunk in table.chunks())
+    # `scan` names a site GENE|MOTIF.
+    gene, motif = (pl.col("motif").str.extract(r"^([^|,]+)\|([^,]+)$", part) for part in (1, 2))
+    rows = rows.with_columns(motif=pl.coalesce(motif, "motif"), name=pl.coalesce(gene, "name"))
     return rows.cast(pl.Schema(SCHEMA))
 
 
 def _predicts_nothing(path: StrPath) -> bool:
     """A tool that found nothing leaves remarks and a header at most."""
-    with open_text(path) as stream:
-        return all(
-            is_blank(line) or is_remark(line) or re.match(r"motif_id\W", line) for line in stream
-        )
-
-
-def _fimo_columns(table: Table) -> dict[str, int]:
-    """By the header, or else by FIMO's order; none if the table is not FIMO's."""
-    header, row = [re.sub(r"\W", "_", name.lower()) for name in table.header], table.first_row
-    named = {role: header.index(name) for role, name in _FIMO.items() if name in header}
-    if named.keys() >= {"sequence", "start", "end", "pvalue"}:
-        return named
-    is_fimo = len(row) >= len(_FIMO) and row[5] in {"+", "-"} and not (row[1] + row[2]).isdigit()
-    return {role: column for column, role in enumerate(_FIMO) if is_fimo}
+    with open_table(path) as stream:
+        lines = iter(lambda: rest_of_line(stream, path), "")
+        return all(is_blank(x) or is_remark(x) or re.match(r"motif_id\W", x) for x in lines)
 
 
 def _plain(layout: Layout, rows: pl.DataFrame) -> pl.DataFrame:
     return layout.locate(rows).with_columns(
-        motif="name",
+        motif=pl.coalesce(layout.text(rows, "factor").replace("", None), "name"),
         name=pl.lit(""),
         score=layout.numbers(rows, "score"),
         pvalue=pl.lit(None, pl.Float64),
@@ -88,8 +67,12 @@ def _plain(layout: Layout, rows: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _fimo(layout: Layout, rows: pl.DataFrame) -> pl.DataFrame:
+def _with_pvalues(layout: Layout, rows: pl.DataFrame) -> pl.DataFrame:
+    if "pvalue" not in layout.columns:
+        return _plain(layout, rows)
     pvalues = layout.numbers(rows, "pvalue")
+    if "log" in layout.name_of("pvalue").lower():
+        pvalues = 10.0 ** -pvalues.abs()
     wrong = ~pvalues.is_between(0, 1).fill_null(False)
     layout.table.refuse(rows, wrong, layout.columns["pvalue"], "p-value", "is not from 0 to 1")
     return _plain(layout, rows).with_columns(name=layout.text(rows, "alias"), pvalue=pvalues)

@@ -1,15 +1,16 @@
 """Which genes a motif stands for, which family a gene is in, and its other names."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from motifarena.errors import InputError
 from motifarena.io import sources
-from motifarena.io.delimited import read_delimited
+from motifarena.io.delimited import Row, read_delimited
 from motifarena.io.files import StrPath
 from motifarena.io.motifs.names import REPEAT_MARK, named_genes, split_genes
 from motifarena.models.motif import Motif
+from motifarena.study.symbols import are_ids, read_genes
 
 # The last three are the columns of CIS-BP's TF_Information.txt.
 _SYNONYMS = {
@@ -19,6 +20,8 @@ _SYNONYMS = {
     "TF_Name": "gene",
     "Family_Name": "family",
 }
+_NONE = {"family": {"NA", ".", "Unknown", "UNKNOWN"}, "collection": {"NA"}}
+_NO_MOTIF = "."
 
 
 @dataclass
@@ -90,10 +93,27 @@ def read_annotations(
     return annotations
 
 
+def _read_table(
+    path: StrPath, required: Sequence[str], problems: list[InputError], optional: Sequence[str] = ()
+) -> Iterator[Row]:
+    """The rows in which no gene has become a date."""
+    rows = read_delimited(path, required, optional, synonyms=_SYNONYMS, problems=problems)
+    symbols = [column for column in required if column in {"gene", "alias"}]
+    as_ids = {column: are_ids(row.cells[column] for row in rows) for column in symbols}
+    for line, cells in rows:
+        try:
+            for column in symbols:
+                read_genes(cells[column], as_ids[column])
+        except InputError as error:
+            problems.append(InputError(f"{column} {error}", path, line))
+            continue
+        blank = {name: "" for name, marks in _NONE.items() if cells.get(name) in marks}
+        yield Row(line, cells | blank)
+
+
 def _add_aliases(annotations: Annotations, path: StrPath, problems: list[InputError]) -> None:
     aliases = annotations.aliases
-    rows = read_delimited(path, ("alias", "gene"), synonyms=_SYNONYMS, problems=problems)
-    for line, cells in rows:
+    for line, cells in _read_table(path, ("alias", "gene"), problems):
         genes = split_genes(cells["gene"])
         if len(genes) != 1:
             problems.append(InputError("an alias must stand for one gene", path, line))
@@ -115,11 +135,10 @@ def _follow(symbol: str, aliases: Mapping[str, str]) -> str:
 
 
 def _add_motif_genes(annotations: Annotations, path: StrPath, problems: list[InputError]) -> None:
-    columns = ("motif", "gene"), ("collection",)
-    for line, cells in read_delimited(path, *columns, synonyms=_SYNONYMS, problems=problems):
+    for line, cells in _read_table(path, ("motif", "gene"), problems, ("collection",)):
         if not cells["motif"]:
             problems.append(InputError("the motif is empty", path, line))
-        elif cells["gene"]:
+        elif cells["gene"] and cells["motif"] != _NO_MOTIF:
             key = cells["collection"].lower(), cells["motif"]
             genes = annotations.motif_genes.get(key, []) + split_genes(cells["gene"])
             annotations.motif_genes[key] = annotations.resolve(genes)
@@ -127,12 +146,13 @@ def _add_motif_genes(annotations: Annotations, path: StrPath, problems: list[Inp
 
 def _add_families(annotations: Annotations, path: StrPath, problems: list[InputError]) -> None:
     spellings: dict[str, str] = {}
-    rows = read_delimited(path, ("gene", "family"), synonyms=_SYNONYMS, problems=problems)
-    for line, cells in rows:
+    for line, cells in _read_table(path, ("gene", "family"), problems):
         if not cells["family"]:
             continue
         family = spellings.setdefault(cells["family"].lower(), cells["family"])
         for gene in annotations.resolve(split_genes(cells["gene"])):
-            if (other := annotations.families.setdefault(gene, family)) != family:
+            other = annotations.families.setdefault(gene, family)
+            # CIS-BP has a row for each locus, and some loci share a symbol: the first stands.
+            if other != family and "TF_ID" not in cells:
                 cause = f"{gene} is given two families, {other!r} and {family!r}"
                 problems.append(InputError(cause, path, line))

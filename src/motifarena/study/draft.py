@@ -30,7 +30,8 @@ class Draft(NamedTuple):
 
 def draft_sheet(files: sources.Source, progress: Progress | None = None) -> Draft:
     """A row for each experiment in `files`: paths, folders, globs or URLs."""
-    found = _named_by_run_table(list(dict.fromkeys(_files(files))))
+    spellings = {file.path: file for file in _files(files)}
+    found = _named_by_run_table([spellings[path] for path in sources.distinct(spellings)])
     rows: list[DraftRow] = []
     pooled = defaultdict(list)
     left_out: list[InputError] = []

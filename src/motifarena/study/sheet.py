@@ -14,12 +14,12 @@ from motifarena.errors import InputError
 from motifarena.io import sources
 from motifarena.io.delimited import Row, read_delimited
 from motifarena.io.files import StrPath
-from motifarena.io.motifs.names import split_genes
+from motifarena.study.symbols import are_ids, read_genes
 from motifarena.wording import first_few
 
 REQUIRED = ("experiment", "assay", "gene", "path")
 OPTIONAL = ("genome", "control", "flank5", "flank3", "select", "control_select")
-_NEVER_NAMES = ("control", "flank5", "flank3")
+_NEVER_NAMES = ("genome", "control", "flank5", "flank3", "select", "control_select")
 _SYNONYMS = {"genes": "gene", "paths": "path", "controls": "control"}
 
 Value = TypeVar("Value")
@@ -54,6 +54,7 @@ def inspect_sheet(
     sheet = Sheet()
     # As synonyms, options match in any case, and columns such as `n_peaks` are no misspellings.
     options = {form: name for name in _row_options() for form in (name, name.removesuffix("s"))}
+    options.pop("column")
     try:
         rows = read_delimited(
             path, REQUIRED, OPTIONAL, synonyms=_SYNONYMS | options, problems=sheet.problems
@@ -61,8 +62,9 @@ def inspect_sheet(
     except InputError as error:
         return Sheet(problems=[error])
     locate = partial(sources.locate, listings={}, missing_ok=missing_ok)
+    genes = partial(read_genes, as_ids=are_ids(row.cells["gene"] for row in rows))
     for row in rows:
-        experiment, causes = _experiment(row, genomes, locate)
+        experiment, causes = _experiment(row, genomes, locate, genes)
         first = sheet.lines.setdefault(experiment.name, row.line)
         if experiment.name and first != row.line:
             causes.append(f"duplicate experiment {experiment.name!r}: it is on line {first} too")
@@ -83,11 +85,15 @@ def without_genes(experiments: Iterable[str]) -> str:
 
 
 def _experiment(
-    row: Row, genomes: Collection[str] | None, locate: Callable[[str], list[Path]]
+    row: Row,
+    genomes: Collection[str] | None,
+    locate: Callable[[str], list[Path]],
+    genes: Callable[[str], list[str]],
 ) -> tuple[Experiment, list[str]]:
     """The experiment in a row, as far as it can be read, and what is wrong with the rest."""
     # R saves an empty cell as NA, which is text only where it could be a name.
     cells = row.cells | {name: "" for name in _NEVER_NAMES if row.cells[name] == "NA"}
+    cells |= {name: _whole(cells[name]) for name in ("select", "control_select")}
     causes = [f"the {name} is empty" for name in ("experiment", "assay", "path") if not cells[name]]
 
     def parsed(column: str, parse: Callable[[str], Value], default: Value) -> Value:
@@ -105,7 +111,7 @@ def _experiment(
         name=cells["experiment"],
         assay=assay,
         paths=tuple(parsed("path", locate, [])),
-        genes=tuple(parsed("gene", _genes, [])),
+        genes=tuple(parsed("gene", genes, [])),
         genome=genome,
         controls=tuple(parsed("control", locate, [])),
         flank5=parsed("flank5", _flank, ""),
@@ -116,6 +122,11 @@ def _experiment(
         extra={name: cell for name, cell in cells.items() if name not in REQUIRED + OPTIONAL},
     )
     return experiment, causes
+
+
+def _whole(text: str) -> str:
+    """pandas saves 3 as 3.0 in a column with blanks, and R saves 100000 as 1e+05."""
+    return f"{float(text):.0f}" if re.fullmatch(r"-?\d+(\.0|(\.\d)?e\+\d\d)", text) else text
 
 
 def _row_options() -> list[str]:
@@ -129,7 +140,7 @@ def _options(assay: str, cells: dict[str, str], causes: list[str]) -> dict[str, 
     for name, cell in cells.items():
         if name in known and cell not in {"", "NA"}:
             try:
-                options[name] = _option(ASSAYS[assay], name, cell)
+                options[name] = _option(ASSAYS[assay], name, _whole(cell))
             except InputError as error:
                 causes.append(str(error))
     return options
@@ -142,18 +153,10 @@ def _option(assay: Assay[Any], name: str, text: str) -> Any:
         raise InputError(f"{name} holds for all {assay.title} experiments: set it in the config")
     default = assay.settings.model_fields[name].default
     # 2.000 would be read as 2, and 1,500 as a list of two.
-    if not isinstance(default, float) and re.search(r"(?<!\d)\d\d?[,. ]\d{3}(?!\d)", text):
+    if not isinstance(default, float | str) and re.search(r"(?<!\d)\d\d?[,. ]\d{3}(?!\d)", text):
         raise InputError(f"{name} {text!r}: write numbers with no separator of thousands")
     value = re.split(r"[,;\s]+", text.strip("[] ")) if isinstance(default, tuple) else text.lower()
     return assay.settings.checked(**{name: value}).model_dump(mode="json")[name]
-
-
-def _genes(text: str) -> list[str]:
-    genes = split_genes(text)
-    for gene in genes:
-        if re.fullmatch(r"\d\d?-(MAR|APR|SEP|OCT|NOV|DEC)(-\d+)?|\d+[-/.]\d+[-/.]\d+", gene):
-            raise InputError(f"{text!r} is a date: a spreadsheet does that to names such as OCT4")
-    return genes
 
 
 def _genome(name: str, known: Collection[str]) -> str:
