@@ -6,7 +6,7 @@ tests/results/test_versions.py fails when preparing, reading or scoring changes 
 FORMAT_VERSION = 1
 """Of the tables. Raised, with a migration, when a column changes its meaning or goes."""
 
-PREPARATION_VERSION = 4
+PREPARATION_VERSION = 5
 """Raised whenever the same files and settings come to be prepared differently."""
 
 READING_VERSION = 2
