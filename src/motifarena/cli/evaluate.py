@@ -131,7 +131,8 @@ def evaluate(
         columns=columns,
         first_base=first_base,
     )
-    listed = read_motifs(motifs)
+    read_as: dict[str, list[str]] = {}
+    listed = read_motifs(motifs, read_as=read_as)
     with progress_bar("Reading the experiment"):
         prepared = prepare_experiment(
             paths, assay, flank5=flank5, flank3=flank3, name=name, seed=seed, **experiment, **keys
@@ -145,6 +146,8 @@ def evaluate(
         table = prepared.measure(listed, pseudocount, cores, progress)
     if report:
         draw_curves(prepared, listed, table, pseudocount, report)
+    for reading, files in read_as.items():
+        say(f"{first_few(files, 3)}: read as {reading}")
     say(describe(prepared, table))
     used = {prepared.experiment.assay: prepared.settings.model_dump()}
     deliver(table, output, used | {"seed": seed, "pseudocount": pseudocount})

@@ -23,6 +23,7 @@ MAX_MEGABYTES = 200
 """Of a file that is read whole: some 200,000 motifs, or a million rows of a sheet."""
 
 _URL = re.compile(r"(?i)(https?|ftp)://")
+_STATED = re.compile(r"(?i)(?:[a-z][a-z-]+:(?!//))+")
 _WILDCARD = re.compile(r"[*?\[]")
 _NOT_DATA = re.compile(r"(?i)\.|(readme|licen[cs]e|md5sums?)(\.\w+)?$")
 
@@ -76,7 +77,20 @@ def _identity(path: StrPath) -> object:
 
 def files_of(source: Source) -> list[Path]:
     """Like `locate`, for a source that may also name releases of JASPAR, which are no files."""
-    return locate([part for part in split(source) if not is_release(part)])
+    return locate(file_parts(source))
+
+
+def file_parts(source: Source) -> list[str]:
+    """The items that name files, without what is stated about them."""
+    return [split_stated(part)[1] for part in split(source) if not is_release(part)]
+
+
+def split_stated(part: str) -> tuple[list[str], str]:
+    """A motif file's format or kind may be stated before its name, as in `energies:FILE`."""
+    match = _STATED.match(part)
+    if not match or os.path.exists(part):
+        return [], part
+    return match[0].lower().split(":")[:-1], part[match.end() :]
 
 
 def split(source: Source) -> list[str]:

@@ -13,6 +13,7 @@ cdef extern from *:
 
 cdef uint64_t[20] POWERS_OF_TEN = [int("1" + "0" * power) for power in range(20)]
 cdef bint[256] IS_GAP = [chr(code) in ' \t,;:|[]"' for code in range(256)]
+cdef const char* LETTERS = "ACGTUacgtuRYSWKMBDHVN"
 
 
 cdef struct Row:
@@ -81,7 +82,7 @@ cdef Row read_row(const char* at, const char* end, double* values) except *:
     cdef Py_ssize_t commas = 0
     cdef const char* after
     at = skip_gap(at, &has_comma)
-    if at < end and ends_field(at[1]) and at[0] != 0 and strchr("ACGTUacgtu", at[0]):
+    if at < end and ends_field(at[1]) and at[0] != 0 and strchr(LETTERS, at[0]):
         row.base = at[0] & ~32
         at = skip_gap(at + 1, &has_comma)
     while at < end:
@@ -97,6 +98,9 @@ cdef Row read_row(const char* at, const char* end, double* values) except *:
             at = skip_gap(at + 1, &has_comma)
     # Commas in some gaps only are decimal commas; one number alone is a name.
     if at < end or 0 < commas < row.width - 1 or row.width == (0 if row.base else 1):
+        row.width = -1
+    # A letter that is no base is the consensus of a position, or else part of a name.
+    if row.base and row.width != 4 and not strchr("ACGTU", row.base):
         row.width = -1
     return row
 
@@ -142,14 +146,21 @@ def split_tables(bytes text):
 
 
 def extremes(const double[:, ::1] table):
-    """The least value and the greatest sum of a row. The sum is NaN if any value is."""
-    cdef double least = INFINITY, greatest = -INFINITY, total
-    cdef Py_ssize_t row, column
+    """The least value; the greatest and least sum of a row; how many rows have just one zero.
+
+    The greatest sum is NaN if any value is. The least leaves out rows that sum to 0.
+    """
+    cdef double least = INFINITY, greatest = -INFINITY, least_total = INFINITY, total
+    cdef Py_ssize_t row, column, zeros, single_zeros = 0
     for row in range(table.shape[0]):
-        total = 0
+        total = zeros = 0
         for column in range(table.shape[1]):
             total += table[row, column]
+            zeros += table[row, column] == 0
             least = min(least, table[row, column])
         if total > greatest or total != total:
             greatest = total
-    return least, greatest
+        if total != 0:
+            least_total = min(least_total, total)
+        single_zeros += zeros == 1
+    return least, greatest, least_total, single_zeros

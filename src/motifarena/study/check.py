@@ -32,7 +32,7 @@ class CheckResult:
     notes: list[str] = field(default_factory=list)
     """Experiments that would be skipped, or read in a way worth knowing."""
     read_as: dict[str, list[str]] = field(default_factory=dict)
-    """Each way in which files were read, and the experiments that were read so."""
+    """Each way in which files were read, and the motif files or experiments that were read so."""
     unmatched: dict[str, list[str]] = field(default_factory=dict)
     """The experiments that have genes with no motif, and those genes."""
     motifs: int = 0
@@ -83,7 +83,7 @@ def _match_genes(survey: Survey, checked: CheckResult) -> None:
     for name, source in survey.config.motifs.items():
         if survey.has(source):
             with checked.noting():
-                motifs += read_motifs(source, name)
+                motifs += read_motifs(source, name, read_as=checked.read_as)
     checked.motifs, checked.experiments = len(motifs), len(survey.rows)
     tables = [getattr(survey.config, key) or () for key in ANNOTATION_KEYS]
     found = [table if survey.has(table) else () for table in tables]

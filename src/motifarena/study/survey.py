@@ -41,7 +41,7 @@ class Survey:
 
     def files(self, source: sources.Source) -> list[str]:
         """Those of one of the config's sources. A release of JASPAR has none."""
-        parts = [part for part in sources.split(source) if not sources.is_release(part)]
+        parts = sources.file_parts(source)
         for part in parts:
             if part not in self.located:
                 paths = sources.locate([part], missing_ok=self.missing_ok)
@@ -52,8 +52,8 @@ class Survey:
 
     def has(self, source: sources.Source) -> bool:
         """Whether the survey found the files of one of the config's sources."""
-        parts = sources.split(source)
-        return bool(parts) and all(sources.is_release(p) or p in self.located for p in parts)
+        parts = sources.file_parts(source)
+        return bool(sources.split(source)) and all(part in self.located for part in parts)
 
     def all_files(self) -> set[str]:
         lists = [*self.located.values(), *map(files_in_row, self.rows.values())]

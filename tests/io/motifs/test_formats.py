@@ -1,5 +1,6 @@
 """One small matrix in every form that is read, and the faults that are refused."""
 
+import json
 import re
 
 import numpy as np
@@ -106,6 +107,59 @@ def test_a_damaged_first_or_last_cell_is_never_read(read, form, damage):
         assert refusal.value.line
 
 
+BY_BASE = dict(zip("ACGT", COUNTS.T.tolist(), strict=True))
+JASPAR_JSON = {"matrix_id": "m1", "name": "SRF", "pfm": BY_BASE}
+FURTHER_FORMS = {
+    "jaspar's json": json.dumps(JASPAR_JSON, indent=1),
+    "a page of it": json.dumps({"count": 1, "results": [JASPAR_JSON]}),
+    "a list of it": json.dumps([JASPAR_JSON]),
+    "hocomoco's jsonl": json.dumps({"name": "SRF.H14CORE.0.P.B", "pcm": COUNTS.tolist()}) + "\n",
+    "encode": ">SRF_known1 SRF_db_1\n" + each_row("{} {}", SHARES, "TCNAK"),
+    "encode with bases only": ">SRF_2 x\n" + each_row("{} {}", SHARES, "TCGAG"),
+    "another block": f"AC m1\nXX\nP0 A C G T\n{NUMBERED}XX\nXL\n00 1\n01 7\nXX\n//\n",
+    "another row": "base 1 2 3 4 5\n" + each_row("{} {}", WIDE, "acgt") + "Ent= 1 0 1.9 1 2\n",
+    "matrixreduce": "<matrix_reduce><psam>\n# A C G T\n"
+    + "".join(" ".join(map(str, row / row.max())) + " # x\n" for row in COUNTS)
+    + "</psam></matrix_reduce>",
+    "r, wide": '"V1" "V2" "V3" "V4" "V5"\n' + each_row('"{}" {}', WIDE),
+    "r, tall": '"","V1","V2","V3","V4"\n' + each_row('"{}",{}', TALL.replace(" ", ",")),
+    "pandas, wide": ",0,1,2,3,4\n" + each_row("{},{}", WIDE.replace(" ", ","), "0123"),
+    "pandas, tall": ",0,1,2,3\n" + each_row("{},{}", TALL.replace(" ", ","), "01234"),
+    "pandas, wide with no index": f"0 1 2 3 4\n{WIDE}",
+    "pandas, tall with no index": f"0 1 2 3\n{TALL}",
+    "pandas, saved twice": ",Unnamed: 0,A,C,G,T\n"
+    + each_row("{0},{0},{1}", TALL.replace(" ", ","), "01234"),
+    "sites": "".join(
+        f">s\nac{''.join(site)}g\n"
+        for site in zip(*(np.repeat(list("ACGT"), row) for row in COUNTS), strict=True)
+    ),
+}
+
+
+@pytest.mark.parametrize("form", FURTHER_FORMS)
+@pytest.mark.parametrize("saved", SAVED)
+def test_further_forms_give_the_same_matrix(tmp_path, form, saved):
+    (tmp_path / "m").write_bytes(SAVED[saved](FURTHER_FORMS[form]).encode())
+    (motif,) = read_motifs(f"{'sites:' * (form == 'sites')}{tmp_path}/m")
+    np.testing.assert_allclose(motif.frequencies, COUNTS / 20, atol=1e-15)
+    assert motif.name == ("SRF" if re.search("json|encode|of it", form) else "")
+
+
+def test_words_are_each_a_motif_and_like_sites_are_one(read):
+    for text in (">a\nGGAWR\n>b x\ncacgtg\n", "a\tGGAWR\nb\tCACGTG\n"):
+        first, second = read(text)
+        assert (first.id, second.id, len(second)) == ("a", "b", 6)
+        assert first.matrix[3:].tolist() == [[0.5, 0, 0, 0.5], [0.5, 0, 0.5, 0]]
+    (motif,) = read("CACGTG\nCACGTG\nCACGTT\nCATGTG\nCACGTG\n", "MAX.txt")
+    assert (motif.id, motif.nsites, motif.matrix[2].tolist()) == ("MAX", 5, [0, 4, 0, 1])
+    assert read(f"GATA\n{TALL}")[0].matrix.tolist() == COUNTS.tolist()
+
+
+def test_a_tables_second_cell_is_no_name(read):
+    (motif,) = read("SRF\tMADS\tDBD\tTCAGTA20NGAC\n" + each_row("{}\t{}", WIDE, "ACGT"))
+    assert (motif.id, motif.name) == ("SRF", "")
+
+
 @pytest.mark.parametrize("heading", ["1\twidth =  5  sites = 20", "1 width=5", "1"])
 def test_a_key_on_the_motif_line_is_no_name(read, heading):
     (motif,) = read(f"{MEME}MOTIF  {heading}\n{MATRIX}")
@@ -173,6 +227,13 @@ def test_a_square_matrix_is_oriented_by_its_sums_or_its_neighbours(read):
         ("<MEME>\n<motif", 2, "XML is malformed"),
         ("<!DOCTYPE html><html></html>", None, "web page"),
         (">peak\n" + "ACGT" * 20, None, "holds sequences"),
+        (">a\nCACGTG\n>b\nGATAAG\n", None, "`sites:FILE` or `words:FILE`"),
+        ("@r\nACGTACGTAC\n+\nIIIIIIIIII\n", 1, "holds sequences"),
+        ("---\nname: a\nalphabet: DNA\nmotif:\n- 1 2 3 4\n", None, "YAML: its `write_meme`"),
+        ('{"name": "a",\n"pcm": [[1, 2, 3, 4],]}', 2, "JSON is malformed"),
+        ('\n{"name": "a", "pcm": [[1, 2, 3]]}', 2, "a number for each of A, C, G and T"),
+        ('{"name": "a", "pcm": [[1, 2, 3, null]]}', 1, "not a number"),
+        ('{"a": ' + "[" * 10**4, None, "nested too deeply"),
         ("Dear colleague,\nhere they are.", None, "holds no motif"),
     ],
 )

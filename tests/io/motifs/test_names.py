@@ -26,6 +26,20 @@ from motifarena.io.motifs.names import conventional_name, named_genes
         ("su(Hw)", ["SU(HW)"]),
         ("1-ATGACTCA,BestGuess:Fra1(bZIP)/BT549-Fra1-ChIP-Seq/Homer(0.99)", []),
         ("STREME-1", []),
+        ("YBOX1.H14CORE.0.SM.B", ["YBX1"]),
+        ("ZN75D.H14CORE.0.P.B", ["ZNF75D"]),
+        ("ZSA5C.H14CORE.0.P.C", ["ZSCAN5C"]),
+        ("FXL19.H14CORE.0.PSG.A", ["FBXL19"]),
+        ("BHA09.H14CORE.0.SG.A", ["BHLHA9"]),
+        ("BHE40.H14CORE.0.PSM.A", ["BHLHE40"]),
+        ("Hoxa1_2.motif", ["HOXA1"]),
+        ("GATA_known14", ["GATA"]),
+        ("CTCF.FL@CHS@seedy-fox@Lab.Tool@1", ["CTCF"]),
+        ("ARALYDRAFT_897773", ["ARALYDRAFT_897773"]),
+        ("oligos_6nt_mkv4_m1", []),
+        ("peaks.fasta", []),
+        ("RCGCANGCGY", []),
+        ("ETS class", []),
     ],
 )
 def test_genes_in_a_name(name, genes):
@@ -34,6 +48,7 @@ def test_genes_in_a_name(name, genes):
 
 def test_an_id_counts_only_if_it_could_be_a_symbol():
     assert named_genes("", "Nkx2-1") == ["NKX2-1"]
+    assert named_genes("MP00119", "AT1G01060") == ["AT1G01060"]
     for identifier in ("MA0004.1", "M00005", "motif_1", "motif1", "12", "TGACTCA", "oligos_m1"):
         assert named_genes("", identifier) == []
 

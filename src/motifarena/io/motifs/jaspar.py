@@ -40,7 +40,8 @@ def read_release(source: str) -> list[Record]:
             query = "SELECT val FROM matrix_data WHERE id = ? ORDER BY row, col"
             counts = np.array([value for (value,) in database.execute(query, (key,))], dtype=float)
             matrix = counts.reshape(4, -1).T
-            records.append(Record(None, f"{base_id}.{version}", name, family, matrix=matrix))
+            identifier = f"{base_id}.{version}"
+            records.append(Record(None, identifier, name, family, matrix=matrix, format="JASPAR"))
     return records
 
 

@@ -21,6 +21,8 @@ def from_log_odds(scores: Matrix) -> Matrix | None:
     """
     if ((scores.min(axis=1) >= 0) & (scores.max(axis=1) > 0.1)).any() or scores.max() > 1000:
         return None
+    if _has_free_offsets(scores):
+        return None
     units = _UNITS if scores.min() < -100 else _UNITS[:-1]
     odds = np.exp(np.minimum(scores * units[:, None, None], 20))
     candidates = np.concatenate([odds / 4, odds])
@@ -35,6 +37,12 @@ def from_log_odds(scores: Matrix) -> Matrix | None:
     best: Matrix = candidates[misfits.argmin()]
     best /= best.sum(axis=1, keepdims=True)
     return best
+
+
+def _has_free_offsets(scores: Matrix) -> bool:
+    """Each position is measured from its best base, or from its mean: no total tells the base."""
+    from_best = not scores.max(axis=1).any() and bool(((scores < 0) & (scores > -10)).any())
+    return from_best or bool(np.abs(scores.sum(axis=1)).max() < 0.01 * np.abs(scores).max())
 
 
 def _misfits(candidates: Matrix) -> Matrix:

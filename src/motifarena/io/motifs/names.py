@@ -16,7 +16,10 @@ _CONVENTIONS = re.compile(
     | \( (?P<inferred>[^()]+) \)_\( .*                              # (Tfeb)_(Mus_musculus)_(DBD_1)
     | [A-Z]\$ (?P<transfac>[^_]+) .*                                # V$AP4_01
     | (?P<uniprobe>[^_]+) (?:_[\d.]+)? [-_] (?:primary|secondary)   # Arid3a_primary
-    | (?P<jolma>[^_]+) _ (?:DBD|full) (?:_\d+)?                     # ALX3_DBD_1
+    | (?P<jolma>[^_]+) _ (?:e?DBD|full|FL) (?:_\d+)?                # ALX3_DBD_1
+    | (?P<image>[^_]+) _\d+ \.motif                                 # ALX3_1.motif
+    | (?P<encode>[^_]+) _ (?:known|disc) \d+                        # GATA_known1
+    | (?P<codebook>[^_.@]+) \.\w+ @ .*                              # CTCF.FL@CHS@...
     | (?:[ACGTRYKMSWBDHVN]{5,}_)? (?P<homer>[^(/,]+)                # Atf7(bZIP)/3T3L1-Atf7/Homer
       (?:\((?P<family>[^/]*?)\))? [^/]* /.*/(?:Homer|Jaspar).*
     """,
@@ -25,9 +28,13 @@ _CONVENTIONS = re.compile(
 _VARIANT = re.compile(r"[_ ]?\(?var\.\d+\)?$")
 _DOTTED_NKX = re.compile(r"(?i)(?<=NKX\d)\.")
 _NO_GENE = re.compile(
-    r"""(?ix)
-      (?:motif|m|matrix|pwm|pfm|cluster|meme|streme|dreme) [-_.]? \d* | [\d.]+ (?:-.*)?
-    | (?:m|ma|mx|un|up|pb|ph|pf|pl|cn|mf|pol) \d{3,} (?:[._][\d.]+)?
+    r"(?i)(?:motif|m|matrix|pwm|pfm|cluster|meme|streme|dreme)[-_.]?\d*|[\d.]+(?:-.*)?"
+)
+_ACCESSION = re.compile(r"(?i)(?:m|ma|mp|mx|un|up|pb|ph|pf|pl|cn|mf|pol)\d{3,}(?:[._][\d.]+)?")
+_GENE = re.compile(
+    r"""(?x) (?! [ACGTRYKMSWBDHVN]{8,}$ )       # not a consensus
+    (?: [^\W_] | [-+'()/] | \.(?![A-Z]{3}) )+   # SU(HW) or ZK337.2, but not a file's name
+    (?: _ (?= .*(?:\d{5}|\d\.\d) ) [\w.]+ )?    # a locus tag, such as ARALYDRAFT_897773
     """
 )
 _SYMBOL = re.compile(r"(?![ACGTRYKMSWBDHVN]{6,}$)[A-Za-z][A-Za-z\d-]*(?:::[A-Za-z][A-Za-z\d-]*)*")
@@ -46,12 +53,12 @@ def conventional_name(text: str) -> tuple[str, str]:
 
 def named_genes(name: str, identifier: str = "") -> list[str]:
     """The genes in a name such as `FOS::JUN(var.2)`, or else in an ID that is a gene's symbol."""
-    if not name and _SYMBOL.fullmatch(identifier):
+    if (not name or _ACCESSION.fullmatch(name)) and _SYMBOL.fullmatch(identifier):
         name = identifier
-    if not name or _NO_GENE.fullmatch(name):
+    if _NO_GENE.fullmatch(name) or _ACCESSION.fullmatch(name):
         return []
     name = _VARIANT.sub("", conventional_name(name)[0] or name)
-    return split_genes(_DOTTED_NKX.sub("-", name))
+    return list(filter(_GENE.fullmatch, split_genes(_DOTTED_NKX.sub("-", name))))
 
 
 def split_genes(text: str) -> list[str]:

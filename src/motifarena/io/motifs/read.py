@@ -1,12 +1,11 @@
 """Reading motifs from any source, in any format."""
 
 import logging
-import math
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import cast
+from typing import Any, cast
 
 import numpy as np
 
@@ -17,50 +16,101 @@ from motifarena.io.motifs.formats import (
     dinucleotide,
     homer,
     ibis,
+    json_motifs,
     meme,
     meme_xml,
     modisco,
     plain,
     probound,
+    sequences,
     transfac,
     uniprobe,
 )
 from motifarena.io.motifs.formats.record import Record, header_bases, word
-from motifarena.io.motifs.logodds import from_log_odds
+from motifarena.io.motifs.kinds import KINDS, interpret
 from motifarena.io.motifs.names import REPEAT_MARK, conventional_name
-from motifarena.kernels._numbers import extremes
 from motifarena.models.motif import MAX_LENGTH, Motif
 from motifarena.wording import first_few
 
 MotifSource = sources.Source | Motif | Sequence[Motif]
+"""Biopython's motifs serve as well."""
+Reader = Callable[[str], Iterable[Record]]
 
-_FORMATS = (probound, meme_xml, meme, homer, transfac, cisbp, uniprobe, ibis, plain)
-_SEQUENCES = re.compile(r"(?im)\A\s*[>@].*\n[ACGTN]{20,}$")
+_FORMATS = {
+    probound: "ProBound",
+    meme_xml: "XML",
+    json_motifs: "JSON",
+    meme: "MEME",
+    homer: "HOMER",
+    transfac: "TRANSFAC",
+    cisbp: "CIS-BP",
+    uniprobe: "UniPROBE",
+    sequences: "sequences",
+    ibis: "IBIS",
+    plain: "plain matrices",
+}
+"""In the order in which they are tried."""
+_STATED_FORMATS: dict[str, tuple[Reader, str]] = {
+    title.split()[0].lower(): (module.read, title) for module, title in _FORMATS.items()
+} | {"sites": (sequences.read_sites, ""), "words": (sequences.read_words, "")}
+_NOT_READ = {
+    r"(?m)^(alphabet: \w+|motif:)$": "universalmotif's YAML: its `write_meme` writes MEME",
+    r"\AHMMER\d": "a profile HMM: `hmmemit -a` writes aligned sites to count",
+    r"(?m)^(# STOCKHOLM|CLUSTAL)": "an alignment: `esl-reformat afa` writes aligned FASTA",
+    r"\ATF_ID\t": "CIS-BP's table of genes, for `motif_genes`: the motifs are in `pwms`",
+}
 _HEAD = 1 << 16
 
 log = logging.getLogger(__name__)
 
 
-def read_motifs(source: sources.Source, collection: str = "") -> list[Motif]:
+def read_motifs(
+    source: sources.Source, collection: str = "", *, read_as: dict[str, list[str]] | None = None
+) -> list[Motif]:
     """Read a file, folder, glob, URL or `jaspar:2024/CORE/vertebrates`, or a list of them.
 
-    Formats are recognised by content. Log-odds become probabilities. An ID that comes again
-    gets `~2`, `~3` and so on, so that every motif is kept.
+    The format and the kind of numbers are recognised, or stated as in `energies:FILE`. An ID that
+    comes again gets `~2`, `~3` and so on. `read_as` gains each way of reading, with its files.
     """
     found = list(_records(source))
     if not found:
         raise InputError("holds no motifs", ", ".join(sources.split(source)))
     _number_repeats([record for record, _ in found])
-    return [_motif(record, origin, collection) for record, origin in found]
+    motifs = [_motif(record, origin, collection) for record, origin in found]
+    if read_as is not None:
+        for format, kind, origin in dict.fromkeys((r.format, r.kind, at) for r, at in found):
+            read_as.setdefault(f"{format}; {kind}", []).append(str(origin))
+    return motifs
 
 
 def as_motifs(source: MotifSource) -> Sequence[Motif]:
     """For functions that take motifs which are either read already, or still to be read."""
-    if isinstance(source, Motif):
-        return [source]
-    if isinstance(source, str | os.PathLike) or not all(isinstance(each, Motif) for each in source):
-        return read_motifs(cast(sources.Source, source))
-    return cast(Sequence[Motif], source)
+    if isinstance(source, str | os.PathLike):
+        return read_motifs(source)
+    given = [source] if _is_motif(source) else list(cast(Iterable[Any], source))
+    if not all(map(_is_motif, given)):
+        return read_motifs(cast(sources.Source, given))
+    return [
+        each if isinstance(each, Motif) else _from_biopython(each, number)
+        for number, each in enumerate(given, 1)
+    ]
+
+
+def _is_motif(value: Any) -> bool:
+    return hasattr(value, "counts") or (isinstance(value, Mapping) and "A" in value)
+
+
+def _from_biopython(motif: Any, number: int) -> Motif:
+    """A `Bio.motifs.Motif`, or one of its matrices."""
+    fields = motif if isinstance(motif, Mapping) else {}  # A TRANSFAC motif is a dictionary too.
+    name = getattr(motif, "name", None) or fields.get("ID") or ""
+    identifier = getattr(motif, "matrix_id", None) or fields.get("AC") or name or f"motif_{number}"
+    record = Record(None, identifier, getattr(motif, "alt_id", None) or name)
+    try:
+        record.matrix = json_motifs.matrix_of(getattr(motif, "counts", motif))
+    except (KeyError, TypeError, ValueError):
+        raise InputError(f"motif {identifier} has no counts of A, C, G and T only") from None
+    return _motif(record, None, "")
 
 
 def _records(source: sources.Source) -> Iterator[tuple[Record, str | Path]]:
@@ -71,37 +121,57 @@ def _records(source: sources.Source) -> Iterator[tuple[Record, str | Path]]:
 
             yield from ((record, part) for record in read_release(part))
             continue
-        for path in sources.expand([part]):
-            if path not in seen:
-                seen.add(path)
-                yield from ((record, path) for record in _read_file(path))
+        stated, files = sources.split_stated(part)
+        format, kind = _stated(stated, _STATED_FORMATS, part), _stated(stated, KINDS, part)
+        for path in sources.expand([files]):
+            if (real := os.path.realpath(path)) not in seen:
+                seen.add(real)
+                for record in _read_file(path, format):
+                    record.kind = kind or record.kind
+                    yield record, path
 
 
-def _read_file(path: Path) -> list[Record]:
-    if path.suffix.lower() in modisco.SUFFIXES:
+def _stated(words: list[str], choices: Iterable[str], source: str) -> str:
+    """The one of `choices` that stands before a file's name, if any does."""
+    if unknown := [each for each in words if each not in (*_STATED_FORMATS, *KINDS)]:
+        known = f"a format ({', '.join(_STATED_FORMATS)}) nor a kind ({', '.join(KINDS)})"
+        raise InputError(f"no such file, and `{unknown[0]}:` is neither {known}", source)
+    if len(chosen := [each for each in choices if each in words]) > 1:
+        raise InputError(f"cannot be both {' and '.join(chosen)}", source)
+    return "".join(chosen)
+
+
+def _read_file(path: Path, format: str) -> list[Record]:
+    if path.suffix.lower() in modisco.SUFFIXES and not format:
         return modisco.read_file(path)
     text = sources.read_text(path)
     head = text[:_HEAD]
-    if _SEQUENCES.match(head):
-        raise InputError("holds sequences, not motifs", path)
     if len(text) < 100 and header_bases(text):
         # CIS-BP's download has such a file for each motif that it may not distribute.
         log.warning("%s: left out, since it has a header and no matrix", path)
         return []
-    reader = next(each for each in _FORMATS if each.recognises(head))
+    if format:
+        read, title = _STATED_FORMATS[format]
+    else:
+        module = next(each for each in _FORMATS if each.recognises(head))
+        read, title = module.read, _FORMATS[module]
     try:
-        is_paired = reader in (plain, ibis) and dinucleotide.SUFFIX.search(path.name)
-        records: list[Record] = list(plain.read(text, True) if is_paired else reader.read(text))
+        is_paired = read in (plain.read, ibis.read) and dinucleotide.SUFFIX.search(path.name)
+        records = list(plain.read(text, True) if is_paired else read(text))
+        if not records and read is meme.read:
+            raise InputError("holds no motif; a study's library has none when no experiment passes")
+        if not records:
+            raise InputError("holds no motif in a format that can be read")
     except InputError as error:
+        for signature, other in _NOT_READ.items():
+            if re.search(signature, head):
+                raise InputError(f"is {other}", path) from None
         raise InputError(error.cause, path, error.line) from None
-    if not records and reader is meme:
-        cause = "holds no motif; a study's library has none when no experiment passes"
-        raise InputError(cause, path)
-    if not records:
-        raise InputError("holds no motif in a format that can be read", path)
     unnamed = [record for record in records if not record.id]
     for number, record in enumerate(unnamed, 1):
         record.id = file_stem(path) + (f"_{number}" if len(records) > 1 else "")
+    for record in records:
+        record.format = record.format or title
     return records
 
 
@@ -129,37 +199,26 @@ def _number_repeats(records: list[Record]) -> None:
     )
 
 
-def _fault(record: Record, origin: str | Path, cause: str) -> InputError:
-    return InputError(f"motif {record.id} {cause}", origin, record.line)
-
-
-def _motif(record: Record, origin: str | Path, collection: str) -> Motif:
+def _motif(record: Record, origin: str | Path | None, collection: str) -> Motif:
+    """Also settles the record's `kind`."""
     matrix = np.ascontiguousarray(record.matrix)
-    if not len(matrix):
-        raise _fault(record, origin, "has no matrix")
-    is_paired = matrix.shape[1] == 16
-    if (length := len(matrix) + is_paired) > MAX_LENGTH:
-        raise _fault(record, origin, f"has {length} positions; the most is {MAX_LENGTH}")
-    least, total = extremes(matrix)
-    if math.isnan(total) or total > 1e15:
-        raise _fault(record, origin, "has a value that is too large or not a number")
     factor, family = conventional_name(record.name or record.id)
     name, family = factor or record.name, record.family or family
-    if is_paired:
-        described = {"name": name, "collection": collection, "family": family}
-        try:
+    try:
+        if not len(matrix):
+            raise InputError("has no matrix")
+        is_paired = matrix.shape[1] == 16
+        if (length := len(matrix) + is_paired) > MAX_LENGTH:
+            raise InputError(f"has {length} positions; the most is {MAX_LENGTH}")
+        if is_paired:
+            described = {"name": name, "collection": collection, "family": family}
             return dinucleotide.motif_of(record, str(origin), **described)
-        except InputError as error:
-            raise _fault(record, origin, error.cause) from None
-    if least < 0:
-        probabilities = None if record.is_probabilities else from_log_odds(matrix)
-        if probabilities is None:
-            raise _fault(
-                record, origin, "has negative values, but is not log-odds in base 2, e or 10"
-            )
-        matrix, total = probabilities, 1
+        record.kind, matrix, total = interpret(matrix, record.kind)
+    except InputError as error:
+        raise InputError(f"motif {record.id} {error.cause}", origin, record.line) from None
     if total == 0:
-        log.warning("%s", _fault(record, origin, "has only zeros, and is kept as a uniform motif"))
-    has_counts = total > 1.5 and not record.is_probabilities
+        cause = f"motif {record.id} has only zeros, and is kept as a uniform motif"
+        log.warning("%s", InputError(cause, origin, record.line))
+    has_counts = record.kind == "counts" and total > 1.5
     nsites = record.nsites or (round(total, 6) if has_counts else None)
     return Motif(record.id, matrix, name, nsites, has_counts, collection, family)

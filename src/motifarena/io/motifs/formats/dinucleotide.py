@@ -64,6 +64,12 @@ def by_pair(table: Table, header: tuple[str, ...]) -> Matrix:
 def motif_of(record: Record, file_name: str, **described: str) -> DinucleotidePwm:
     """Counts are never negative. In a `.dpwm`, they must also have one total in every row."""
     values, suffix = record.matrix, SUFFIX.search(file_name)
+    if not np.abs(values.max()) < 1e15:
+        raise InputError("has a value that is too large or not a number")
+    if record.kind:
+        raise InputError(
+            "is of dinucleotides, whose kind is stated by the extension .dpwm or .dpcm"
+        )
     totals, stated = values.sum(axis=1), suffix[1].lower() if suffix else ""
     if values.min() < 0 and stated not in ("", "w"):
         raise InputError("has negative counts: if they are weights, name the file .dpwm")
@@ -76,6 +82,7 @@ def motif_of(record: Record, file_name: str, **described: str) -> DinucleotidePw
     if max(best - worst, 2 * abs(best)) > MAX_SPAN:
         cause = f"scores from {worst:.0f} to {best:.0f}: its weights must be natural logarithms"
         raise InputError(cause)
+    record.kind = f"dinucleotide {'counts' if has_counts else 'weights'}"
     return motif
 
 

@@ -38,8 +38,8 @@ def recognises(text: str) -> bool:
 def read(text: str) -> Iterator[Record]:
     for record, matrices in _sections(text):
         # A full report gives each motif twice; the probabilities are the more precise.
-        record.is_probabilities = "letter-probability" in matrices
-        kind = "letter-probability" if record.is_probabilities else "log-odds"
+        kind = "letter-probability" if "letter-probability" in matrices else "log-odds"
+        record.kind = "log-odds" if kind == "log-odds" else "probabilities"
         line, heading, tables = matrices.get(kind, (0, "", []))
         if not tables:
             raise InputError(f"motif {record.id} has no matrix", line=record.line)

@@ -1,4 +1,4 @@
-"""The XML output of MEME, STREME and DREME."""
+"""The XML output of MEME, STREME and DREME, and MatrixREDUCE's affinity matrices."""
 
 from collections.abc import Iterator, Mapping
 from xml.etree import ElementTree
@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 import numpy as np
 
 from motifarena.errors import InputError
+from motifarena.io.motifs.formats import plain
 from motifarena.io.motifs.formats.record import BASES, Record
 
 
@@ -20,10 +21,14 @@ def read(text: str) -> Iterator[Record]:
         root = ElementTree.fromstring(text.strip())
     except ElementTree.ParseError as error:
         raise InputError(f"the XML is malformed: {error}", line=error.position[0]) from None
+    for psam in root.iter("psam"):
+        rows = (line.partition("#")[0] for line in (psam.text or "").splitlines())
+        for record in plain.read("\n".join(["A C G T", *rows])):
+            yield Record(None, kind="affinities", matrix=record.matrix)
     for motif in root.iter("motif"):
         # The text output calls a motif by its consensus, which each program keeps elsewhere.
         identifier = motif.get("name") or motif.get("seq") or motif.get("id", "")
-        record = Record(None, identifier, motif.get("alt", ""), is_probabilities=True)
+        record = Record(None, identifier, motif.get("alt", ""), kind="probabilities")
         try:
             record.nsites = float(motif.get("sites") or motif.get("nsites") or 0)
             record.matrix = np.array([_row(cells) for cells in _positions(motif)]).reshape(-1, 4)

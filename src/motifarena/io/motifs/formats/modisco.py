@@ -73,4 +73,6 @@ def _record(
     totals = contributions.sum(axis=1)
     first, last = np.flatnonzero(totals >= _THRESHOLD * totals.max())[[0, -1]]
     matrix = frequencies[max(0, first - _FLANK) : last + 1 + _FLANK].astype(np.float64)
-    return Record(None, f"{stem}.{name}", nsites=seqlets, is_probabilities=True, matrix=matrix)
+    record = Record(None, f"{stem}.{name}", nsites=seqlets, matrix=matrix)
+    record.format, record.kind = "TF-MoDISco", "probabilities"
+    return record

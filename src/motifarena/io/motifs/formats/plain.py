@@ -1,6 +1,7 @@
 """Matrices either way round, each under an optional name.
 
-This covers JASPAR, HOCOMOCO, Cluster-Buster, UniPROBE and CIS-BP's single matrices.
+This covers JASPAR, HOCOMOCO, Cluster-Buster, UniPROBE, ENCODE, CIS-BP's single matrices, and
+matrices saved by R or pandas.
 """
 
 import re
@@ -28,7 +29,12 @@ from motifarena.io.motifs.formats.record import (
 from motifarena.models.motif import Matrix, Motif
 
 _LABEL = re.compile(r"(?i)(?:gene:|protein:|name:|motif:?)\s+(\S+)")
-_POSITIONS = re.compile(r"(?i)\W*((p[o0]|pos|position|base)(\W+\d+)+|([VX]\d+\W*){2,})\W*")
+_POSITIONS = re.compile(
+    r"(?i)\W*(?:(?:p[o0]|pos|position|base|index|Unnamed: 0)((?:\W+\d+)+)"
+    r"|((?:(?:[VX]|pos_?|column_)\d+\W*){2,}))\W*"
+)
+_FURTHER_ROW = re.compile(r"[A-Za-z]{2,}[=:]?((?:\s+-?[\d.]+)+)")
+_ENCODE_ID = re.compile(r"(.+)_(?:known|disc)?\d+")
 _DINUCLEOTIDES = re.compile(r"(?i)\W*(\w+\W+)?([ACGT]{2}\W+){3}|AA[\s:|\[]+[-.\d]+\s+[-.\d]")
 
 
@@ -40,6 +46,8 @@ class Entry:
     """The order of the columns, where a header gives it."""
     pairs: tuple[str, ...] = ()
     """Likewise, of dinucleotides."""
+    columns: int = 0
+    """How many columns a header of mere numbers names."""
     tables: list[Table] = field(default_factory=list)
 
 
@@ -49,7 +57,7 @@ def recognises(text: str) -> bool:
 
 def read(text: str, dinucleotides: bool = False) -> Iterator[Record]:
     """`dinucleotides` says that all the matrices are of those, whatever their shape."""
-    found = [(entry, joined(entry.tables) if entry.tables else None) for entry in entries(text)]
+    found = [(entry, _table(entry) if entry.tables else None) for entry in entries(text)]
     paired = [True] * len(found) if dinucleotides else _which_are_dinucleotides(found)
     layouts = [
         _has_row_per_base(table, entry.bases) if table and not is_paired else None
@@ -63,9 +71,29 @@ def read(text: str, dinucleotides: bool = False) -> Iterator[Record]:
         elif table:
             if row_per_base is None:
                 row_per_base = next(iter(usual)) if len(usual) == 1 else _orient_square(table)
+            if table.bases and not row_per_base:
+                table, encode = table._replace(bases=""), _ENCODE_ID.fullmatch(record.id)
+                record.name = encode[1] if encode else record.name
             bases = entry.bases or BASES
             record.matrix = by_base(table) if row_per_base else by_position(table, bases)
         yield record
+
+
+def _table(entry: Entry) -> Table:
+    """Without the numbers that R and pandas give to rows and columns."""
+    table = joined(entry.tables)
+    numbers = table.numbers
+    if table.bases or entry.bases:
+        return table
+    if entry.columns == numbers.shape[1] - 1 and is_numbering(numbers[:, 0]):
+        return table._replace(numbers=numbers[:, 1:])
+    if not entry.columns and numbers[0, 1] == 1 and len(numbers) > 2 and is_numbering(numbers[0]):
+        total, *others = numbers.sum(axis=1)
+        if numbers.shape[1] == 4 and not min(others) <= total <= max(others):
+            return table._replace(numbers=numbers[1:])
+        if numbers.shape[1] > 4 and len(numbers) == 5:
+            return table._replace(numbers=numbers[1:])
+    return table
 
 
 def _which_are_dinucleotides(found: list[tuple[Entry, Table | None]]) -> list[bool]:
@@ -98,7 +126,9 @@ def entries(text: str) -> list[Entry]:
             found[-1].pairs = dinucleotide.header_pairs(content)
             if not found[-1].pairs:
                 raise InputError(dinucleotide.LAYOUT, line=line)
-        elif not content.startswith("#") and not _POSITIONS.fullmatch(content):
+        elif positions := _POSITIONS.fullmatch(content):
+            entry.columns = len(re.findall(r"\d+", positions[1] or positions[2]))
+        elif not content.startswith("#") and not _is_further_row(entry, content):
             if not content.isdigit():
                 refuse_broken_row(content, line)
             if entry.heading.startswith(">") or (entry.bases and not entry.tables):
@@ -115,14 +145,23 @@ def _add_table(found: list[Entry], table: Table) -> None:
     entry = found[-1]
     if entry.tables:
         above = entry.tables[-1]
-        if table.bases and not above.bases and _is_ruler(above):
-            entry.tables.pop()
+        is_wider = table.numbers.shape[1] == above.numbers.shape[1] + 1 and len(entry.tables) == 1
+        if not above.bases and (table.bases or is_wider) and _is_ruler(above):
+            entry.columns = entry.tables.pop().numbers.shape[1]
         elif _is_whole(above) and _is_whole(table) and above.line + len(above.numbers) < table.line:
             if entry.heading.startswith(">"):
                 cause = "a second matrix under one name: name it, or remove the line above it"
                 raise InputError(cause, line=table.line)
             found.append(Entry(table.line))
     found[-1].tables.append(table)
+
+
+def _is_further_row(entry: Entry, content: str) -> bool:
+    """A labelled number for each position, such as its entropy, below the rows of all the bases."""
+    row = _FURTHER_ROW.fullmatch(content)
+    if not row or sum(len(table.bases) for table in entry.tables) != 4:
+        return False
+    return len(row[1].split()) == entry.tables[0].numbers.shape[1] > 3
 
 
 def _is_ruler(table: Table) -> bool:
@@ -140,12 +179,16 @@ def named(heading: str, line: int) -> Record:
     if label := _LABEL.match(heading):
         return Record(line, label[1])
     words = heading.removeprefix(">").rstrip(",;").split()
-    return Record(line, words[0] if words else "", words[1] if len(words) > 1 else "")
+    # A row of a table, such as Jolma's symbol, family, clone and ligand, has no set order.
+    has_name = len(words) == 2 or (len(words) > 2 and heading.startswith(">"))
+    return Record(line, words[0] if words else "", words[1] if has_name else "")
 
 
 def _has_row_per_base(table: Table, header: str) -> bool | None:
     """None for a bare 4 × 4 matrix, whose shape does not tell."""
     rows, width = table.numbers.shape
+    if table.bases and _has_consensus_letters(table):
+        return False
     if table.bases or header:
         return bool(table.bases)
     if rows == 16 and width not in (4, 5):
@@ -157,6 +200,14 @@ def _has_row_per_base(table: Table, header: str) -> bool | None:
     if (rows, width) == (4, 5) and is_numbering(table.numbers[:, 0]):
         return _are_even(table.numbers.sum(axis=0))
     return None if rows == width == 4 else rows == 4
+
+
+def _has_consensus_letters(table: Table) -> bool:
+    """ENCODE starts each position's probabilities with its IUPAC letter."""
+    numbers = table.numbers
+    if numbers.shape[1] != 4 or not _are_even(numbers.sum(axis=1)):
+        return False
+    return sorted(table.bases) != list(BASES) or not _are_even(numbers.sum(axis=0))
 
 
 def _orient_square(table: Table) -> bool:

@@ -54,9 +54,7 @@ def _record(mode: dict[str, Any], letters: str, line: int) -> Record:
         cause = "has terms for bases that are not neighbours, which no matrix can hold"
         raise InputError(cause, line=line)
     if not any(neighbours):
-        affinities = np.exp(bases - bases.max(axis=1, keepdims=True))
-        matrix = affinities / affinities.sum(axis=1, keepdims=True)
-        return Record(line, is_probabilities=True, matrix=matrix)
+        return Record(line, kind="log-affinities", matrix=bases)
     pairs = np.array(neighbours, float).reshape(len(bases) - 1, size, size)[:, order][..., order]
     weights = as_pairs(bases) + pairs.reshape(-1, 16)
     # Any constant may be added to a row. With this one, none can be taken for counts.

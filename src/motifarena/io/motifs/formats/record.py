@@ -16,7 +16,8 @@ BASES = "ACGT"
 _FIELD = re.compile(r'[^\s,;:|\[\]"]+')
 _NUMBER = re.compile(r"(?i)[-+]?(\.?\d[-+.\de]*|nan?|inf)")
 _BASE_HEADER = re.compile(
-    r"(?i)\W*(?:(?:p[o0]|pos|position)\W+)?([ACGTU])\W+([ACGTU])\W+([ACGTU])\W+([ACGTU])\W*"
+    r"(?i)\W*(?:(?:p[o0]|pos|position|index|X|Unnamed: 0)\W+)?"
+    r"([ACGTU])\W+([ACGTU])\W+([ACGTU])\W+([ACGTU])\W*"
 )
 _NO_MATRIX = np.empty((0, 4))
 
@@ -38,10 +39,12 @@ class Record:
     name: str = ""
     family: str = ""
     nsites: float | None = None
-    is_probabilities: bool = False
-    """Whether the format says so, whatever the rows add up to."""
+    kind: str = ""
+    """One of `kinds.KINDS`, where the format says what its numbers are."""
     matrix: Matrix = field(default_factory=lambda: _NO_MATRIX)
     """(length, 4) counts, probabilities or log-odds; of dinucleotides, (length - 1, 16)."""
+    format: str = ""
+    """For the statement of how it was read."""
 
 
 def lines_and_tables(text: str) -> list[tuple[int, str, Matrix | None]]:
@@ -101,8 +104,8 @@ def by_position(table: Table, bases: str = BASES) -> Matrix:
     width = numbers.shape[1]
     if table.bases:
         raise InputError("expected a row for each position, not each base", line=table.line)
-    if width == 5 and is_numbering(numbers[:, 0]):
-        numbers = numbers[:, 1:]
+    if width in (5, 6) and all(map(is_numbering, numbers.T[:-4])):
+        numbers = numbers[:, -4:]
     elif width == 5:
         cause = "the rows have 5 numbers, but the first do not count the positions in order"
         raise InputError(cause, line=table.line)

@@ -47,9 +47,12 @@ def read(text: str) -> Iterator[Record]:
 def _entries(text: str) -> Iterator[tuple[int, dict[str, str], list[Table]]]:
     """Each entry's first line, fields and rows. The `//` between two entries may be missing."""
     start, fields, tables = 0, dict[str, str](), list[Table]()
+    is_other_block = False
     for line, content, numbers in lines_and_tables(text):
-        if content == "XX":
+        if content == "XX" or (is_other_block and numbers is not None and numbers.shape[1] < 4):
             continue
+        # A bare tag below the matrix, such as mCross's XL, heads numbers of its own.
+        is_other_block = bool(tables) and len(content) == 2 and content.isalpha()
         tag = content[:2].upper() if content[2:3].strip() == "" else ""
         tag = "P0" if tag == "PO" else tag
         repeats = tag in fields and (tag in ("AC", "ID", "P0") or (tag == "DE" and bool(tables)))

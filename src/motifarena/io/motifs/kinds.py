@@ -1,0 +1,60 @@
+"""What a matrix's numbers are, and the counts or probabilities that they stand for."""
+
+import math
+
+import numpy as np
+
+from motifarena.errors import InputError
+from motifarena.io.motifs.logodds import from_log_odds
+from motifarena.kernels._numbers import extremes
+from motifarena.models.motif import Matrix
+
+KINDS = ("counts", "probabilities", "affinities", "log-odds", "log-affinities", "energies")
+
+_EVEN = 0.9
+"""The least ratio of two positions' totals that rounding, or a few gaps in the sites, explain."""
+_LARGEST_ENERGY = 30
+_ASK = (
+    "if you know what they are, put that before the file's name: `energies:FILE` (ΔΔG/RT, lowest "
+    "best), `log-affinities:FILE` (natural logarithms, highest best) or `counts:FILE`"
+)
+
+
+def interpret(matrix: Matrix, kind: str) -> tuple[str, Matrix, float]:
+    """The kind, told from the numbers if not stated; counts or shares; their greatest total."""
+    least, total, least_total, single_zeros = extremes(matrix)
+    if math.isnan(total) or total > 1e15:
+        raise InputError("has a value that is too large or not a number")
+    if kind in ("energies", "log-affinities"):
+        logs = -matrix if kind == "energies" else matrix
+        if not np.isfinite(best := logs.max(axis=1, keepdims=True)).all():
+            raise InputError("has a position at which the best base has no finite value")
+        affinities = np.exp(logs - best)
+        return kind, affinities / affinities.sum(axis=1, keepdims=True), 1
+    if kind == "log-odds" or (least < 0 and not kind):
+        if (probabilities := from_log_odds(matrix)) is None:
+            values = "has negative values, but is" if least < 0 else "is"
+            raise InputError(f"{values} not log-odds in base 2, e or 10; {_ASK}")
+        return "log-odds", probabilities, 1
+    if least < 0:
+        raise InputError(f"has negative values, which {kind} cannot be")
+    if kind or total == 0:
+        return kind or "counts", matrix, total
+    if least_total >= _EVEN and total <= 1 / _EVEN:
+        return "probabilities", matrix, total
+    if total <= 4 and (matrix.max(axis=1) == 1).all():
+        return "affinities", matrix, total
+    # Energies are measured from each position's best base. Counts rarely lack just one throughout.
+    if single_zeros == len(matrix) > 5:
+        are_counts = least_total >= _EVEN * total and total > 2 * _LARGEST_ENERGY
+    else:
+        are_counts = total > 1.5 and (least_total >= _EVEN * total or _are_uneven_counts(matrix))
+    if are_counts:
+        return "counts", matrix, total
+    raise InputError(f"has numbers that are neither counts, probabilities nor log-odds; {_ASK}")
+
+
+def _are_uneven_counts(matrix: Matrix) -> bool:
+    """Whole, but for a pseudocount, or else too large to be energies."""
+    counts = matrix - matrix.min()
+    return bool(matrix.max() >= _LARGEST_ENERGY or np.abs(counts - counts.round()).max() < 1e-6)
