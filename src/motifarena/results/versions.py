@@ -9,7 +9,7 @@ FORMAT_VERSION = 1
 PREPARATION_VERSION = 5
 """Raised whenever the same files and settings come to be prepared differently."""
 
-READING_VERSION = 2
+READING_VERSION = 3
 """Raised whenever the same motif files come to be read differently."""
 
 SCORING_VERSION = 3

@@ -39,6 +39,7 @@ from motifarena.io.motifs.names import conventional_name, named_genes
         ("oligos_6nt_mkv4_m1", []),
         ("peaks.fasta", []),
         ("RCGCANGCGY", []),
+        ("Arid3a_2", ["ARID3A"]),
         ("ETS class", []),
     ],
 )

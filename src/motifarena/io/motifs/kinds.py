@@ -11,8 +11,10 @@ from motifarena.models.motif import Matrix
 
 KINDS = ("counts", "probabilities", "affinities", "log-odds", "log-affinities", "energies")
 
-_EVEN = 0.9
-"""The least ratio of two positions' totals that rounding, or a few gaps in the sites, explain."""
+_ROUNDING = 0.1
+"""How far from 1 a position's probabilities may sum."""
+_EVEN = 0.98
+"""The least ratio of two positions' totals, in weighted counts of one set of sites."""
 _LARGEST_ENERGY = 30
 _ASK = (
     "if you know what they are, put that before the file's name: `energies:FILE` (ΔΔG/RT, lowest "
@@ -40,7 +42,7 @@ def interpret(matrix: Matrix, kind: str) -> tuple[str, Matrix, float]:
         raise InputError(f"has negative values, which {kind} cannot be")
     if kind or total == 0:
         return kind or "counts", matrix, total
-    if least_total >= _EVEN and total <= 1 / _EVEN:
+    if least_total >= 1 - _ROUNDING and total <= 1 + _ROUNDING:
         return "probabilities", matrix, total
     if total <= 4 and (matrix.max(axis=1) == 1).all():
         return "affinities", matrix, total
@@ -48,7 +50,8 @@ def interpret(matrix: Matrix, kind: str) -> tuple[str, Matrix, float]:
     if single_zeros == len(matrix) > 5:
         are_counts = least_total >= _EVEN * total and total > 2 * _LARGEST_ENERGY
     else:
-        are_counts = total > 1.5 and (least_total >= _EVEN * total or _are_uneven_counts(matrix))
+        is_plain = least_total >= _EVEN * total or total >= 4 * _LARGEST_ENERGY
+        are_counts = total > 1.5 and (is_plain or _are_uneven_counts(matrix))
     if are_counts:
         return "counts", matrix, total
     raise InputError(f"has numbers that are neither counts, probabilities nor log-odds; {_ASK}")

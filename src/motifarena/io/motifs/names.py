@@ -25,7 +25,7 @@ _CONVENTIONS = re.compile(
     """,
     re.VERBOSE,
 )
-_VARIANT = re.compile(r"[_ ]?\(?var\.\d+\)?$")
+_VARIANT = re.compile(r"[_ ]?\(?var\.\d+\)?$|_\d\d?$")
 _DOTTED_NKX = re.compile(r"(?i)(?<=NKX\d)\.")
 _NO_GENE = re.compile(
     r"(?i)(?:motif|m|matrix|pwm|pfm|cluster|meme|streme|dreme)[-_.]?\d*|[\d.]+(?:-.*)?"

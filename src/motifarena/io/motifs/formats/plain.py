@@ -161,7 +161,7 @@ def _is_further_row(entry: Entry, content: str) -> bool:
     row = _FURTHER_ROW.fullmatch(content)
     if not row or sum(len(table.bases) for table in entry.tables) != 4:
         return False
-    return len(row[1].split()) == entry.tables[0].numbers.shape[1] > 3
+    return len(row[1].split()) == len(entry.tables[0].numbers[0]) > 3
 
 
 def _is_ruler(table: Table) -> bool:
