@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 # Windows of equal probability are tied, in whatever order their factors were multiplied.
 BEST_HIT_NOISE_BITS = 20
 # For fewer, double precision throughout costs no more than correcting single.
-FEW_BASES = 200_000
+FEW_BASES = 50_000
 
 
 class ContrastSettings(ProtocolSettings):

@@ -13,7 +13,7 @@ cdef extern from * nogil:
     #define score_float(backend, job) DISPATCH(backend, score_reads_float, job)
     #define score_double(backend, job) DISPATCH(backend, score_reads_double, job)
     """
-    enum: RUN, EARLY, MAX_CHUNKS
+    enum: LANES, RUN, EARLY, MAX_CHUNKS
 
     ctypedef struct Reads:
         const void *table
@@ -22,6 +22,7 @@ cdef extern from * nogil:
         const uint8_t *words
         Py_ssize_t reads
         void *out
+        Py_ssize_t second
 
     void score_float(int backend, const Reads *job)
     void score_double(int backend, const Reads *job)
@@ -73,6 +74,26 @@ def split_runs(const uint8_t[:, ::1] words, int shared):
     return all_runs[: run + 1], remaining
 
 
+def fill_words(
+    const double[:, :, ::1] first, const double[:, :, ::1] second, floating[:, :, ::1] out
+):
+    """Fill `out` (blocks, words, factors) with the products of each word's two halves.
+
+    The second is its last two bases. The first is the other two or, if there are 64, three.
+    """
+    cdef Py_ssize_t block, word, at, size = out.shape[2], shift = 4 if first.shape[1] == 16 else 2
+    cdef const double *a
+    cdef const double *b
+    cdef floating *row
+    with nogil:
+        for block in range(out.shape[0]):
+            for word in range(256):
+                a, b = &first[block, word >> shift, 0], &second[block, word & 15, 0]
+                row = &out[block, word, 0]
+                for at in range(size):
+                    row[at] = <floating>(a[at] * b[at])
+
+
 def score_reads(
     int backend,
     bint best,
@@ -81,17 +102,17 @@ def score_reads(
     const uint8_t[:, ::1] words,
     floating[:, ::1] out,
 ):
-    """Fill `out` (motifs, reads + lanes) from `tables` (motifs, rows, chunks, lanes)."""
+    """Fill `out` (motifs, reads + lanes) from `tables` (blocks, rows, chunks, lanes)."""
     if tables.shape[2] > MAX_CHUNKS:
         raise ValueError("the motifs are too long for the loop")
-    cdef Py_ssize_t motif
+    cdef Py_ssize_t block, motifs = tables.shape[3] // LANES
     cdef Reads job = Reads(
         NULL, tables.shape[2], best, runs.shape[1] - 1, words.shape[1],
-        &runs[0, 0], &words[0, 0], words.shape[0], NULL,
+        &runs[0, 0], &words[0, 0], words.shape[0], NULL, out.shape[1],
     )
     with nogil:
-        for motif in range(tables.shape[0]):
-            job.table, job.out = &tables[motif, 0, 0, 0], &out[motif, 0]
+        for block in range(tables.shape[0]):
+            job.table, job.out = &tables[block, 0, 0, 0], &out[block * motifs, 0]
             if floating is float:
                 score_float(backend, &job)
             else:

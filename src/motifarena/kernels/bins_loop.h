@@ -23,7 +23,19 @@ TARGET static int NAMED(find_bins)(const Bins *given, const int32_t *bits, ptrdi
     const Bins bins = *given;
     int32_t *next = found;
     ptrdiff_t at = 0;
-#if VECTOR_BYTES >= 32
+#if VECTOR_BYTES == 64 && !defined(EMULATE_AVX512)
+    typedef int32_t Sixteen __attribute__((vector_size(64), aligned(4)));
+    Sixteen places = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    for (; at + 16 <= count; at += 16, places += 16) {
+        __builtin_prefetch(bits + at + STRIP);
+        __m512i bin = (__m512i)((*(const Sixteen *)(bits + at) - bins.origin) >> bins.shift);
+        bin = _mm512_min_epi32(_mm512_max_epi32(bin, (__m512i){0}), _mm512_set1_epi32(bins.top));
+        __mmask16 reach = _mm512_cmpge_epi32_mask(bin, _mm512_set1_epi32(lowest));
+        __m512i both = (__m512i)((Sixteen)bin << STRIP_BITS | places);
+        *(Sixteen *)next = (Sixteen)_mm512_mask_compress_epi32(both, reach, both);
+        next += __builtin_popcount(reach);
+    }
+#elif VECTOR_BYTES >= 32
     typedef int32_t Eight __attribute__((vector_size(32), aligned(4)));
     Eight places = {0, 1, 2, 3, 4, 5, 6, 7}, top = (Eight){0} + bins.top;
     for (; at + 8 <= count; at += 8, places += 8) {

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from motifarena.arrays import Floats, Indices, Mask
 from motifarena.genomics.sequences import UNKNOWN, Codes, Sequences, encode
-from motifarena.kernels._reads import pack_words, score_reads, split_runs
+from motifarena.kernels._reads import fill_words, pack_words, score_reads, split_runs
 from motifarena.kernels.backends import ThreadBuffer, active_backend, aligned_empty
 from motifarena.kernels.occupancy import (
     CHUNK,
@@ -99,17 +99,19 @@ class ReadScorer:
             # The reads keep their order, so that both kinds of motif give scores that pair up.
             alike = frame.starts + CHUNK <= CHUNK * self._shared - self._frame.lead
             self._runs[frame] = split_runs(_overlapping(self._words, frame), max(1, alike.sum()))
-        tables = _tables(weights, frame, precision)
-        out: Scores = self._buffer.empty((len(weights), self.count + LANES), precision)
+        block = self.motifs_per_block(precision)
+        padded = weights[np.arange(-(-len(weights) // block) * block) % len(weights)]
+        tables = _tables(padded, frame, precision, block)
+        out: Scores = self._buffer.empty((len(padded), self.count + LANES), precision)
         score_reads(active_backend().number, best, tables, *self._runs[frame], out)
-        return out[:, : self.count]
+        return out[: len(weights), : self.count]
 
     def subset(self, indices: Indices) -> "ReadScorer":
         return ReadScorer(self._words.take(indices, axis=0), self._frame)
 
     @staticmethod
     def motifs_per_block(precision: Precision) -> int:
-        return 1
+        return max(1, active_backend().vector_bytes // (LANES * np.dtype(precision).itemsize))
 
 
 def _in_runs(words: Words, shared: int) -> Words:
@@ -132,8 +134,8 @@ def _overlapping(words: Words, frame: Frame) -> Words:
     return np.ascontiguousarray(found.T)
 
 
-def _tables(weights: Matrix, frame: Frame, precision: Precision) -> Scores:
-    """(motifs, every word and then the two flanks, chunks, lanes)."""
+def _tables(weights: Matrix, frame: Frame, precision: Precision, block: int) -> Scores:
+    """(blocks of motifs, every word and then the two flanks, chunks, their lanes)."""
     (motifs, rows, letters), step = weights.shape, frame.step
     chunks = max(2, -(-(rows + step - 1) // step))
     # Lanes go by strand, then start. A column outside a lane's window weighs 1, as does the extra
@@ -148,15 +150,16 @@ def _tables(weights: Matrix, frame: Frame, precision: Precision) -> Scores:
         columns[:, start : start + rows, :letters, :, start] = strands
     columns[:, -1, :letters] *= scale
     columns[..., step:] = 0
-    lanes = columns.reshape(motifs, step * chunks, letters + 1, LANES)
+    by_motif = columns.reshape(-1, block, step * chunks, letters + 1, LANES)
+    lanes = np.concatenate(by_motif.swapaxes(0, 1), axis=-1)
 
-    tables = aligned_empty((motifs, WORDS + 2, chunks, LANES), precision)
-    tables[:, :WORDS] = _every_word(
-        [lanes[:, at::step, :letters].swapaxes(1, 2).copy() for at in range(step)]
-    )
+    tables = aligned_empty((len(lanes), WORDS + 2, chunks, block * LANES), precision)
+    places = [lanes[:, at::step, :letters].swapaxes(1, 2) for at in range(step)]
+    halves = _halves([place.reshape(len(lanes), letters, -1) for place in places])
+    fill_words(*map(np.ascontiguousarray, halves), tables.reshape(len(lanes), WORDS + 2, -1))
     met, counted = _flanks(frame, rows + frame.overlap, chunks)
     factors = lanes[:, np.arange(step * chunks), met].prod(axis=3)
-    tables[:, WORDS:] = factors * counted
+    tables[:, WORDS:] = factors * np.tile(counted, block)
     return tables
 
 
@@ -180,14 +183,12 @@ def _flanks(frame: Frame, length: int, chunks: int) -> tuple[Codes, Mask]:
     return np.where(outside, letters, 4 ** (1 + frame.overlap)), counted
 
 
-def _every_word(columns: list[Floats]) -> Floats:
-    """From a chunk's four columns of bases, or three of dinucleotides: (motifs, letters, ...)."""
+def _halves(columns: list[Floats]) -> tuple[Floats, Floats]:
+    """From a chunk's four columns of bases, or three of dinucleotides: (blocks, letters, ...)."""
     if len(columns) == CHUNK:
-        return _every_pair(_every_pair(*columns[:2]), _every_pair(*columns[2:]))
-    motifs, _, *rest = columns[0].shape
-    a, b, c = (column.reshape(motifs, 4, 4, -1) for column in columns)
-    words = (a[:, :, :, None] * b[:, None])[..., None, :] * c[:, None, None]
-    return words.reshape(motifs, WORDS, *rest)
+        return _every_pair(*columns[:2]), _every_pair(*columns[2:])
+    a, b = (column.reshape(len(column), 4, 4, -1) for column in columns[:2])
+    return (a[:, :, :, None] * b[:, None]).reshape(len(a), 64, -1), columns[2]
 
 
 def _every_pair(first: Floats, second: Floats) -> Floats:

@@ -31,6 +31,7 @@ typedef struct {
     const uint8_t *words;  /* (reads, own), and EARLY more */
     ptrdiff_t reads;
     void *out;             /* with room for LANES more */
+    ptrdiff_t second;      /* how much further on a second motif's scores go */
 } Reads;
 
 #define UNROLL _Pragma("GCC unroll 12")
@@ -40,9 +41,11 @@ typedef struct {
 #define Vector OWN(Vector)
 #define Row OWN(Row)
 
-/* A row is one vector or several: wider rows would push the table out of the first cache. */
-typedef REAL Row[LANES];
-typedef REAL Vector __attribute__((vector_size(VECTOR_BYTES < sizeof(Row) ? VECTOR_BYTES : sizeof(Row))));
+/* A row is one vector or several: wider rows would push the table out of the first cache. Only
+ * where a vector would be half empty does a second motif share it, and all the work around it. */
+#define MOTIFS (VECTOR_BYTES > LANES * sizeof(REAL) ? 2 : 1)
+typedef REAL Row[MOTIFS * LANES];
+typedef REAL Vector __attribute__((vector_size(VECTOR_BYTES)));
 #define PARTS ((int)(sizeof(Row) / (sizeof(Vector))))
 #define ROWS(word) (table + (size_t)(word) * chunks * PARTS)
 
@@ -79,8 +82,26 @@ TARGET INLINE void OWN(advance_read)(Vector *open, const Vector *table, const Ve
 }
 
 /* Always in the same order, so that back ends agree to the bit. */
-TARGET INLINE void OWN(merge_lanes)(REAL *out, const Row *rows, int count, int best) {
-#if VECTOR_BYTES >= 32
+TARGET INLINE void OWN(merge_lanes)(REAL *out, const Row *rows, int count, ptrdiff_t second, int best) {
+#if VECTOR_BYTES == 64
+    if (sizeof(REAL) == 4) {
+        typedef float Floats __attribute__((vector_size(64)));
+        typedef float Half __attribute__((vector_size(32), aligned(4)));
+        typedef int32_t Places __attribute__((vector_size(64)));
+#define SUMS(a, b, order, step) (__builtin_shuffle(a, b, order) + __builtin_shuffle(a, b, order + step))
+#define PAIRS(a, b) SUMS(a, b, ((Places){0, 2, 16, 18, 4, 6, 20, 22, 8, 10, 24, 26, 12, 14, 28, 30}), 1)
+        for (const Floats *r = (const Floats *)rows; count > 0; count -= 8, r += 8, out += 8) {
+            Floats a = PAIRS(PAIRS(r[0], r[1]), PAIRS(r[2], r[3]));
+            Floats b = PAIRS(PAIRS(r[4], r[5]), PAIRS(r[6], r[7]));
+            Floats both = SUMS(a, b, ((Places){0, 1, 2, 3, 16, 17, 18, 19, 8, 9, 10, 11, 24, 25, 26, 27}), 4);
+            *(Half *)out = (Half){both[0], both[1], both[2], both[3], both[4], both[5], both[6], both[7]};
+            *(Half *)(out + second) = (Half){both[8], both[9], both[10], both[11], both[12], both[13], both[14], both[15]};
+        }
+#undef PAIRS
+#undef SUMS
+        return;
+    }
+#elif VECTOR_BYTES == 32
     if (sizeof(REAL) == 4) {
 #define PAIRS(a, b) (_mm256_shuffle_ps(a, b, 0x88) + _mm256_shuffle_ps(a, b, 0xdd))
         for (const __m256 *r = (const __m256 *)rows; count > 0; count -= 8, r += 8, out += 8) {
@@ -134,9 +155,10 @@ TARGET INLINE void OWN(score_runs)(const Reads *given, int own, int chunks, int 
         int size = run[0];
         __builtin_prefetch(words + 1024);
         __builtin_prefetch(out + 256, 1);
+        if (MOTIFS > 1) __builtin_prefetch(out + job.second + 256, 1);
         for (int part = 0; part < PARTS; part++)
             OWN(score_run)(rows, &job, run, words, part, own, chunks, best);
-        OWN(merge_lanes)(out, rows, size, best);
+        OWN(merge_lanes)(out, rows, size, job.second, best);
         out += size, words += size * own;
     }
 }
@@ -163,5 +185,6 @@ TARGET static void OWN(score_reads)(const Reads *job) {
 
 #undef Vector
 #undef Row
+#undef MOTIFS
 #undef PARTS
 #undef ROWS
