@@ -19,6 +19,8 @@ _EXPORTS = {
     "merge": ["merge_studies"],
     "study.check": ["check_study"],
     "study.draft": ["draft_sheet"],
+    "study.export": ["export_sequences"],
+    "models.files": ["load_model"],
     "study.home": ["SNAKEFILE"],
     "study.launch": ["run_study"],
     "study.presets": ["init_study"],

@@ -9,7 +9,7 @@ from motifarena.io.files import StrPath
 from motifarena.report.build import write_report
 from motifarena.results.folder import Results
 from motifarena.results.merge import merge_tables
-from motifarena.results.provenance import Provenance, record_name
+from motifarena.results.provenance import HELD_OUT, Provenance, record_name
 from motifarena.results.publishing import publishing
 from motifarena.selection.stage import write_analyses, write_embedding, write_ranking
 from motifarena.study.stages.selection import SelectionSettings
@@ -36,9 +36,13 @@ def merge_studies(
     used = parts[0].provenance("library")[1] if parts[0].has("library") else {}
     with step("tables") as staging:
         merge_tables(parts, staging)
+        if held_out := [part.held_out for part in parts if part.held_out]:
+            merge_tables(held_out, staging / HELD_OUT)
     results = Results(folder)
     with step("ranks") as staging:
         write_ranking(results, staging)
+        if results.held_out:
+            write_ranking(results.held_out, staging / HELD_OUT)
     with step("analyses") as staging:
         write_analyses(results, staging, SelectionSettings.checked(**used.get("selection", {})))
     with step("embedding") as staging:

@@ -2,11 +2,22 @@
 
 from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from motifarena.errors import InputError
 
 Text = Annotated[str, Field(min_length=1)]
+
+
+def _listed(source: Any) -> Any:
+    return source if isinstance(source, list | tuple) else [source]
+
+
+Sources = Annotated[
+    list[Text],
+    Field(min_length=1),
+    BeforeValidator(_listed, json_schema_input_type=Text | list[Text]),
+]
 
 
 class Settings(BaseModel):

@@ -19,7 +19,7 @@ from polars.testing import assert_frame_equal
 from motifarena import SNAKEFILE, read_motifs
 from motifarena.io.motifs.write import write_motifs
 from motifarena.results.folder import Results
-from motifarena.study import assemble, preparing, scoring
+from motifarena.study import assemble, contestants, preparing, scoring
 from motifarena.study.entry import open_study
 from motifarena.study.home import WORKFLOW_HOME
 from motifarena.study.presets import init_study
@@ -76,6 +76,10 @@ class Lab:
             prepared = do(preparing.prepare, batch.prepared)
             for tile, collection in zip(batch.tiles, read, strict=True):
                 table(scoring.score, tile, collection, prepared)
+            for tile in batch.model_tiles:
+                if running := tile.settings["scores"]:
+                    do(contestants.run_program, study.jobs[running], prepared)
+                table(contestants.score, tile, prepared)
         do(assemble.run, tables, table(scoring.annotate, motifs, *read), output=study.results)
 
     def snakemake(self, *options, fault="", fails=False, snakefile=WORKFLOW_HOME / "Snakefile"):

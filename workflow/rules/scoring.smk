@@ -1,13 +1,21 @@
 # Batches of experiments are prepared, scored in tiles of one collection each, and gathered.
 
-MOTIFS = f"{tiles.motifs.path}.parquet"
-SHARDS = [f"{tile.path}.parquet" for batch in tiles.batches for tile in batch.tiles]
-PAIRS = [
-    f"{table}/assay={assay}/{table}.parquet"
-    for table in ("pairs", "evidence")
-    for assay in study.names_by_assay()
-]
-TABLES = stored(*tables("motifs", "experiments", "genes"), *PAIRS)
+
+def shards_of(planned):
+    jobs = (job for each in planned.batches for job in each.tiles + each.model_tiles)
+    return [f"{job.path}.parquet" for job in jobs]
+
+
+def first_tables(planned):
+    return tables("motifs", "experiments", "genes", "model_failures") + [
+        f"{table}/assay={assay}/{table}.parquet"
+        for table in ("pairs", "evidence")
+        for assay in dict.fromkeys(batch.assay for batch in planned.batches)
+    ]
+
+
+MOTIFS, SHARDS = f"{tiles.motifs.path}.parquet", shards_of(tiles)
+TABLES = stored(*first_tables(tiles))
 
 
 rule prepare:
@@ -64,7 +72,7 @@ rule write_tables:
         annotations=files_of(tiles.tables),
         settings=tiles.tables.settings_file,
     output:
-        results(*tables("motifs", "experiments", "genes"), *PAIRS),
+        results(*first_tables(tiles)),
     log:
         LOGS / "tables.log",
     benchmark:

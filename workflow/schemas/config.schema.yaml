@@ -395,6 +395,130 @@ $defs:
         title: Genome
     title: ForestSettings
     type: object
+  ModelEntry:
+    additionalProperties: false
+    description: A contestant. It has one of the first four keys; a bare path stands
+      for `files`.
+    properties:
+      files:
+        anyOf:
+        - minLength: 1
+          type: string
+        - items:
+            minLength: 1
+            type: string
+          type: array
+        - type: 'null'
+        default: null
+        description: 'Forests and ensembles (`.npz`), or matrices such as `.dpwm`:
+          a file, folder, glob or list.'
+        title: Files
+      function:
+        anyOf:
+        - pattern: ^.+:\w+$
+          type: string
+        - type: 'null'
+        default: null
+        description: '`FILE.py:NAME` or `MODULE:NAME`, from a list of sequences to
+          a score for each.'
+        title: Function
+      command:
+        anyOf:
+        - minLength: 1
+          type: string
+        - type: 'null'
+        default: null
+        description: A line for Bash, from the sequences in `{fasta}` to a table or
+          list in `{scores}`.
+        title: Command
+      scores:
+        anyOf:
+        - minLength: 1
+          type: string
+        - items:
+            minLength: 1
+            type: string
+          type: array
+        - type: 'null'
+        default: null
+        description: Tables of `id`, `score` and optionally `experiment`, for the
+          sequences of `export`.
+        title: Scores
+      trained:
+        anyOf:
+        - type: boolean
+        - type: 'null'
+        default: null
+        description: 'Whether it has learnt from this study, so that only the held-out
+          part may test it. It must be
+
+          given, except for `files`: there it is true for `.npz`, and false for matrices.'
+        title: Trained
+      genes:
+        anyOf:
+        - minLength: 1
+          type: string
+        - items:
+            minLength: 1
+            type: string
+          type: array
+        - type: 'null'
+        default: null
+        description: Those that it stands for; else its file's factor, or the genes
+          of each experiment.
+        title: Genes
+      experiments:
+        anyOf:
+        - minLength: 1
+          type: string
+        - items:
+            minLength: 1
+            type: string
+          type: array
+        - type: 'null'
+        default: null
+        description: The names, or patterns such as `CTCF_*`, of the only experiments
+          that it scores.
+        title: Experiments
+      needs:
+        anyOf:
+        - minLength: 1
+          type: string
+        - items:
+            minLength: 1
+            type: string
+          type: array
+        - type: 'null'
+        default: null
+        description: Further files, such as weights, whose change makes a function
+          or command run again.
+        title: Needs
+      conda:
+        anyOf:
+        - minLength: 1
+          type: string
+        - type: 'null'
+        default: null
+        description: The environment of a function or command, as a YAML file or a
+          name.
+        title: Conda
+      threads:
+        default: 1
+        description: Of each job of a function or command.
+        minimum: 1
+        title: Threads
+        type: integer
+      resources:
+        additionalProperties:
+          anyOf:
+          - type: integer
+          - type: string
+        description: Snakemake's resources for those jobs, such as `mem_mb`, `runtime`
+          and `gpu`.
+        title: Resources
+        type: object
+    title: ModelEntry
+    type: object
   PbmSettings:
     additionalProperties: false
     properties:
@@ -685,6 +809,22 @@ properties:
     minLength: 1
     title: Experiments
     type: string
+  models:
+    additionalProperties:
+      anyOf:
+      - minLength: 1
+        type: string
+      - items:
+          minLength: 1
+          type: string
+        type: array
+      - $ref: '#/$defs/ModelEntry'
+    description: 'Each further contestant''s name, with its files or its keys: see
+      docs/models.md.'
+    propertyNames:
+      minLength: 1
+    title: Models
+    type: object
   motif_genes:
     anyOf:
     - minLength: 1

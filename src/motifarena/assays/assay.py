@@ -11,6 +11,7 @@ from motifarena.assays.drafting import DraftFile, DraftRow
 from motifarena.assays.experiment import Experiment, Resources
 from motifarena.errors import InputError
 from motifarena.genomics.prepared import Prepared, Summary
+from motifarena.genomics.sequences import Sequences, concatenate
 from motifarena.metrics.evidence import Evidence
 from motifarena.metrics.measured import Measured, Measures, Scale
 from motifarena.models.model import Batch, Models, Scoring
@@ -132,6 +133,11 @@ class Assay(ABC, Generic[SettingsT]):
         Peaks take the options `width`, for other windows, and `choose`, to narrow them further.
         """
         return None
+
+    def sequences(self, data: Any) -> Sequences | None:
+        """All that a model scores in prepared data; None if only matrices can be measured."""
+        sets = [each for each in vars(data).values() if isinstance(each, Sequences)]
+        return concatenate(sets) if sets else None
 
     def split_by(self, experiment: Experiment, summary: Summary) -> str:
         """Two experiments of an assay hold out the same data only if this is the same."""

@@ -71,6 +71,13 @@ class ChipseqSettings(ContrastSettings):
         """How far from a peak's centre its windows go."""
         return self.width // 2 + 1 + max(map(abs, self.shifts))
 
+    @property
+    def block(self) -> int:
+        """The length of the stretches in which the genome is held out."""
+        from motifarena.genomics.splits import BLOCK
+
+        return max(BLOCK, 10 * self.reach)
+
 
 class _Regions(NamedTuple):
     """The sequences of a FASTA file, or the windows of a peak list."""
@@ -157,12 +164,10 @@ class ChipSeq(ContrastAssay[ChipseqSettings]):
         **options: Any,
     ) -> Contrast | None:
         """The peaks that the benchmark uses, by their loci; FASTA has only its sequences."""
-        from motifarena.genomics.splits import BLOCK
-
         if whole.data is None or not whole.summary.ranked_by:
             return super().part(part, whole, experiment, settings, resources)
         # No row's own options may move the blocks, which all experiments share.
-        block, own = max(BLOCK, 10 * settings.reach), settings.for_experiment(experiment)
+        block, own = settings.block, settings.for_experiment(experiment)
         # The whole list has passed these checks already.
         lenient = {"min_peaks": 1, "max_dropped": 1, "metrics": ()}
         own = own.model_copy(update=lenient | {"width": options.get("width") or own.width})

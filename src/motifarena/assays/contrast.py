@@ -18,6 +18,7 @@ from motifarena.metrics.centrality import centrality, densest_offset
 from motifarena.metrics.correlation import PartialPearson
 from motifarena.metrics.measured import AUC_SCALE, Measured, Measures
 from motifarena.metrics.pseudo_roc import pseudo_roc
+from motifarena.models.function import with_flanks
 from motifarena.models.model import Batch, Models
 
 if TYPE_CHECKING:
@@ -55,6 +56,10 @@ class ContrastAssay(Assay[SettingsT]):
         **options: Any,
     ) -> Contrast | None:
         return whole.data and part.contrast(whole.data)
+
+    def sequences(self, data: Contrast) -> Sequences:
+        sets = data.positives, data.controls, *data.further_controls.values()
+        return with_flanks(concatenate(sets), data.flank5, data.flank3)
 
     def measure_models(
         self, models: Models, data: Iterable[Contrast], settings: SettingsT

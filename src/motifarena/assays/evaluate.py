@@ -15,9 +15,11 @@ from motifarena.assays.contrast import ContrastSettings, contrast_curves
 from motifarena.assays.experiment import Experiment, Resources
 from motifarena.assays.registry import ASSAYS, assay_name
 from motifarena.errors import InputError
-from motifarena.genomics.prepared import Contrast, Summary
-from motifarena.io.motifs.read import MotifSource, as_motifs
+from motifarena.genomics.prepared import Contrast, Prepared, Summary
 from motifarena.io.sources import Source, expand, one_file
+from motifarena.models.contestants import Contestant, ModelSource, read_contestants
+from motifarena.models.function import Functions
+from motifarena.models.model import Models
 from motifarena.models.motif import PSEUDOCOUNT, Motif
 from motifarena.models.pwm import Pwms
 from motifarena.parallel import Progress
@@ -26,7 +28,7 @@ log = logging.getLogger(__name__)
 
 
 def evaluate(
-    motifs: MotifSource,
+    motifs: ModelSource,
     paths: Source,
     assay: str,
     *,
@@ -37,10 +39,14 @@ def evaluate(
 ) -> pl.DataFrame:
     """`motif, name, metric, value, se` of some motifs on one experiment, best motif first.
 
+    They may be models of any kind, and then the table has their `kind`. One that fails has nulls
+    and a `message`, unless it is the only one.
+
     `options` are the sheet's `genome`, `control`, `select`, `control_select`, `flank5` and
-    `flank3`; the experiment's `name`; `seed`; and the keys of the assay's section of the config.
+    `flank3`; the experiment's `name`; `seed`; `held_out`, to score only that share; and the keys
+    of the assay's section of the config.
     """
-    listed = as_motifs(motifs)
+    listed = read_contestants(motifs, options.get("name", ""), threads)
     prepared = prepare_experiment(paths, assay, **options)
     return prepared.measure(listed, pseudocount, threads, progress)
 
@@ -57,7 +63,7 @@ class PreparedExperiment:
 
     def measure(
         self,
-        motifs: Sequence[Motif],
+        motifs: Sequence[Motif | Contestant],
         pseudocount: float = PSEUDOCOUNT,
         threads: int | None = None,
         progress: Progress | None = None,
@@ -66,30 +72,55 @@ class PreparedExperiment:
             raise InputError("there are no motifs to measure")
         if not 0 < pseudocount <= 1:
             raise InputError(f"the pseudocount must be above 0 and at most 1, not {pseudocount}")
-        models = Pwms(motifs, pseudocount, threads, progress)
-        (measured,) = self.assay.measure_models(models, [self.data], self.settings)
-        values, errors = np.array(list(measured.values())).transpose(1, 2, 0)
+        metrics, failures = self.settings.all_metrics, {}
+        found = np.full((len(motifs), 2, len(metrics)), np.nan)
+
+        def fill(indices: list[int], models: Models) -> None:
+            (measured,) = self.assay.measure_models(models, [self.data], self.settings)
+            found[indices] = np.array([measured[metric] for metric in metrics]).T
+
+        matrices = {index: each for index, each in enumerate(motifs) if isinstance(each, Motif)}
+        if matrices:
+            fill([*matrices], Pwms([*matrices.values()], pseudocount, threads, progress))
+        for index, model in enumerate(motifs):
+            if isinstance(model, Contestant):
+                try:
+                    fill([index], Functions([model.function]))
+                except InputError as error:
+                    if len(motifs) == 1:
+                        raise InputError(f"model {model.id} failed: {error}") from error
+                    log.warning("model %s failed: %s", model.id, error)
+                    failures[index] = str(error)
+        values, errors = found.transpose(1, 0, 2)
         order = np.argsort(-values[:, 0], kind="stable")
-        rows = [motifs[index] for index in order for _ in measured]
+        rows = [motifs[index] for index in order for _ in metrics]
         table = pl.DataFrame(
             {
                 "collection": [motif.collection for motif in rows],
                 "motif": [motif.id for motif in rows],
                 "name": pl.Series([motif.name or None for motif in rows], dtype=pl.String),
-                "metric": list(measured) * len(motifs),
+                "metric": list(metrics) * len(motifs),
                 "value": values[order].ravel(),
                 "se": errors[order].ravel(),
             },
             nan_to_null=True,
         )
+        if any(motif.kind != "pwm" for motif in motifs):
+            table = table.with_columns(kind=pl.Series([motif.kind for motif in rows]))
+        if failures:
+            causes = [failures.get(index) for index in order for _ in metrics]
+            table = table.with_columns(message=pl.Series(causes, dtype=pl.String))
         return table if any(motif.collection for motif in motifs) else table.drop("collection")
 
     def curves(
-        self, motif: Motif, pseudocount: float = PSEUDOCOUNT
+        self, motif: Motif | Contestant, pseudocount: float = PSEUDOCOUNT
     ) -> dict[str, NDArray[np.float64]]:
         """The ROC and precision-recall curves behind the ranking metric."""
         contrast, fraction = self.contrast()
-        return contrast_curves(Pwms([motif], pseudocount), contrast, fraction)[0]
+        models = (
+            Pwms([motif], pseudocount) if isinstance(motif, Motif) else Functions([motif.function])
+        )
+        return contrast_curves(models, contrast, fraction)[0]
 
     def contrast(self) -> tuple[Contrast, float]:
         """What curves are drawn from, and the best share of it that the ranking metric compares."""
@@ -110,6 +141,7 @@ def prepare_experiment(
     flank3: str = "",
     name: str = "",
     seed: int = 0,
+    held_out: float | None = None,
     choose: Choice | None = None,
     **keys: Any,
 ) -> PreparedExperiment:
@@ -132,6 +164,16 @@ def prepare_experiment(
     data, summary = protocol.prepare(experiment, settings, resources, **hooks)
     if data is None:
         raise InputError(summary.message, files[0])
+    if held_out is not None:
+        from motifarena.genomics.splits import SplitPart
+
+        if not 0 < held_out < 1:
+            raise InputError(f"held_out must be a share between 0 and 1, not {held_out}")
+        part = SplitPart(True, held_out, seed)
+        data = protocol.part(part, Prepared(data, summary), experiment, settings, resources)
+        if data is None:
+            raise InputError(f"has no {protocol.examples} that are held out", files[0])
+        summary = summary.of_part(data)
     if summary.message:
         log.warning("%s: %s", files[0], summary.message)
     return PreparedExperiment(experiment, protocol, settings, data, summary)

@@ -18,6 +18,7 @@ from motifarena.cli import (
     convert,
     discover,
     evaluate,
+    export,
     forest,
     merge,
     results,
@@ -37,7 +38,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 COMMANDS = study, sheet, evaluate, results, merge, convert, clustering, sites, discover, forest
-for module in (*COMMANDS, steps):
+for module in (*COMMANDS, export, steps):
     app.add_typer(module.app)
 
 

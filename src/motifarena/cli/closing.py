@@ -28,8 +28,18 @@ def summarise(folder: Path, logs: Sequence[Path]) -> None:
         f"The tables are in {folder}/, and the report is {folder / 'report.html'}",
     ]
     print("\n".join(lines), flush=True)
-    if failed := experiments.filter(status="failed").select("experiment", "message").rows():
-        raise InputError("\n".join(f"experiment {name} failed: {cause}" for name, cause in failed))
+    failed = experiments.filter(status="failed").select("experiment", "message").rows()
+    faults = [f"experiment {name} failed: {cause}" for name, cause in failed]
+    if faults := faults + _failed_models(results.model_failures()):
+        raise InputError("\n".join(faults))
+
+
+def _failed_models(failures: pl.DataFrame) -> list[str]:
+    models = failures.group_by("collection", "motif", maintain_order=True)
+    return [
+        f"model {'/'.join(dict.fromkeys(names))} failed on {first_few(experiments, 3)}: {cause}"
+        for *names, experiments, cause in models.agg("experiment", pl.first("message")).rows()
+    ]
 
 
 def _warnings(logs: Sequence[Path]) -> list[str]:

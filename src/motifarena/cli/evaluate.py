@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     import polars as pl
 
     from motifarena.assays.evaluate import PreparedExperiment
+    from motifarena.models.contestants import Contestant
     from motifarena.models.motif import Motif
 
 app = typer.Typer()
@@ -41,6 +42,7 @@ app = typer.Typer()
 CURVES_DRAWN = 8
 FEW_SEQUENCES = 100
 MOTIF_SUFFIXES = {".meme", ".jaspar", ".transfac", ".homer", ".motif", ".pfm", ".pcm", ".pwm"}
+MOTIF_SUFFIXES |= {".dpwm", ".dpcm", ".npz"}
 FOR_PEAKS = {"top_peaks", "width", "shifts", "max_dropped"}
 
 
@@ -59,6 +61,13 @@ def evaluate(
     format: Format = None,
     columns: Columns = None,
     first_base: FirstBase = None,
+    model: Annotated[
+        list[str] | None,
+        Option(help="A further model: X.npz, X.py:FUNCTION, 'command:LINE' or scores:TABLE."),
+    ] = None,
+    held_out: Annotated[
+        float | None, Option(help="Score only the part that a study holds out, such as 0.3.")
+    ] = None,
     metric: Annotated[
         list[str] | None,
         Option("--metric", "--metrics", "-m", help="Further measures, such as auprc,centrality."),
@@ -101,15 +110,19 @@ def evaluate(
     seed: Seed = 0,
     cores: Cores = None,
 ) -> None:
-    """Measure motifs on one experiment, best first, with no workflow."""
+    """Measure motifs on one experiment, best first, with no workflow.
+
+    MOTIFS may also be anything that --model takes.
+    """
     from motifarena.assays.evaluate import prepare_experiment
-    from motifarena.io.motifs.read import read_motifs
     from motifarena.io.sources import files_of
+    from motifarena.models.contestants import files_in, read_contestants
 
     for path in paths:
         if Path(path).suffix.lower() in MOTIF_SUFFIXES:
             raise InputError("is a motif file: put a glob in quotes, or join files by commas", path)
-    inputs = files_of([motifs, *paths, *(control or []), genome or ""])
+    models = [motifs, *(model or [])]
+    inputs = files_in(models) + files_of([*paths, *(control or []), genome or ""])
     check_output(output, TABLE, inputs)
     check_output(report, PAGE, inputs)
     experiment = given(genome=genome, control=control, select=select, control_select=control_select)
@@ -130,9 +143,10 @@ def evaluate(
         format=format,
         columns=columns,
         first_base=first_base,
+        held_out=held_out,
     )
     read_as: dict[str, list[str]] = {}
-    listed = read_motifs(motifs, read_as=read_as)
+    listed = read_contestants(models, name, cores, read_as)
     with progress_bar("Reading the experiment"):
         prepared = prepare_experiment(
             paths, assay, flank5=flank5, flank3=flank3, name=name, seed=seed, **experiment, **keys
@@ -153,6 +167,9 @@ def evaluate(
     deliver(table, output, used | {"seed": seed, "pseudocount": pseudocount})
     if report:
         say(f"Wrote the plots to {report}")
+    if "message" in table.columns:
+        failed = table.drop_nulls("message")["motif"].unique(maintain_order=True)
+        raise InputError(f"{first_few(failed, 5)} failed")
 
 
 def describe(prepared: "PreparedExperiment", table: "pl.DataFrame") -> str:
@@ -171,6 +188,7 @@ def describe(prepared: "PreparedExperiment", table: "pl.DataFrame") -> str:
         text += "\nwarning: with so few sequences, one of many motifs can score well by chance."
     best = table["value"][0]
     ranking = table.filter(metric=table["metric"][0])
+    ranking = ranking.filter(ranking["message"].is_null()) if "message" in table else ranking
     if unscored := ranking.filter(ranking["value"].is_null())["motif"].to_list():
         text += (
             f"\nwarning: no value for {len(unscored):,} of {len(ranking):,} motifs, which are "
@@ -184,7 +202,7 @@ def describe(prepared: "PreparedExperiment", table: "pl.DataFrame") -> str:
 
 def draw_curves(
     prepared: "PreparedExperiment",
-    motifs: list["Motif"],
+    motifs: list["Motif | Contestant"],
     table: "pl.DataFrame",
     pseudocount: float,
     path: Path,

@@ -14,6 +14,13 @@ STEPS = {
     "index-genome": ("study.preparing:index", "", "Index a genome."),
     "prepare": ("study.preparing:prepare", "", "Prepare a batch of experiments."),
     "score": ("study.scoring:score", "COLLECTION BATCH", "Measure one collection on one batch."),
+    "run-model": (
+        "study.contestants:run_program",
+        "BATCH",
+        "Run a function or command on a batch.",
+    ),
+    "score-model": ("study.contestants:score", "BATCH", "Measure a model that is no matrix."),
+    "hold-out": ("study.held_out:hold_out", "BATCH", "Store the held-out part of a batch."),
     "tables": ("study.assemble:run", "MOTIFS", "Join the shards into the first tables."),
     "rank": ("selection.stage:rank", "", "Rank the motifs, and find the best."),
     "analyse": ("selection.stage:analyse", "", "Write the libraries and the analyses."),

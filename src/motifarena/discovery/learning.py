@@ -13,7 +13,7 @@ from motifarena.assays.store import load_summary, save_prepared
 from motifarena.de_novo.search import Discovery, find_motifs
 from motifarena.discovery.loci import PEAK_WIDTH, agreeing
 from motifarena.errors import InputError
-from motifarena.genomics.prepared import Contrast, Intensities, Prepared, Summary
+from motifarena.genomics.prepared import Prepared, Summary, size_of
 from motifarena.io.peaks import read_peaks
 from motifarena.io.sources import expand
 from motifarena.models.fitting.training_set import MIN_SEQUENCES, training_set_of
@@ -26,8 +26,6 @@ from motifarena.study.preparing import prepared_path
 from motifarena.study.stages.discovery import DiscoverySettings
 
 COLLECTION = "discovered"
-
-Data = Contrast | Intensities
 
 
 class Outcome(NamedTuple):
@@ -63,7 +61,7 @@ def _learn(job: Job, batch: Path, experiment: Experiment) -> tuple[Outcome, list
     learnt, held_out, split_by = split_experiment(
         job, experiment, batch, width=PEAK_WIDTH, choose=choose
     )
-    outcome = Outcome(name, assay, _size(learnt), _size(held_out), split_by)
+    outcome = Outcome(name, assay, size_of(learnt), size_of(held_out), split_by)
     if learnt is None or held_out is None or outcome.held_out < MIN_SEQUENCES:
         return outcome._replace(message="too little data to both learn and test"), []
     path = prepared_path(job.output, name)
@@ -86,12 +84,6 @@ def _learn(job: Job, batch: Path, experiment: Experiment) -> tuple[Outcome, list
 
 def _settings(job: Job) -> DiscoverySettings:
     return DiscoverySettings.model_validate(job.settings["discovery"])
-
-
-def _size(data: Data | None) -> int:
-    if data is None:
-        return 0
-    return len(data.positives if isinstance(data, Contrast) else data.probes)
 
 
 def _motif_table(found: list[tuple[str, Discovery]]) -> pl.DataFrame:

@@ -15,7 +15,7 @@ from motifarena.genomics.assembly import on_genome
 from motifarena.genomics.controls import genomic_negatives, shuffled_negatives
 from motifarena.genomics.genome import Genome
 from motifarena.genomics.sequences import UNKNOWN, Codes, concatenate, reverse_complement
-from motifarena.genomics.splits import FOLDS, group_sites
+from motifarena.genomics.splits import BLOCK, FOLDS, SplitPart, group_sites
 from motifarena.io.fasta import read_fasta
 from motifarena.io.files import StrPath
 from motifarena.io.intervals import read_intervals
@@ -51,6 +51,9 @@ class Source(NamedTuple):
     select: str = ""
     """Picks an experiment out of a catalogue of peaks; else the factor does."""
     cache: StrPath | None = None
+    part: SplitPart | None = None
+    """Of a study's split, the only one that peaks and sequences are taken from."""
+    block: int = BLOCK
 
 
 class _Sites(NamedTuple):
@@ -144,10 +147,13 @@ def _peaks(source: Source, settings: ModelSettings, seed: int) -> _Sites:
     peaks = _on_genome(read_peaks(source.paths, select, source.cache, seed).table, source)
     best = peaks.unique(["sequence", "centre"], keep="first", maintain_order=True)
     best = best.head(settings.top_peaks)
+    slack = PEAK_SLACK if settings.slack is None else settings.slack
+    width = _width(np.ones(1, int), source, settings)
+    if source.part:
+        best = source.part.peaks(best, width // 2 + 1 + settings.flank + slack, source.block)
     _check_count(len(best), "peaks", source)
     summits = best.select("sequence", start="centre", end=pl.col("centre") + 1, strand=pl.lit("."))
-    reaches = np.full(len(best), PEAK_SLACK if settings.slack is None else settings.slack)
-    width = _width(_lengths(summits), source, settings)
+    reaches = np.full(len(best), slack)
     sites = _fetch("peaks", summits, reaches, width, settings.flank, source)
     return sites._replace(avoided=pl.concat([sites.avoided, peaks.select(sites.avoided.columns)]))
 
@@ -155,6 +161,7 @@ def _peaks(source: Source, settings: ModelSettings, seed: int) -> _Sites:
 def _sequences(source: Source, settings: ModelSettings) -> _Sites:
     records = concatenate([read_fasta(path) for path in source.paths])
     records = records.take(np.flatnonzero(records.lengths))
+    records = source.part.sequences(records) if source.part else records
     _check_count(len(records), "sequences", source)
     width = _width(records.lengths, source, settings)
     spare = int(np.median(records.lengths)) - width

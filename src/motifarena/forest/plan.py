@@ -29,8 +29,12 @@ class ForestPlan:
         """
         study = self.study
         chosen = json.loads(Path(checkpoint().output[0]).read_bytes()) if self.names else {}
+        block = study.config.protocol("chipseq").block  # type: ignore[attr-defined]
+        split = {"split": study.sections("held_out", "seed"), "block": block}
         training = [
-            study.job_on([name], "forests", self._settings(start=chosen.get(name)), self.tables)
+            study.job_on(
+                [name], "forests", self._settings(start=chosen.get(name), **split), self.tables
+            )
             for name in self.names
         ] + self.known
         used = {"forest": self.settings.model_dump(mode="json"), "seed": study.config.seed}

@@ -2,9 +2,9 @@
 
 import json
 import logging
-import re
 import shutil
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 
@@ -15,8 +15,9 @@ from motifarena.errors import InputError
 from motifarena.forest.inputs import Source, TooFewSitesError, factors_in, kind_of, read_examples
 from motifarena.forest.motifs import best_motif, motif_named
 from motifarena.genomics.genome import Genome
+from motifarena.genomics.splits import SplitPart
 from motifarena.io import sources
-from motifarena.io.files import atomic, write_text
+from motifarena.io.files import atomic, file_names, write_text
 from motifarena.io.intervals import read_intervals
 from motifarena.io.records import record_marker
 from motifarena.models.motif import Motif
@@ -65,7 +66,8 @@ def train(job: Job) -> None:
             skipped.append(f"{name}: {error.cause}\n")
             continue
         found = evaluate_examples(examples, settings, seed, job.threads)
-        found.model.save(job.output / f"{number:06}.model.npz")
+        split = job.settings.get("split")
+        replace(found.model, split=split).save(job.output / f"{number:06}.model.npz")
         for key, table in found.tables.items():
             named = table.insert_column(0, pl.lit(name).alias("dataset"))
             write_table(named, job.output / f"{number:06}.{key}.parquet")
@@ -83,7 +85,7 @@ def gather(job: Job, *forests: Path) -> None:
     tables = dict.fromkeys(FOREST_TABLES, pl.DataFrame(schema={"dataset": pl.String}))
     if models:
         tables = {key: pl.concat(map(read_parquet, parts(f".{key}.parquet"))) for key in tables}
-    files = _file_names(tables["models"]["dataset"].to_list())
+    files = [f"models/{stem}.npz" for stem in file_names(tables["models"]["dataset"])]
     for model, file in zip(models, files, strict=True):
         with atomic(folder / file) as copy:
             shutil.copyfile(model, copy)
@@ -100,7 +102,9 @@ def _experiment(job: Job) -> Iterator[Dataset]:
     paths = experiment.positive_paths
     kind = "sequences" if record_marker(paths[0]) == ">" else "peaks"
     source = Source(paths, _genome(job), start["factor"], motif, experiment.select, job.cache)
-    yield experiment.name, source, kind
+    split = job.settings["split"]
+    training = SplitPart(False, split["held_out"], split["seed"])
+    yield experiment.name, source._replace(part=training, block=job.settings["block"]), kind
 
 
 def _genome(job: Job) -> Genome | None:
@@ -114,14 +118,3 @@ def _known(job: Job) -> Iterator[Dataset]:
     for factor in dict.fromkeys(job.settings["factors"]) or named or [path.name.split(".")[0]]:
         name = f"{factor} sites"
         yield name, Source([path], genome, factor, cache=job.cache), kind
-
-
-def _file_names(datasets: list[str]) -> list[str]:
-    """Safe, and distinct even where letter case is not."""
-    files: dict[str, str] = {}
-    for dataset in datasets:
-        stem = re.sub(r"[^A-Za-z0-9-]+", "_", dataset)[:100]
-        while stem.lower() in files:
-            stem += "_"
-        files[stem.lower()] = f"models/{stem}.npz"
-    return list(files.values())

@@ -34,6 +34,12 @@ class Intensities:
     log_intensities: NDArray[np.float64]
 
 
+def size_of(data: Contrast | Intensities | None) -> int:
+    if data is None:
+        return 0
+    return len(data.positives if isinstance(data, Contrast) else data.probes)
+
+
 class Summary(NamedTuple):
     """What became of an experiment's peaks, reads or probes."""
 
@@ -48,6 +54,10 @@ class Summary(NamedTuple):
     """The column that chose the best peaks."""
     read_as: str = ""
     """What its files were taken for: the format, the columns, the coordinates, the flanks."""
+
+    def of_part(self, data: Contrast | Intensities) -> "Summary":
+        controls = len(data.controls) if isinstance(data, Contrast) else 0
+        return self._replace(n_used=size_of(data), n_controls=controls)
 
 
 class Prepared(NamedTuple):

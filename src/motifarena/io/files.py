@@ -5,6 +5,7 @@ import fcntl
 import io
 import lzma
 import os
+import re
 import sys
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
@@ -157,3 +158,14 @@ def locked(path: StrPath, *, wait: bool = True) -> Iterator[None]:
 def write_text(path: StrPath, text: str) -> None:
     with atomic(path) as partial:
         partial.write_text(text, encoding="utf-8")
+
+
+def file_names(names: Iterable[str]) -> list[str]:
+    """For users' names, stems that are safe, and distinct even where letter case is not."""
+    stems: dict[str, str] = {}
+    for name in names:
+        stem = re.sub(r"[^A-Za-z0-9-]+", "_", name)[:100]
+        while stem.lower() in stems:
+            stem += "_"
+        stems[stem.lower()] = stem
+    return list(stems.values())

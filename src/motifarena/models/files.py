@@ -10,4 +10,5 @@ READERS: dict[str, Reader[StoredModel]] = {
 
 
 def load_model(path: StrPath) -> StoredModel:
+    """A forest or an ensemble: call it on `Sequences`, or give it to `evaluate`."""
     return load_stored(path, READERS)

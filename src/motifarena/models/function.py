@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from motifarena.arrays import Floats, Indices
 from motifarena.genomics.sequences import Sequences, concatenate, encode
+from motifarena.kernels.occupancy import Scores
 from motifarena.models.model import Batch, Models, Scoring
 from motifarena.parallel import Progress, thread_map
 
@@ -25,20 +27,32 @@ class Functions(Models):
         return len(self.functions)
 
     def bind(self, sets: Sequence[Sequences], flank5: str = "", flank3: str = "") -> Scoring:
-        sequences = concatenate(sets)
-        if flank5 or flank3:
-            before, after = (np.tile(encode(f), (len(sequences), 1)) for f in (flank5, flank3))
-            sequences = Sequences.from_rows(np.hstack([before, sequences.rows, after]))
-        return _Scoring(self, sequences)
+        return _Scoring(self, with_flanks(concatenate(sets), flank5, flank3))
+
+
+def with_flanks(sequences: Sequences, flank5: str, flank3: str) -> Sequences:
+    if not (flank5 or flank3):
+        return sequences
+    before, after = (np.tile(encode(flank), (len(sequences), 1)) for flank in (flank5, flank3))
+    return Sequences.from_rows(np.hstack([before, sequences.rows, after]))
 
 
 @dataclass
 class _Batch(Batch):
     indices: Indices
-    values: Floats
+    function: Function
+    sequences: Sequences
 
     def scores(self) -> Floats:
-        return self.values
+        return self._values
+
+    def linear(self, scores: Scores) -> Floats:
+        return np.where(np.isfinite(scores), scores, np.nan).astype(np.float64)
+
+    @cached_property
+    def _values(self) -> Floats:
+        scores = np.asarray(self.function(self.sequences), np.float64)
+        return scores.reshape(1, len(self.sequences))
 
 
 class _Scoring(Scoring):
@@ -62,8 +76,6 @@ class _Scoring(Scoring):
 
     def _batch(self, index: int) -> _Batch:
         if index not in self._batches:
-            scores = np.asarray(self._models.functions[index](self._sequences), np.float64)
-            self._batches[index] = _Batch(
-                np.array([index]), scores.reshape(1, len(self._sequences))
-            )
+            function = self._models.functions[index]
+            self._batches[index] = _Batch(np.array([index]), function, self._sequences)
         return self._batches[index]

@@ -61,3 +61,10 @@ def load_stored(path: StrPath, readers: Mapping[str, Reader[ModelT]]) -> ModelT:
         raise InputError(f"cannot be read: {error.strerror or error}", path) from None
     except _DAMAGED:
         raise InputError(f"is damaged, or is not a {' or '.join(readers)}", path) from None
+
+
+def stored_split(path: StrPath) -> Fields | None:
+    """Of a sound file: the `held_out` and `seed` of the study that trained it, if one has."""
+    with np.load(path, allow_pickle=False) as arrays:
+        split: Fields | None = json.loads(arrays["header"].tobytes()).get("split")
+    return split

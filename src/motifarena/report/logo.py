@@ -24,7 +24,10 @@ def logo(matrix: ArrayLike, *, title: str = "", note: str = "") -> Block:
 
 
 def logo_column(matrices: pl.Series) -> pl.Series:
-    """The codes of a table's `matrix` column."""
-    cells, ends = matrices.explode().to_numpy(), matrices.list.len().cum_sum().to_list()
-    codes = [logo_code(cells[start:end]) for start, end in pairwise([0, *ends])]
+    """The codes of a table's `matrix` column; null for a model that has none."""
+    cells, ends = (
+        matrices.drop_nulls().explode().to_numpy(),
+        matrices.list.len().fill_null(0).cum_sum(),
+    )
+    codes = [logo_code(cells[start:end]) or None for start, end in pairwise([0, *ends])]
     return pl.Series("logo", codes, pl.String)

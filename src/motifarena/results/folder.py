@@ -13,13 +13,14 @@ from motifarena.errors import InputError
 from motifarena.io.files import StrPath
 from motifarena.models.dinucleotide import DinucleotidePwm
 from motifarena.models.motif import Motif
-from motifarena.results.provenance import outdated_error, outdated_results
+from motifarena.results.provenance import HELD_OUT, outdated_error, outdated_results
 from motifarena.results.versions import FORMAT_VERSION
 
 PAIR_SCHEMA = dict.fromkeys(("experiment", "collection", "motif", "metric"), pl.String()) | {
     "value": pl.Float64(),
     "se": pl.Float64(),
 }
+FAILURE_SCHEMA = dict.fromkeys(("collection", "motif", "experiment", "message"), pl.String())
 EVIDENCE = "evidence"
 """The table of evidence of binding, which is laid out as `pairs` is."""
 _IS_PWM = pl.col("kind") == "pwm"
@@ -68,6 +69,24 @@ class Results:
 
     def motifs(self) -> list[Motif]:
         return motifs_of(self.matrices())
+
+    @cached_property
+    def held_out(self) -> "Results | None":
+        """If the study has trained models: the same tables, on the part that they have not seen."""
+        name = f"{HELD_OUT}/experiments"
+        return (
+            Results(self.folder / HELD_OUT)
+            if self.has(name) and not self.is_outdated(name)
+            else None
+        )
+
+    def model_failures(self) -> pl.DataFrame:
+        """Each model that has no values on an experiment or its held-out part, and why."""
+        names = filter(self.has, ("model_failures", f"{HELD_OUT}/model_failures"))
+        table = pl.concat([pl.DataFrame(schema=FAILURE_SCHEMA), *map(self.table, names)])
+        return table.unique(
+            ["collection", "motif", "experiment"], keep="first", maintain_order=True
+        )
 
     def matrices(self) -> pl.DataFrame:
         """The rows of `motifs` that the libraries and the analyses choose from."""

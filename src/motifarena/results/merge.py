@@ -8,7 +8,7 @@ from typing import Any
 import polars as pl
 
 from motifarena.errors import InputError
-from motifarena.results.folder import EVIDENCE, Results
+from motifarena.results.folder import EVIDENCE, FAILURE_SCHEMA, Results
 from motifarena.results.pairs import Block, block_of, write_pairs
 from motifarena.results.tables import parquet_metadata, write_table
 
@@ -40,7 +40,15 @@ def merge_tables(studies: Sequence[Results], folder: Path) -> None:
             continue
         metadata = parquet_metadata(settings)
         write_pairs(folder, assay, blocks(pairs, assay, metrics), metrics, motifs, metadata, name)
-    for name, table in {"motifs": motifs, "experiments": experiments, "genes": genes}.items():
+    failures = [s.table("model_failures") for s in studies if s.has("model_failures")]
+    failed = pl.concat([pl.DataFrame(schema=FAILURE_SCHEMA), *failures]).sort(*_MOTIF, "experiment")
+    tables = {
+        "motifs": motifs,
+        "experiments": experiments,
+        "genes": genes,
+        "model_failures": failed,
+    }
+    for name, table in tables.items():
         write_table(table, folder / f"{name}.parquet", settings)
 
 
@@ -48,7 +56,12 @@ def _settings(studies: Sequence[Results]) -> dict[str, Any]:
     """An assay's section matters only in the studies that have that assay."""
     agreed: dict[str, tuple[Any, Path]] = {}
     for study in studies:
-        for key in ("pseudocount", "seed", *study.table("experiments")["assay"].unique().sort()):
+        for key in (
+            "pseudocount",
+            "seed",
+            *study.settings.keys() & {"held_out"},
+            *study.table("experiments")["assay"].unique().sort(),
+        ):
             value, first = agreed.setdefault(key, (study.settings[key], study.folder))
             if value != study.settings[key]:
                 raise InputError(f"was made with another `{key}` than {first}", study.folder)
@@ -57,14 +70,27 @@ def _settings(studies: Sequence[Results]) -> dict[str, Any]:
 
 
 def _motifs(studies: Sequence[Results]) -> pl.DataFrame:
-    first, *others = studies
-    motifs = first.table("motifs")
-    for study in others:
-        ours, theirs = motifs.sort(_MOTIF), study.table("motifs").sort(_MOTIF)
+    """The matrices must be the same. Any other model has values where a study has scored it."""
+    tables, has_matrix = (
+        [study.table("motifs") for study in studies],
+        pl.col("length").is_not_null(),
+    )
+    matrices = tables[0].filter(has_matrix)
+    for study, table in zip(studies[1:], tables[1:], strict=True):
+        ours, theirs = matrices.sort(_MOTIF), table.filter(has_matrix).sort(_MOTIF)
         for columns, what in ((["matrix"], "motifs"), (["genes", "family"], "genes or families")):
             if not ours.select(*_MOTIF, *columns).equals(theirs.select(*_MOTIF, *columns)):
-                raise InputError(f"has other {what} than {first.folder}", study.folder)
-    return motifs
+                raise InputError(f"has other {what} than {studies[0].folder}", study.folder)
+    genes = pl.col("genes").list.explode().drop_nulls().unique().sort()
+    models = pl.concat(
+        table.filter(~has_matrix).select(*_MOTIF, "name", "kind", "genes", "family")
+        for table in tables
+    )
+    family = pl.when(pl.col("family").n_unique() == 1).then(pl.col("family").first())
+    models = models.group_by(*_MOTIF, "name", "kind").agg(genes, family).sort(_MOTIF)
+    for collection, _ in models.select(_MOTIF).filter(pl.struct(_MOTIF).is_duplicated()).rows():
+        raise InputError(f"the studies have different models under the name {collection}")
+    return pl.concat([matrices, models], how="diagonal")
 
 
 def _experiments(studies: Sequence[Results]) -> pl.DataFrame:

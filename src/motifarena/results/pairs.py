@@ -11,6 +11,7 @@ import pyarrow.parquet as pq
 
 from motifarena.arrays import Floats
 from motifarena.io.files import atomic
+from motifarena.results.folder import IS_MATRIX
 
 _LABELS = ["experiment", "collection", "motif", "metric"]
 _SCHEMA = pa.schema(
@@ -55,12 +56,13 @@ def write_pairs(
     metadata: dict[str, str],
     table: str = "pairs",
 ) -> dict[str, float]:
-    """Write one assay's pairs, a block at a time, and give each experiment's best value."""
+    """Write one assay's pairs, a block at a time. Gives each experiment's best matrix's value."""
     labels = {
         column: motifs[column].to_arrow().cast(pa.string()).dictionary_encode()
         for column in ("collection", "motif")
     }
     best: dict[str, float] = {}
+    matrices = motifs.select(IS_MATRIX).to_series().to_numpy()
     # Without Arrow's own schema, readers see the dictionaries of labels as plain text.
     options = {"use_dictionary": _LABELS, "compression": "zstd", "store_schema": False}
     with (
@@ -78,6 +80,8 @@ def write_pairs(
                 *(pa.array(each.ravel(), mask=np.isnan(each.ravel())) for each in (value, se)),
             ]
             writer.write_batch(pa.record_batch(columns, schema=_SCHEMA), row_group_size=value.size)
-            best.update(zip(names, np.fmax.reduce(value[:, 0], axis=1).tolist(), strict=True))
+            best.update(
+                zip(names, np.fmax.reduce(value[:, 0, matrices], axis=1).tolist(), strict=True)
+            )
         writer.add_key_value_metadata(metadata)
     return best

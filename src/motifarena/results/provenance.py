@@ -16,6 +16,8 @@ from motifarena.io.files import write_text
 
 FOLDER = "provenance"
 """In the results. It has the records of the jobs that write results, each named by its step."""
+HELD_OUT = "held_out"
+"""In the results. It has tables of the same shape, on the held-out part of each experiment."""
 
 
 @dataclass

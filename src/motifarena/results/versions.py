@@ -21,5 +21,5 @@ SPLIT_VERSION = 1
 DISCOVERY_VERSION = 1
 """Raised whenever the same data come to give other motifs."""
 
-FOREST_VERSION = 2
+FOREST_VERSION = 3
 """Raised whenever the same data come to give other forests."""

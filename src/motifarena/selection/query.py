@@ -11,6 +11,7 @@ import polars.selectors as cs
 from motifarena.errors import InputError
 from motifarena.io.files import StrPath
 from motifarena.results.folder import Results
+from motifarena.results.provenance import HELD_OUT
 
 MAX_VALUES = 200_000_000
 """Rows times columns, of a query's result."""
@@ -29,27 +30,32 @@ def scan_tables(results: StrPath = "results", sql: str = "") -> dict[str, pl.Laz
     study = Results(results)
     tables = {"experiments": study.scan("experiments"), "pairs": study.pairs()}
     tables["evidence"] = study.evidence()
+    if study.held_out:
+        tables[f"{HELD_OUT}_pairs"] = study.held_out.pairs()
     paths = [
         path.relative_to(study.folder).with_suffix("")
         for pattern in ("*.parquet", "*/*.parquet")
         for path in sorted(study.folder.glob(pattern))
         if path.parent == study.folder or _is_stage(path.parent)
     ]
-    uses = Counter(["pairs", "evidence", *(path.name for path in paths)])
+    uses = Counter(
+        ["pairs", "evidence", *(path.name for path in paths if path.parent.name != HELD_OUT)]
+    )
     for path in paths:
         if study.is_outdated(path.as_posix()) and not re.search(
             rf"(\b|_){re.escape(path.name)}\b", sql
         ):
             continue
         tables["_".join(path.parts)] = table = study.scan(path.as_posix())
-        if uses[path.name] == 1:
+        if uses[path.name] == 1 and path.parent.name != HELD_OUT:
             tables[path.name] = table
     return tables
 
 
 def _is_stage(folder: Path) -> bool:
     """Not the shards, and not another study whose results were put inside this one's."""
-    return folder.name not in _NOT_TABLES and not (folder / "genes.parquet").exists()
+    is_study = (folder / "genes.parquet").exists() and folder.name != HELD_OUT
+    return folder.name not in _NOT_TABLES and not is_study
 
 
 def query(sql: str, results: StrPath = "results") -> pl.DataFrame:

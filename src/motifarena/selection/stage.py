@@ -19,7 +19,8 @@ if TYPE_CHECKING:
 
 
 def rank(job: "Job") -> None:
-    write_ranking(Results(job.results), job.output)
+    folder = job.settings.get("folder", "")
+    write_ranking(Results(job.results / folder), job.output / folder)
 
 
 def analyse(job: "Job") -> None:
@@ -38,7 +39,9 @@ def write_ranking(results: Results, folder: Path) -> None:
         "best_per_gene": best.best_per_gene(values, relatives),
         "best_per_experiment": best.best_per_experiment(values, relatives),
     }
-    write_table(rank_tables(values), folder / "ranks.parquet", results.settings)
+    has_others = len(values.motifs) < results.scan("motifs").select("motif").collect().height
+    ranked = load_values(results, every_kind=True) if has_others else values
+    write_table(rank_tables(ranked), folder / "ranks.parquet", results.settings)
     for name, table in winners.items():
         for suffix in (".parquet", ".tsv"):
             write_table(table, folder / (name + suffix), results.settings)

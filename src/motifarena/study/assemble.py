@@ -10,7 +10,7 @@ import polars as pl
 from motifarena.assays.registry import ASSAYS
 from motifarena.assays.store import load_summary
 from motifarena.genomics.prepared import Summary
-from motifarena.results.folder import EVIDENCE, motifs_of, read_parquet
+from motifarena.results.folder import EVIDENCE, FAILURE_SCHEMA, PAIR_SCHEMA, motifs_of, read_parquet
 from motifarena.results.pairs import Block, block_of, write_pairs
 from motifarena.results.tables import parquet_metadata, write_table
 from motifarena.study.annotations import Annotations, read_annotations
@@ -31,9 +31,24 @@ _EXPERIMENTS: dict[str, Any] = {
 
 
 def run(job: Job, motif_table: Path) -> None:
-    used, motifs = job.settings["config"], read_parquet(motif_table)
+    used, folder = job.settings["config"], job.output / job.settings["folder"]
     config = Config.model_validate(used)
     annotations = read_annotations(config.motif_genes, config.families, config.gene_aliases)
+    motifs = read_parquet(motif_table).filter(
+        pl.col("collection").is_in(job.settings["collections"])
+    )
+    # A motif's family is that of its genes by now, which still gives each gene its own.
+    families = annotations.gene_families(motifs_of(motifs))
+    failures = pl.DataFrame(schema=FAILURE_SCHEMA)
+    model_pairs = pl.DataFrame(schema=PAIR_SCHEMA)
+    if tiles := [tile for batch in job.settings["model_tiles"] for tile in batch]:
+        from motifarena.study.contestants import failure_table, model_rows
+
+        shards = pl.concat(read_parquet(job.results / f"{tile}.parquet") for tile in tiles)
+        served = {experiment.name: experiment.genes for experiment in job.experiments}
+        models = model_rows(shards, job.settings["genes"], served, annotations, families)
+        motifs = pl.concat([motifs, models], how="diagonal")
+        failures, model_pairs = failure_table(shards), shards.select(*PAIR_SCHEMA)
     summaries = {
         name: load_summary(prepared_path(job.results / batch, name))
         for _, names, batch, _ in job.settings["batches"]
@@ -44,18 +59,24 @@ def run(job: Job, motif_table: Path) -> None:
         for own, batch, _, shards in job.settings["batches"]:
             if own == assay and (names := [n for n in batch if summaries[n].status == "ok"]):
                 pairs = pl.concat(read_parquet(job.results / f"{each}.parquet") for each in shards)
-                yield block_of(pairs, names, metrics, motifs)
+                yield block_of(pairs.vstack(model_pairs), names, metrics, motifs)
 
     best: dict[str, float] = {}
     for assay in dict.fromkeys(assay for assay, *_ in job.settings["batches"]):
         metrics, metadata = config.protocol(assay).all_metrics, parquet_metadata(used)
-        best |= write_pairs(job.output, assay, blocks(assay, metrics), metrics, motifs, metadata)
+        best |= write_pairs(folder, assay, blocks(assay, metrics), metrics, motifs, metadata)
         metrics = ASSAYS[assay].evidence_metrics(config.protocol(assay))
-        write_pairs(job.output, assay, blocks(assay, metrics), metrics, motifs, metadata, EVIDENCE)
+        write_pairs(folder, assay, blocks(assay, metrics), metrics, motifs, metadata, EVIDENCE)
     experiments = _experiment_table(job, config, summaries, best, annotations)
-    genes = _gene_table(motifs, experiments, annotations)
-    for name, table in {"motifs": motifs, "experiments": experiments, "genes": genes}.items():
-        write_table(table, job.output / f"{name}.parquet", used)
+    genes = _gene_table(motifs, experiments, families)
+    tables = {
+        "motifs": motifs,
+        "experiments": experiments,
+        "genes": genes,
+        "model_failures": failures,
+    }
+    for name, table in tables.items():
+        write_table(table, folder / f"{name}.parquet", used)
 
 
 def _experiment_table(
@@ -93,10 +114,8 @@ def _experiment_table(
 
 
 def _gene_table(
-    motifs: pl.DataFrame, experiments: pl.DataFrame, annotations: Annotations
+    motifs: pl.DataFrame, experiments: pl.DataFrame, families: Mapping[str, str]
 ) -> pl.DataFrame:
-    # A motif's family is that of its genes by now, which still gives each gene its own.
-    families = annotations.gene_families(motifs_of(motifs))
     lists = motifs["genes"].to_list() + experiments["genes"].to_list()
     genes = sorted({gene for each in lists for gene in each})
     table = {"gene": genes, "family": [families.get(gene) for gene in genes]}

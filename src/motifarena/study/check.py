@@ -14,11 +14,14 @@ from motifarena.genomics.prepared import Summary
 from motifarena.io import sources
 from motifarena.io.files import StrPath
 from motifarena.io.motifs.read import read_motifs
+from motifarena.io.scores import read_scores
+from motifarena.models.files import load_model
 from motifarena.parallel import Progress, thread_map
 from motifarena.study.annotations import read_annotations
 from motifarena.study.config import Config
 from motifarena.study.config_file import ConfigFile
 from motifarena.study.launch import run_study
+from motifarena.study.roster import Roster, roster_of
 from motifarena.study.sheet import without_genes
 from motifarena.study.stages import FURTHER_STAGES
 from motifarena.study.survey import ANNOTATION_KEYS, Survey, files_in_row, take_survey
@@ -79,11 +82,18 @@ def check_study(
 
 def _match_genes(survey: Survey, checked: CheckResult) -> None:
     """Read the motifs and the annotations, and find the genes that no motif stands for."""
-    motifs = []
-    for name, source in survey.config.motifs.items():
-        if survey.has(source):
+    motifs, roster = [], Roster({}, {})
+    with checked.noting():
+        roster = roster_of(survey)
+    for name, entry in roster.collections.items():
+        if entry.files and survey.has(entry.files):
             with checked.noting():
-                motifs += read_motifs(source, name, read_as=checked.read_as)
+                motifs += read_motifs(entry.files, name, read_as=checked.read_as)
+    for entry in roster.models.values():
+        if (source := entry.files or entry.scores) and survey.has(source):
+            for path in sources.expand(source):
+                with checked.noting():
+                    (load_model if entry.files else read_scores)(path)
     checked.motifs, checked.experiments = len(motifs), len(survey.rows)
     tables = [getattr(survey.config, key) or () for key in ANNOTATION_KEYS]
     found = [table if survey.has(table) else () for table in tables]

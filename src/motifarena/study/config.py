@@ -8,6 +8,7 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
+    ValidationInfo,
     create_model,
     field_validator,
     model_validator,
@@ -17,31 +18,25 @@ from pydantic.fields import FieldInfo
 from motifarena.assays.assay import ProtocolSettings
 from motifarena.assays.registry import ASSAYS
 from motifarena.models.motif import PSEUDOCOUNT
-from motifarena.settings import Settings, Text
+from motifarena.settings import Settings, Sources, Text
 from motifarena.study.stages import FURTHER_STAGES
 from motifarena.study.stages.clustering import ClusteringSettings
 from motifarena.study.stages.discovery import HELD_OUT, DiscoverySettings
 from motifarena.study.stages.forest import ForestSettings
+from motifarena.study.stages.models import ModelEntry
 from motifarena.study.stages.report import ReportSettings
 from motifarena.study.stages.selection import SelectionSettings
 from motifarena.study.stages.sites import SitesSettings
 
 
-def _listed(source: Any) -> Any:
-    return source if isinstance(source, list | tuple) else [source]
+def _as_entry(entry: Any) -> Any:
+    return {"files": entry} if isinstance(entry, str | list) else entry
 
 
 def _results_folder(text: str) -> str:
     if "{" in text or "}" in text:
         raise ValueError("cannot hold { or }, which Snakemake takes for wildcards")
     return str(Path(text).expanduser())
-
-
-Sources = Annotated[
-    list[Text],
-    Field(min_length=1),
-    BeforeValidator(_listed, json_schema_input_type=Text | list[Text]),
-]
 
 
 _BATCH_SIZES: dict[str, Any] = {
@@ -69,6 +64,13 @@ class _Inputs(Settings):
     """Each collection's name, with a file, folder, glob, URL or `jaspar:` release, or a list."""
     experiments: Text
     """The sheet of experiments."""
+    models: dict[
+        Text,
+        Annotated[
+            ModelEntry, BeforeValidator(_as_entry, json_schema_input_type=Sources | ModelEntry)
+        ],
+    ] = Field(default_factory=dict)
+    """Each further contestant's name, with its files or its keys: see docs/models.md."""
     motif_genes: Sources | None = None
     """A table of `motif`, `gene` and optionally `collection`; else motifs' names give genes."""
     families: Sources | None = None
@@ -119,7 +121,9 @@ class Config(_WithProtocols):
     forest: ForestSettings | None = None
     """If present, random-forest site models are trained and set against matrices."""
 
-    @field_validator("genomes", *ASSAYS, "batch_sizes", "selection", "report", mode="before")
+    @field_validator(
+        "models", "genomes", *ASSAYS, "batch_sizes", "selection", "report", mode="before"
+    )
     @classmethod
     def allow_empty_section(cls, section: Any) -> Any:
         return {} if section is None else section
@@ -144,6 +148,13 @@ class Config(_WithProtocols):
             raise ValueError("`held_out` and `discovery.held_out` differ: a study has one split")
         return keys | {"held_out": share, "discovery": section | {"held_out": share}}
 
+    @field_validator("models")
+    @classmethod
+    def names_differ(cls, models: dict[str, Any], known: ValidationInfo) -> dict[str, Any]:
+        for name in models.keys() & known.data.get("motifs", ()):
+            raise ValueError(f"{name} is the name of a collection of `motifs` too")
+        return models
+
     def protocol(self, assay: str) -> ProtocolSettings:
         settings: ProtocolSettings = getattr(self, assay)
         return settings
@@ -159,7 +170,15 @@ class Config(_WithProtocols):
 
     def benchmark_settings(self) -> dict[str, Any]:
         """The keys that determine the tables of motifs, experiments and pairs."""
-        others = {"results", "held_out", "batch_sizes", "selection", "report", *FURTHER_STAGES}
+        others = {
+            "results",
+            "models",
+            "held_out",
+            "batch_sizes",
+            "selection",
+            "report",
+            *FURTHER_STAGES,
+        }
         return self.model_dump(mode="json", exclude=others)
 
 

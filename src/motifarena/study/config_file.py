@@ -98,7 +98,7 @@ def _cause(error: ErrorDetails) -> str:
         hint = f"did you mean {close[0]!r}?" if close else f"the keys are {', '.join(known)}"
         return f"unknown key {key!r}: {hint}"
     if error["type"] == "value_error":
-        return f"{key}: {error['ctx']['error']}"
+        return f"{key}: {error['ctx']['error']}".removeprefix(": ")
     if error["type"] == "tuple_type":
         return f"{key} must be a list in square brackets, such as [{error['input']}]"
     if error["type"] in {"dict_type", "model_type"}:

@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     from motifarena.genomics.genome import IndexedFasta
 
 SETTINGS, PROVENANCE = ".settings.json", ".provenance.json"
+FAILED = "failed"
+"""A file in a job's folder: a user's program has failed there, and is to be tried again."""
 
 
 @dataclass

@@ -1,13 +1,11 @@
 """The study's one split, as the jobs that learn or test see it."""
 
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from motifarena.assays.experiment import Experiment, Resources
+from motifarena.assays.experiment import Experiment
 from motifarena.assays.registry import ASSAYS
-from motifarena.assays.store import load_prepared
-from motifarena.genomics.prepared import Prepared
+from motifarena.assays.store import load_prepared, load_summary
 from motifarena.genomics.splits import SplitPart
 from motifarena.results.versions import SPLIT_VERSION
 from motifarena.study.config import Config
@@ -36,25 +34,18 @@ def split_settings(config: Config, assay: str) -> dict[str, Any]:
 
 def split_experiment(job: Job, experiment: Experiment, batch: Path, **training: Any) -> Parts:
     """Of an experiment in a prepared batch. The keywords of `Assay.part` shape what is learnt."""
-    prepared = load_prepared(prepared_path(batch, experiment.name))
-    return split_prepared(prepared, experiment, job.settings, job.resources(experiment), **training)
+    summary = load_summary(prepared_path(batch, experiment.name))
+    return Parts(
+        part_of(job, experiment, batch, is_held_out=False, **training),
+        part_of(job, experiment, batch, is_held_out=True),
+        ASSAYS[experiment.assay].split_by(experiment, summary),
+    )
 
 
-def split_prepared(
-    prepared: Prepared,
-    experiment: Experiment,
-    split: Mapping[str, Any],
-    resources: Resources,
-    **training: Any,
-) -> Parts:
-    """`split` holds the `split_settings`."""
-    assay = ASSAYS[experiment.assay]
-    if prepared.data is None or not assay.can_split:
-        return Parts(None, None, "")
-    settings = assay.settings.model_validate(split["protocol"])
-
-    def part(is_held_out: bool, **options: Any) -> Any | None:
-        which = SplitPart(is_held_out, split["held_out"], split["seed"])
-        return assay.part(which, prepared, experiment, settings, resources, **options)
-
-    return Parts(part(False, **training), part(True), assay.split_by(experiment, prepared.summary))
+def part_of(
+    job: Job, experiment: Experiment, batch: Path, *, is_held_out: bool, **options: Any
+) -> Any | None:
+    assay, whole = ASSAYS[experiment.assay], load_prepared(prepared_path(batch, experiment.name))
+    settings = assay.settings.model_validate(job.settings["protocol"])
+    part = SplitPart(is_held_out, job.settings["held_out"], job.settings["seed"])
+    return assay.part(part, whole, experiment, settings, job.resources(experiment), **options)

@@ -111,5 +111,6 @@ def take_survey(
 
 def _named_sources(config: Config) -> Iterable[tuple[tuple[str, ...], sources.Source]]:
     yield from ((("motifs", name), source) for name, source in config.motifs.items())
+    yield from ((("models", name), entry.sources) for name, entry in config.models.items())
     yield from ((("genomes", name), source) for name, source in config.genomes.items())
     yield from (((key,), getattr(config, key) or ()) for key in (*ANNOTATION_KEYS, "experiments"))

@@ -1,15 +1,19 @@
 """The jobs of every study, from users' files to the tables."""
 
+from collections.abc import Mapping
 from importlib.metadata import version
-from pathlib import PurePosixPath
-from typing import NamedTuple
+from pathlib import Path, PurePosixPath
+from typing import Any, NamedTuple
 
 from motifarena.assays.registry import ASSAYS
 from motifarena.io import sources
+from motifarena.results.provenance import HELD_OUT
 from motifarena.results.versions import READING_VERSION, SCORING_VERSION
-from motifarena.study.digests import cut_batches
-from motifarena.study.job import Job
+from motifarena.study.digests import cut_batches, labelled
+from motifarena.study.job import FAILED, Job
 from motifarena.study.plan import Study
+from motifarena.study.roster import roster_of
+from motifarena.study.stages.models import ModelEntry
 from motifarena.study.survey import ANNOTATION_KEYS
 
 
@@ -19,6 +23,8 @@ class Batch(NamedTuple):
     prepared: Job
     tiles: list[Job]
     """One for each collection."""
+    model_tiles: list[Job]
+    """One for each other entry of `models` that scores any of these experiments."""
 
 
 class Tiles(NamedTuple):
@@ -29,45 +35,86 @@ class Tiles(NamedTuple):
 
 
 def plan_tiles(study: Study) -> Tiles:
-    config = study.config
-    collections = [_reading(study, name) for name in sorted(config.motifs)]
+    """Of all the data, which no trained model may be tested on."""
+    config, roster = study.config, roster_of(study.survey)
+    read = {name: _reading(study, name, entry) for name, entry in roster.collections.items()}
     annotations = {key: getattr(config, key) for key in ANNOTATION_KEYS}
-    tables = [file for source in annotations.values() for file in study.survey.files(source or ())]
-    motifs = study.job("motifs", "all", annotations, files=tables, after=collections)
+    motifs = study.job(
+        "motifs", "all", annotations, files=_annotations(study), after=[*read.values()]
+    )
+    untrained = roster.untrained()
+    collections = {name: read[name] for name in untrained.collections}
     batches = [
-        _batch(study, assay, batch, collections)
+        plan_batch(
+            study, assay, batch, _preparing(study, assay, batch), collections, untrained.models
+        )
         for assay, names in study.names_by_assay().items()
         for batch in cut_batches(names, config.batch_size(assay))
     ]
-    listed = [
-        [assay, names, prepared.name, [tile.name for tile in tiles]]
-        for assay, names, prepared, tiles in batches
-    ]
-    gathering = study.step(
-        "tables",
-        {
-            "config": config.benchmark_settings(),
-            "experiments": list(study.survey.rows.values()),
-            "batches": listed,
-        },
-        after=[*collections, motifs, *(job for b in batches for job in (b.prepared, *b.tiles))],
-        files=tables,
+    return Tiles(
+        [*read.values()], motifs, batches, plan_tables(study, motifs, collections, batches)
     )
-    return Tiles(collections, motifs, batches, gathering)
 
 
-def _reading(study: Study, name: str) -> Job:
-    source = study.config.motifs[name]
+def plan_tables(
+    study: Study,
+    motifs: Job,
+    collections: Mapping[str, Job],
+    batches: list[Batch],
+    *,
+    held_out: bool = False,
+) -> Job:
+    names = {name for batch in batches for name in batch.names}
+    settings = {
+        "config": study.config.benchmark_settings(),
+        "experiments": [row for name, row in study.survey.rows.items() if name in names],
+        "collections": list(collections),
+        "batches": [
+            [b.assay, b.names, b.prepared.name, [t.name for t in b.tiles]] for b in batches
+        ],
+        "model_tiles": [[tile.name for tile in batch.model_tiles] for batch in batches],
+        "genes": {name: entry.genes for name, entry in study.config.models.items() if entry.genes},
+    }
+    if held_out:
+        settings["config"] |= study.sections("held_out")  # type: ignore[operator]
+    jobs = (job for b in batches for job in (b.prepared, *b.tiles, *b.model_tiles))
+    return study.step(
+        f"{HELD_OUT}_tables" if held_out else "tables",
+        settings | {"folder": HELD_OUT if held_out else ""},
+        after=[*collections.values(), motifs, *jobs],
+        files=_annotations(study),
+    )
+
+
+def _annotations(study: Study) -> list[str]:
+    tables = (getattr(study.config, key) or () for key in ANNOTATION_KEYS)
+    return [file for table in tables for file in study.survey.files(table)]
+
+
+def _reading(study: Study, name: str, entry: ModelEntry) -> Job:
+    source = entry.files or []
     settings = {"collection": name, "source": source, "version": READING_VERSION}
     if any(map(sources.is_release, sources.split(source))):
         settings["pyjaspar"] = version("pyjaspar")
     return study.job("collections", name[:60], settings, files=study.survey.files(source))
 
 
-def _batch(study: Study, assay: str, names: list[str], collections: list[Job]) -> Batch:
-    config, protocol = study.config, study.config.protocol(assay)
-    preparation = ASSAYS[assay].preparation(protocol, config.seed)
-    prepared = study.job_on(names, f"prepared/{assay}", preparation)
+def _preparing(study: Study, assay: str, names: list[str]) -> Job:
+    preparation = ASSAYS[assay].preparation(study.config.protocol(assay), study.config.seed)
+    return study.job_on(names, f"prepared/{assay}", preparation)
+
+
+def plan_batch(
+    study: Study,
+    assay: str,
+    names: list[str],
+    whole: Job,
+    collections: Mapping[str, Job],
+    models: Mapping[str, ModelEntry],
+    held_out: Job | None = None,
+) -> Batch:
+    """Score a batch that is prepared `whole`, or else its `held_out` part."""
+    config, protocol, prepared = study.config, study.config.protocol(assay), held_out or whole
     scoring = {
         "assay": assay,
         "names": names,
@@ -75,11 +122,52 @@ def _batch(study: Study, assay: str, names: list[str], collections: list[Job]) -
         "pseudocount": config.pseudocount,
         "version": SCORING_VERSION,
     }
-    folder = f"shards/{assay}/{PurePosixPath(prepared.name).name}"
+    folder = (
+        f"{'held_out_shards' if held_out else 'shards'}/{assay}/{PurePosixPath(prepared.name).name}"
+    )
     tiles = [
         study.job(
             folder, PurePosixPath(collection.name).name, scoring, after=[collection, prepared]
         )
-        for collection in collections
+        for collection in collections.values()
     ]
-    return Batch(assay, names, prepared, tiles)
+    model_tiles = [
+        _model_tile(study, name, entry, scoring | {"names": taken}, whole, prepared)
+        for name, entry in models.items()
+        if (taken := list(filter(entry.takes, names)))
+    ]
+    return Batch(assay, names, prepared, tiles, model_tiles)
+
+
+def _model_tile(
+    study: Study, name: str, entry: ModelEntry, scoring: dict[str, Any], whole: Job, prepared: Job
+) -> Job:
+    settings = scoring | {"model": name, "kind": entry.kind, "batch": prepared.name, "scores": ""}
+    settings["split"] = study.sections("held_out", "seed") if entry.trained else None
+    files, after = study.survey.files(entry.sources), [prepared]
+    if entry.is_program:
+        # An untrained program runs once: its scores of all sequences serve the held-out part too.
+        running = _running(study, name, entry, scoring, prepared if entry.trained else whole)
+        settings["scores"], files, after = running.name, [], [prepared, running]
+    label = f"{name[:30]}-{PurePosixPath(prepared.name).name}"
+    settings["sources"] = entry.files or entry.scores
+    return study.job(f"model_shards/{scoring['assay']}", label, settings, files=files, after=after)
+
+
+def _running(
+    study: Study, name: str, entry: ModelEntry, scoring: dict[str, Any], prepared: Job
+) -> Job:
+    settings = entry.model_dump(include={"function", "command", "conda", "needs"}) | {
+        "assay": scoring["assay"],
+        "batch": prepared.name,
+        "genes": {each: list(study.survey.rows[each]["genes"]) for each in scoring["names"]},
+    }
+    job = study.job(
+        f"scores/{labelled(name)}/{scoring['assay']}",
+        PurePosixPath(prepared.name).name,
+        settings,
+        files=[*study.survey.files(entry.sources), *entry.files_in_command()],
+        after=[prepared],
+    )
+    job.is_forced = Path(job.path, FAILED).exists()  # The cause may have passed.
+    return job

@@ -35,6 +35,8 @@ class ForestModel:
     tables: Mapping[str, Table]
     """Of the characteristics that it uses, so that it needs no other file."""
     trees: Trees
+    split: Mapping[str, Any] | None = None
+    """The `held_out` and `seed` of the study on whose training part it was trained."""
 
     def __call__(self, sequences: Sequences) -> Floats:
         """As in training, a sequence scores what its window that best fits the motif does."""
@@ -66,6 +68,7 @@ class ForestModel:
             "origin": self.origin,
             "flank": self.aligner.flank,
             "features": self.features,
+            "split": self.split,
             "tables": list(self.tables),
         }
         arrays: dict[str, Any] = {
@@ -100,6 +103,7 @@ def assemble(header: Mapping[str, Any], arrays: Mapping[str, Any]) -> ForestMode
         reals("importances"),
         {name: reals(f"table{number}") for number, name in enumerate(header["tables"])},
         as_trees(*(arrays[name] for name in Trees._fields)),
+        header.get("split"),
     )
     if not _is_sound(model):
         raise ValueError("the arrays do not fit each other")

@@ -148,7 +148,9 @@
     );
     return {
       summary,
-      logo: { kind: "logo", code: motif.logo, title: motif.motif, note },
+      logo: motif.logo
+        ? { kind: "logo", code: motif.logo, title: motif.motif, note }
+        : { kind: "text", title: motif.motif, text: "It is no matrix: see Other models." },
       tables: new Map(byAssay(rows).map((part) => [part[0], performance(part)])),
     };
   }
@@ -181,6 +183,7 @@
     if (!motif) return;
     const { summary, logo, tables } = await motifReport(motif);
     const properties = facts({
+      kind: summary.kind === "pwm" ? null : summary.kind,
       positions: summary.length,
       bits: summary.information_content,
       "GC content": summary.gc_content,

@@ -60,7 +60,9 @@ class ReportTables:
     def motifs(self) -> pl.DataFrame:
         """With a `logo` in place of the matrix."""
         motifs = self.results.table("motifs")
-        return motifs.drop("matrix").with_columns(logo_column(motifs["matrix"]))
+        return motifs.drop("matrix", "dinucleotides", strict=False).with_columns(
+            logo_column(motifs["matrix"])
+        )
 
     def with_logos(self, table: pl.DataFrame) -> pl.DataFrame:
         logos = self.motifs.select(*MOTIF, "logo")

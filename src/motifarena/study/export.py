@@ -1,0 +1,122 @@
+"""Writing out a study's sequences, to train and score models elsewhere."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from motifarena.assays.registry import ASSAYS
+from motifarena.assays.store import load_prepared
+from motifarena.errors import InputError
+from motifarena.genomics.prepared import Contrast
+from motifarena.genomics.sequences import Sequences
+from motifarena.genomics.shared_words import SharedWords
+from motifarena.io.files import StrPath, file_names
+from motifarena.models.external import blinded, identified, write_fasta
+from motifarena.models.function import with_flanks
+from motifarena.parallel import Progress
+from motifarena.results.folder import Results
+from motifarena.results.provenance import Provenance, record_name
+from motifarena.results.tables import write_table
+from motifarena.study.config import Config
+from motifarena.study.job import SETTINGS, Job
+from motifarena.study.last_run import read_last_run
+from motifarena.study.parts import Parts, split_experiment, split_settings
+from motifarena.study.preparing import prepared_path
+
+_PLACE = r"^(?<chrom>.+):(?<start>\d+)-(?<end>\d+)$"
+
+
+def export_sequences(
+    results: StrPath,
+    output: StrPath,
+    *,
+    experiments: Sequence[str] = (),
+    progress: Progress | None = None,
+) -> pl.DataFrame:
+    """Write a folder for each experiment of a study that has run, and the table that lists them.
+
+    `sequences.fa` has all that is scored, `held_out.fa` the held-out part of it, and
+    `training.tsv` the training part with its labels.
+    """
+    study, folder = Results(results), Path(output)
+    if folder.is_file() or any(path.is_file() for path in folder.rglob("*")):
+        raise InputError("holds files already: name a new folder", folder)
+    scored = study.table("experiments").filter(status="ok").select("experiment", "assay", "genes")
+    for name in sorted(set(experiments) - set(scored["experiment"])):
+        raise InputError(f"has no scored experiment {name!r}", study.folder)
+    folders = dict(zip(scored["experiment"], file_names(scored["experiment"]), strict=True))
+    wanted = set(experiments or folders)
+    # Repeats, and regions that are given as FASTA, can put the same bases in both parts.
+    held_out = SharedWords(
+        sequences
+        for _, assay, _, parts in _experiments(study.folder, _on_a_genome(scored))
+        if parts.held_out and (sequences := ASSAYS[assay].sequences(parts.held_out))
+    )
+    rows = []
+    for name, assay, whole, parts in _experiments(study.folder, wanted):
+        if (sequences := ASSAYS[assay].sequences(whole)) is None:
+            continue
+        own = folder / folders[name]
+        row: dict[str, Any] = {"experiment": name, "folder": own.name}
+        row["sequences"] = _write(sequences, own / "sequences.fa")
+        if (
+            parts.training
+            and parts.held_out
+            and (tested := ASSAYS[assay].sequences(parts.held_out))
+        ):
+            row["held_out"] = _write(tested, own / "held_out.fa")
+            training = _labelled(parts.training, held_out if ASSAYS[assay].takes_genome else None)
+            row["training"] = write_table(training, own / "training.tsv")
+        rows.append(row | {key: getattr(whole, key, "") or None for key in ("flank5", "flank3")})
+        if progress:
+            progress(len(rows), len(wanted))
+    schema = dict.fromkeys(("experiment", "folder", "sequences", "held_out", "training"), int)
+    schema |= dict.fromkeys(("experiment", "folder", "flank5", "flank3"), str)  # type: ignore[arg-type]
+    table = scored.join(pl.DataFrame(rows, schema), "experiment", maintain_order="left")
+    write_table(table, folder / "experiments.tsv")
+    return table
+
+
+def _on_a_genome(experiments: pl.DataFrame) -> set[str]:
+    return {name for name, assay, _ in experiments.rows() if ASSAYS[assay].takes_genome}
+
+
+def _experiments(results: Path, names: set[str]) -> Iterator[tuple[str, str, Any, Parts]]:
+    """Each one's name, assay, data and parts, from the very files that were scored."""
+    tables = results / (Provenance.load(results / record_name("tables")).settings + SETTINGS)
+    if not (last := read_last_run(results)) or not tables.is_file():
+        raise InputError("lacks the work files of its study: run the study again", results)
+    config = Config.model_validate(last["survey"]["config"])
+    for assay, _, batch, *_ in Job.load(tables).settings["batches"]:
+        job = Job.load(results / (batch + SETTINGS))
+        job.settings |= split_settings(config, assay)
+        for experiment in (each for each in job.experiments if each.name in names):
+            whole = load_prepared(prepared_path(results / batch, experiment.name)).data
+            yield experiment.name, assay, whole, split_experiment(job, experiment, results / batch)
+
+
+def _write(sequences: Sequences, path: Path) -> int:
+    write_fasta(listed := blinded(identified(sequences)), path)
+    return len(listed)
+
+
+def _labelled(data: Any, held_out: SharedWords | None) -> pl.DataFrame:
+    """Peaks and reads have a `label`, probes a `log_intensity`, and peaks their coordinates."""
+    if not isinstance(data, Contrast):
+        return identified(data.probes).with_columns(log_intensity=data.log_intensities).sort("id")
+    tables = []
+    for label, sequences in ((1, data.positives), (0, data.controls)):
+        if held_out:
+            sequences = sequences.take(np.flatnonzero(~held_out.found_in(sequences)))
+        table = identified(with_flanks(sequences, data.flank5, data.flank3)).with_columns(
+            label=label
+        )
+        if sequences.names:
+            table = table.hstack(
+                pl.Series(sequences.names).str.extract_groups(_PLACE).struct.unnest()
+            )
+        tables.append(table)
+    return pl.concat(tables, how="diagonal").sort("id", "label", maintain_order=True)
