@@ -12,6 +12,7 @@ ROOT = Path(__file__).parents[1]
 PAGE = ROOT / "docs/performance.md"
 TOPICS = {
     "scoring": "Scoring",
+    "dinucleotides": "Dinucleotide PWMs",
     "motifs": "Motif files and sheets",
     "experiments": "Preparing and evaluating experiments",
     "workflow": "The workflow",

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -7,10 +8,12 @@ import pytest
 from motifarena import (
     DinucleotidePwm,
     Sequences,
+    cluster_motifs,
     occupancy,
     read_fasta,
     read_motifs,
     scan,
+    write_clustering,
 )
 from motifarena.assays.contrast import measure_contrast
 from motifarena.assays.evaluate import prepare_experiment
@@ -124,3 +127,12 @@ def test_real_aucs_are_within_the_bounds(shared, experiment):
         sums = [touching_windows(motif, rows, flanks).sum(axis=(0, 2)) for rows in sides]
         value = found.filter(motif=motif.id)["value"].item()
         assert value == pytest.approx(auc(*sums, fraction), abs=2e-5)
+
+
+def test_clustering_takes_the_frequencies_of_bases_and_says_so(tmp_path, caplog):
+    motifs = random_motifs(np.random.default_rng(4), [9, 12])
+    twins = [replace(DinucleotidePwm.from_motif(motif), id=f"d{motif.id}") for motif in motifs]
+    clustering = cluster_motifs([*motifs, *twins])
+    write_clustering(clustering, tmp_path / "out")
+    assert len(read_motifs(tmp_path / "out/representatives.meme")) == 2
+    assert "only the frequencies of single bases" in caplog.text

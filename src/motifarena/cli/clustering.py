@@ -69,6 +69,7 @@ def compare(
     from motifarena.clustering.compare import comparison_batches
     from motifarena.io.motifs.read import read_motifs
     from motifarena.io.sources import files_of
+    from motifarena.models.dinucleotide import as_pwms
 
     check_output(output, TABLE, files_of([motifs, targets or ""]))
     settings = given(
@@ -81,7 +82,7 @@ def compare(
         discretisation=discretisation,
         gc=gc,
     )
-    sides = [read_motifs(source) for source in (motifs, targets) if source is not None]
+    sides = [as_pwms(read_motifs(source)) for source in (motifs, targets) if source is not None]
     # A bar would take over the standard output, where the table goes unless there is a file.
     with progress_bar("Comparing") if output else nullcontext() as progress:
         pairs = comparison_batches(*sides, threads=cores, progress=progress, **settings)

@@ -15,6 +15,7 @@ from motifarena.clustering.distances import measure_distances
 from motifarena.clustering.tree import Tree
 from motifarena.errors import InputError
 from motifarena.io.motifs.read import MotifSource, as_motifs
+from motifarena.models.dinucleotide import as_pwms
 from motifarena.models.motif import Motif
 from motifarena.models.properties import trimmed
 from motifarena.models.similarity.pairs import Comparison
@@ -109,7 +110,9 @@ def cluster_motifs(
 ) -> Clustering:
     """Cluster motifs of any collections. `settings` are the fields of `ClusteringSettings`."""
     chosen = ClusteringSettings.checked(**settings)
-    ordered = sorted(as_motifs(motifs), key=lambda motif: (motif.id.encode(), motif.collection))
+    ordered = sorted(
+        as_pwms(as_motifs(motifs)), key=lambda motif: (motif.id.encode(), motif.collection)
+    )
     check_motifs(ordered)
     comparison = Comparison(ordered, None, chosen)
     lengths = comparison.queries.lengths

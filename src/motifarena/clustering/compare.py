@@ -10,6 +10,7 @@ from motifarena.arrays import Integers
 from motifarena.errors import InputError
 from motifarena.io.motifs.read import MotifSource, as_motifs
 from motifarena.kernels.placement import Placements
+from motifarena.models.dinucleotide import as_pwms
 from motifarena.models.motif import Motif
 from motifarena.models.similarity.jaccard import site_counts
 from motifarena.models.similarity.pairs import METRICS, Comparison, Pairs, dissimilarity
@@ -32,7 +33,7 @@ def compare_motifs(
     of them. The other options are `min_overlap`, `threads`, `progress` and the fields of
     `SimilaritySettings`.
     """
-    sides = [as_motifs(side) for side in (motifs, targets) if side is not None]
+    sides = [as_pwms(as_motifs(side)) for side in (motifs, targets) if side is not None]
     return pl.concat(comparison_batches(*sides, **options), rechunk=False)
 
 

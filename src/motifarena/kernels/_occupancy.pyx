@@ -19,7 +19,7 @@ cdef extern from * nogil:
     ctypedef struct Block:
         const void *columns
         void *tables
-        int length, step, motifs, statistic
+        int length, overlap, motifs, statistic
         const uint64_t *words
         const int64_t *bounds
         Py_ssize_t groups
@@ -82,7 +82,7 @@ def score_blocks(
     """Fill `out` (motifs, sequences) from `columns` (blocks, rows, 4 or 16, lanes)."""
     cdef int index, per_block = columns.shape[3] // 2, overlap = columns.shape[2] == 16
     cdef Block block = Block(
-        NULL, &tables[0], columns.shape[1] + overlap, CHUNK - overlap, 0, statistic,
+        NULL, &tables[0], columns.shape[1] + overlap, overlap, 0, statistic,
         &words[0], &bounds[0], bounds.shape[0] - 1, NULL,
     )
     with nogil:

@@ -1,6 +1,7 @@
 """Scores motifs of one length on a set of sequences, with the loop in occupancy_loop.h."""
 
 from enum import IntEnum
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,7 @@ from motifarena.models.motif import Matrix, reverse_complement
 Precision = type[np.float32] | type[np.float64]
 Scores = NDArray[np.floating[Any]]
 
-CHUNK, WORDS, GROUP = 4, 341, 4  # as in occupancy_loop.h
+CHUNK, WORDS, GROUP, GAP = 4, 341, 4, 2**64 - 1  # as in occupancy_loop.h
 
 SCALE = {np.float32: 2.0**100, np.float64: 2.0**990}
 """What a perfect window scores: near the top of the range, to leave the most room below."""
@@ -58,11 +59,21 @@ class Scorer:
         backend, columns = active_backend().number, _columns(weights, precision)
         tables = aligned_empty((chunks * WORDS * columns.shape[-1],), precision)
         out: Scores = self._buffer.empty((motifs, GROUP * (len(self._bounds) - 1)), precision)
-        score_blocks(backend, statistic, columns, tables, self._words, self._bounds, out)
+        words = self._gapped_words if overlap_of(weights) else self._words
+        score_blocks(backend, statistic, columns, tables, words, self._bounds, out)
         scores = out[:, : self.count]
         if self._order is not None:
             scores[:, self._order] = scores.copy()
         return scores
+
+    @cached_property
+    def _gapped_words(self) -> NDArray[np.uint64]:
+        """As dinucleotides need them: a gap after every third."""
+        gapped = np.full((len(self._words) // 3 + 1, CHUNK), GAP, np.uint64)
+        for phase in range(3):
+            words = self._words[phase::3]
+            gapped[: len(words), phase] = words
+        return gapped.ravel()
 
     def subset(self, indices: Indices) -> "Scorer":
         if self._order is None:

@@ -4,8 +4,8 @@
  * strands in its upper. The motifs are cut into chunks of four columns, each with a table of
  * one vector per word, so a window costs one load and one multiply per chunk.
  *
- * Three columns of dinucleotides cover four bases, so their chunks overlap by one: only the `step`
- * from chunk to chunk differs.
+ * Three columns of dinucleotides cover four bases, so their chunks lie three bases apart. For them
+ * a GAP follows every third position's words, which keeps the chunks four apart in memory.
  *
  * The word at a position is its next four bases, or fewer before an unknown letter or the end.
  * Words are numbered as a tree: 0 is empty, and 4 * word + 1 + base adds a base. */
@@ -26,7 +26,7 @@ enum { SUM, BEST, BEST_START };
 typedef struct {
     const void *columns;        /* (length, 4) vectors; of dinucleotides, (length - 1, 16) */
     void *tables;               /* room for WORDS vectors a chunk */
-    int length, step;           /* in bases: of a window, and between chunks */
+    int length, overlap;        /* in bases: of a window, and of a chunk with the next */
     int motifs, statistic;
     const uint64_t *words;      /* at each position, a group's words; then CHUNK to spare */
     const int64_t *bounds;      /* where each group starts in `words` */
@@ -36,16 +36,19 @@ typedef struct {
 
 typedef struct {
     const uint64_t *words;
-    ptrdiff_t count, step;
+    ptrdiff_t count;            /* with the gaps among them */
 } Windows;
 
+#define GAP UINT64_MAX
 #define WORD_OF(words, sequence) ((words) >> 16 * (sequence) & 0xffff)
 #define UNROLL _Pragma("GCC unroll 10")
 #define EACH(s) UNROLL for (int s = 0; s < GROUP; s++)
 
 INLINE Windows group_windows(const Block *block, ptrdiff_t group) {
     const int64_t *bounds = block->bounds + group;
-    return (Windows){block->words + bounds[0], bounds[1] - bounds[0] - block->length + 1, block->step};
+    int64_t first = bounds[0], end = bounds[1] - block->length + 1;
+    if (block->overlap) first += first / 3, end += end / 3;
+    return (Windows){block->words + first, end - first};
 }
 
 #endif
@@ -67,12 +70,12 @@ TARGET INLINE Vector *OWN(row)(void *tables, int chunk, int chunks, size_t word)
 /* A word that is too short for its chunk scores zero; bases past the motif's end do not count. */
 TARGET static void OWN(fill_tables)(const Block *block, int chunks) {
     const Vector *columns = block->columns, zero = {0};
-    const int overlap = CHUNK - block->step, letters = overlap ? 16 : 4;
+    const int overlap = block->overlap, letters = overlap ? 16 : 4;
     Vector products[WORDS] = {zero + 1};
     for (int chunk = 0; chunk < chunks; chunk++) {
         *OWN(row)(block->tables, chunk, chunks, 0) = zero;
         for (int bases = 1, word = 1; bases <= CHUNK; bases++) {
-            int position = block->step * chunk + bases - 1;
+            int position = (CHUNK - overlap) * chunk + bases - 1;
             int complete = bases == CHUNK || position >= block->length - 1;
             int weighs = bases > overlap && position < block->length;
             for (int first = word; word <= 4 * first; word++) {
@@ -86,13 +89,13 @@ TARGET static void OWN(fill_tables)(const Block *block, int chunks) {
 }
 
 TARGET INLINE void OWN(one_window)(Vector product[GROUP], void *tables, int chunks,
-                                   const uint64_t *words, ptrdiff_t step) {
+                                   const uint64_t *words) {
     EACH(s) product[s] = *OWN(row)(tables, 0, chunks, WORD_OF(words[0], s));
     for (int chunk = 1; chunk < chunks; chunk++)
-        EACH(s) product[s] *= *OWN(row)(tables, chunk, chunks, WORD_OF(words[step * chunk], s));
+        EACH(s) product[s] *= *OWN(row)(tables, chunk, chunks, WORD_OF(words[CHUNK * chunk], s));
 }
 
-/* One word is the first chunk of one window, the second of the window one step back, and so on:
+/* One word is the first chunk of one window, the second of the window four bases back, and so on:
  * move each of those that exist, `first` to `last`, one chunk along. */
 TARGET INLINE void OWN(advance)(Vector *sum, Vector *partial, void *tables, int chunks,
                                 size_t word, int first, int last) {
@@ -104,12 +107,12 @@ TARGET INLINE void OWN(advance)(Vector *sum, Vector *partial, void *tables, int 
     }
 }
 
-/* Sums `count` windows, a step apart, reading each word once. Needs count >= chunks - 1. */
+/* Sums `count` windows, four bases apart, reading each word once. Needs count >= chunks - 1. */
 TARGET INLINE void OWN(pipeline)(Vector sum[GROUP], void *tables, int chunks,
-                                 const uint64_t *words, ptrdiff_t count, ptrdiff_t step) {
+                                 const uint64_t *words, ptrdiff_t count) {
     const int together = chunks <= 4 ? GROUP : GROUP / 2;  /* what 16 registers hold */
 #define TOGETHER UNROLL for (int s = from; s < from + together; s++)
-#define WORD(at) WORD_OF(words[step * (at)], s)
+#define WORD(at) WORD_OF(words[CHUNK * (at)], s)
 #define ADVANCE(word, first, last) OWN(advance)(&sum[s], partial[s], tables, chunks, word, first, last)
     UNROLL for (int from = 0; from < GROUP; from += together) {
         Vector partial[GROUP][UNROLLED];
@@ -129,16 +132,16 @@ TARGET INLINE void OWN(pipeline)(Vector sum[GROUP], void *tables, int chunks,
 
 TARGET INLINE void OWN(sum_group)(Vector *out, void *tables, Windows windows, int chunks, int any) {
     Vector sum[GROUP] = {{0}}, product[GROUP];
-    if (any || windows.count < windows.step * (chunks - 1))
+    if (any || windows.count < CHUNK * (chunks - 1))
         for (ptrdiff_t start = 0; start < windows.count; start++) {
-            OWN(one_window)(product, tables, chunks, windows.words + start, windows.step);
+            if (windows.words[start] == GAP) continue;
+            OWN(one_window)(product, tables, chunks, windows.words + start);
             EACH(s) sum[s] += product[s];
         }
     else
-        _Pragma("GCC unroll 1") for (int phase = 0; phase < windows.step; phase++) {
-            size_t reach = windows.count - phase + windows.step - 1;
-            ptrdiff_t count = windows.step == CHUNK ? reach / CHUNK : reach / (CHUNK - 1);
-            OWN(pipeline)(sum, tables, chunks, windows.words + phase, count, windows.step);
+        _Pragma("GCC unroll 1") for (int phase = 0; phase < CHUNK; phase++) {
+            ptrdiff_t count = (size_t)(windows.count - phase + CHUNK - 1) / CHUNK;
+            if (windows.words[phase] != GAP) OWN(pipeline)(sum, tables, chunks, windows.words + phase, count);
         }
     EACH(s) out[s] = sum[s];
 }
@@ -182,8 +185,10 @@ TARGET static void OWN(best_windows)(const Block *block, int chunks) {
         Half best[GROUP] = {{0}};
         Mask best_start[GROUP] = {{0}};
         Vector product[GROUP];
-        for (int start = 0; start < windows.count; start++) {
-            OWN(one_window)(product, block->tables, chunks, windows.words + start, windows.step);
+        for (int at = 0, start = -1; at < windows.count; at++) {
+            if (windows.words[at] == GAP) continue;
+            start++;
+            OWN(one_window)(product, block->tables, chunks, windows.words + at);
             EACH(s) for (int strand = 0; strand < 2; strand++) {
                 union { Vector both; Half strand[2]; } split = {product[s]};
                 Mask better = split.strand[strand] > best[s] * (REAL)(1 + 1e-13);
@@ -198,7 +203,7 @@ TARGET static void OWN(best_windows)(const Block *block, int chunks) {
 }
 
 TARGET static void OWN(score_block)(const Block *block) {
-    int chunks = (block->length - CHUNK + 2 * block->step - 1) / block->step;
+    int step = CHUNK - block->overlap, chunks = (block->length - block->overlap + step - 1) / step;
     FLUSH_DENORMALS;
     OWN(fill_tables)(block, chunks);
     if (block->statistic == SUM) OWN(sum_windows)(block, chunks);

@@ -1,6 +1,8 @@
 """Dinucleotide PWMs: a window scores the sum of the weights of its overlapping pairs of bases."""
 
-from dataclasses import dataclass, field
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import Any, ClassVar
 
@@ -8,9 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motifarena.models.motif import PSEUDOCOUNT, Matrix, Motif
+from motifarena.wording import first_few
 
 MAX_SPAN = 1200
 """Between the best window's score and the worst's. Double precision holds that ratio of odds."""
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +65,19 @@ class DinucleotidePwm(Motif):
     def factors(self) -> Matrix:
         """(length - 1, 16) of at most 1, whose product is exp(a window's score - `best_score`)."""
         return np.exp(-pair_losses(stepwise_losses(self.weights)))
+
+
+def as_pwms(motifs: Sequence[Motif]) -> list[Motif]:
+    """For what knows only bases: each dinucleotide PWM as the PWM of its `matrix`."""
+    if paired := [motif.id for motif in motifs if isinstance(motif, DinucleotidePwm)]:
+        log.warning("only the frequencies of single bases count here, in %s", first_few(paired, 5))
+    shared = [each.name for each in fields(Motif)]
+    return [
+        Motif(*(getattr(motif, name) for name in shared))
+        if isinstance(motif, DinucleotidePwm)
+        else motif
+        for motif in motifs
+    ]
 
 
 def as_pairs(weights: Matrix) -> Matrix:
