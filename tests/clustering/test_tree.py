@@ -9,6 +9,7 @@ from scipy.spatial.distance import squareform
 from motifarena.clustering import cluster
 from motifarena.clustering.cluster import cluster_motifs
 from motifarena.clustering.compare import compare_motifs
+from motifarena.clustering.tree import newick_label
 
 
 def test_newick_keeps_distances_and_awkward_names(random_motifs):
@@ -41,3 +42,7 @@ def test_the_heatmap_holds_mean_distances_along_the_tree(random_motifs, monkeypa
     np.fill_diagonal(square, np.nan)
     blocks = square[np.ix_(clustering.tree.order, clustering.tree.order)].reshape(4, 3, 4, 3)
     assert clustering.heatmap == pytest.approx(np.nanmean(blocks, axis=(1, 3)))
+
+
+def test_newick_quotes_underscores_which_it_would_read_as_spaces():
+    assert list(map(newick_label, ["MA0058.4", "MAX_HUMAN"])) == ["MA0058.4", "'MAX_HUMAN'"]

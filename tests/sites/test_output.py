@@ -1,11 +1,13 @@
 import json
 
 import polars as pl
+import pysam
 import pytest
 from polars.testing import assert_frame_equal
 
 from motifarena.errors import InputError
 from motifarena.sites.clusters import ClusterSearch
+from motifarena.sites.predictions import read_predictions
 from motifarena.sites.scan import scan, scan_clusters, write_scan
 from motifarena.sites.single import SiteSearch
 
@@ -79,5 +81,46 @@ def test_a_failed_scan_leaves_the_old_output(motif_of, saved):
     with pytest.raises(InputError, match=r"bad\.fa:4"):
         write_scan(SiteSearch(motif_of(WORD)), fasta, old)
     assert old.read_text() == "old"
-    with pytest.raises(InputError, match=r"must end in \.tsv, \.bed or \.parquet"):
+    with pytest.raises(InputError, match=r"must end in \.tsv, \.parquet, \.bed, "):
         write_scan(SiteSearch(motif_of(WORD)), fasta, old.with_suffix(".csv"))
+
+
+def test_bed_suits_a_genome_browser(motif_of, tmp_path):
+    motif = motif_of(WORD, "M 1", "Max")
+    write_scan(SiteSearch(motif, background="uniform"), RECORDS, tmp_path / "sites.bed")
+    # One word of 4 ** 10 has a p-value of 10 ** -6.02.
+    assert rows_of(tmp_path / "sites.bed")[0] == ["one", "2", "12", "MAX|M_1", "602", "+"]
+    write_scan(ClusterSearch(motif), RECORDS, tmp_path / "clusters.bed")
+    [row] = rows_of(tmp_path / "clusters.bed")
+    tenfold = round(10 * scan_clusters(motif, RECORDS)["score"][0])
+    assert row[3:9] == ["MAX|M_1", str(tenfold), ".", "2", "25", "0"]
+
+
+def test_gff_counts_from_one_and_escapes_its_attributes(motif_of, tmp_path):
+    path, motif = tmp_path / "sites.gff3", motif_of(WORD, "M;1", "Max")
+    write_scan(SiteSearch(motif, background="uniform"), RECORDS, path)
+    assert path.read_text().startswith("##gff-version 3\n")
+    row = rows_of(path)[1]
+    assert row[:5] + row[6:8] == ["one", "motifarena", "nucleotide_motif", "16", "25", "-", "."]
+    assert row[8].startswith("Name=MAX|M%3B1;pvalue=9.53674e-7;qvalue=")
+    write_scan(ClusterSearch(motif), RECORDS, path)
+    assert rows_of(path)[0][2:5] == ["cis_regulatory_module", "3", "25"]
+
+
+@pytest.mark.parametrize("kind", ["bed", "gff"])
+def test_tabix_indexes_what_is_bgzipped_and_sites_reads_it(motif_of, tmp_path, kind):
+    path = tmp_path / f"sites.{kind}.gz"
+    write_scan(SiteSearch(motif_of(WORD, "M1", "Max")), RECORDS, path)
+    pysam.tabix_index(str(path), preset=kind)
+    assert len(list(pysam.TabixFile(str(path)).fetch("one", 20, 21))) == 1
+    found = read_predictions(path).select("start", "end", "motif", "name").rows()
+    assert found == [(2, 12, "M1", "MAX"), (15, 25, "M1", "MAX")]
+
+
+def test_summits_hold_no_site_until_they_are_padded(motif_of, saved, caplog):
+    genome = saved("genome.fa", f">a\n{WORD}AA\n>b\n{WORD}\n")
+    summit = saved("summit.bed", "a\t4\t5\n")
+    assert scan(motif_of(WORD), genome, regions=summit).is_empty()
+    assert "1 of 1 regions are narrower than the motifs (up to 10 bases)" in caplog.text
+    found = scan(motif_of(WORD), genome, regions=summit, pad=100)
+    assert found.select("sequence", "start").rows() == [("a", 0)]

@@ -35,7 +35,9 @@ MotifOutput = Annotated[
 ]
 SiteOutput = Annotated[
     Path | None,
-    typer.Option("--output", "-o", help="A .tsv, .bed or .parquet file; else the terminal."),
+    typer.Option(
+        "--output", "-o", help="A .tsv, .parquet, .bed[.gz] or .gff[.gz] file; else the terminal."
+    ),
 ]
 Report = Annotated[Path | None, typer.Option(help="Also plot into this .html file.")]
 Fasta = Annotated[str, typer.Argument(metavar="FASTA", help="A genome, or any other sequences.")]
@@ -64,7 +66,7 @@ Seed = Annotated[int, typer.Option(min=0, help="Seed of every random choice.")]
 Results = Annotated[Path, typer.Option("--results", "-r", help="A study's results folder.")]
 
 TABLE = (".tsv", ".parquet")
-SITES = (".tsv", ".bed", ".parquet")
+SITES = (".tsv", ".parquet", ".bed", ".bed.gz", ".gff", ".gff.gz", ".gff3", ".gff3.gz")
 PAGE = (".html", ".htm")
 
 
@@ -76,6 +78,15 @@ def given(**options: Any) -> dict[str, Any]:
 def items(values: list[str] | None) -> list[str] | None:
     """Those of an option that may be repeated, or hold several between commas."""
     return values and ",".join(values).lower().replace(",", " ").split()
+
+
+def as_stated(
+    path: Path, format: str | None, columns: str | None, first_base: int | None
+) -> "StrPath":
+    """A file of intervals, with what its command's options say of it."""
+    from motifarena.io.interval_layout import Stated, StatedFile
+
+    return StatedFile(path, Stated(format or "", columns or "", first_base))
 
 
 def check_output(

@@ -6,9 +6,12 @@ import typer
 from typer import Option
 
 from motifarena.cli.console import (
+    Columns,
     Control,
     ControlSelect,
     Cores,
+    FirstBase,
+    Format,
     Genome,
     MotifOutput,
     Seed,
@@ -49,6 +52,9 @@ def discover(
     top_peaks: Annotated[int | None, Option(min=1, help="ChIP-seq: peaks kept [2000].")] = None,
     select: Select = None,
     control_select: ControlSelect = None,
+    format: Format = None,
+    columns: Columns = None,
+    first_base: FirstBase = None,
     seed: Seed = 0,
     cores: Cores = None,
 ) -> None:
@@ -68,6 +74,9 @@ def discover(
         genome=genome,
         agree_with=agree_with,
         top_peaks=top_peaks,
+        format=format,
+        columns=columns,
+        first_base=first_base,
         select=select,
         control_select=control_select,
     )

@@ -9,12 +9,16 @@ from motifarena.cli.console import (
     PAGE,
     SITES,
     TABLE,
+    Columns,
     Cores,
     Fasta,
+    FirstBase,
+    Format,
     Report,
     Seed,
     SiteOutput,
     TableOutput,
+    as_stated,
     check_output,
     deliver,
     given,
@@ -90,6 +94,9 @@ def train(
     top_peaks: TopPeaks = None,
     tables: Tables = None,
     trees: Trees = None,
+    format: Format = None,
+    columns: Columns = None,
+    first_base: FirstBase = None,
     seed: Seed = 0,
     cores: Cores = None,
 ) -> None:
@@ -102,7 +109,8 @@ def train(
     options = given(width=width, flank=flank, slack=slack, top_peaks=top_peaks, trees=trees)
     options |= given(factor=factor, motif=motif, results=results, tables=tables, seed=seed)
     with progress_bar("Training"):
-        model = train_forest(sites, genome, kind=kind, threads=cores, **options)
+        stated = as_stated(sites, format, columns, first_base)
+        model = train_forest(stated, genome, kind=kind, threads=cores, **options)
     model.save(output)
     describe(model)
     say(f"Wrote the model to {output}")
@@ -128,6 +136,9 @@ def evaluate(
     top_peaks: TopPeaks = None,
     tables: Tables = None,
     trees: Trees = None,
+    format: Format = None,
+    columns: Columns = None,
+    first_base: FirstBase = None,
     seed: Seed = 0,
     cores: Cores = None,
 ) -> None:
@@ -143,8 +154,9 @@ def evaluate(
     options |= given(factor=factor, splits=splits, fpr=fpr, seed=seed)
     inputs = given(motif=motif, results=results, tables=tables)
     with progress_bar("Evaluating") as progress:
+        stated = as_stated(sites, format, columns, first_base)
         found = evaluate_forest(
-            sites, genome, threads=cores, progress=progress, **options, **inputs
+            stated, genome, threads=cores, progress=progress, **options, **inputs
         )
     describe(found.model)
     deliver(found.summary, output, options)

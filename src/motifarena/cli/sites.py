@@ -9,13 +9,17 @@ from motifarena.cli.console import (
     PAGE,
     SITES,
     TABLE,
+    Columns,
     Cores,
     Fasta,
+    FirstBase,
+    Format,
     Motifs,
     Report,
     Seed,
     SiteOutput,
     TableOutput,
+    as_stated,
     check_output,
     deliver,
     progress_bar,
@@ -50,6 +54,12 @@ def scan(
         typer.Option(help=f"A site's threshold [{SITE_PVALUE}, in clusters {CLUSTER_PVALUE}]."),
     ] = None,
     regions: Regions = None,
+    pad: Annotated[
+        int, typer.Option(min=0, max=10**9, help="Bases added to each side of a region.")
+    ] = 0,
+    format: Format = None,
+    columns: Columns = None,
+    first_base: FirstBase = None,
     background: Background = "fimo",
     clusters: Annotated[
         bool, typer.Option("--clusters", help="Report clusters of sites, as MCAST does.")
@@ -68,6 +78,9 @@ def scan(
     check_output(output, SITES, [regions, background, *files_of([motifs, fasta])])
     if max_gap is not None and not clusters:
         raise InputError("--max-gap applies only with --clusters")
+    if not regions and (format or columns or first_base is not None):
+        raise InputError("--format, --columns and --first-base describe the file of --regions")
+    within = regions and as_stated(regions, format, columns, first_base)
     if pvalue is None:
         pvalue = CLUSTER_PVALUE if clusters else SITE_PVALUE
     search = (
@@ -77,7 +90,9 @@ def scan(
     )
     with progress_bar("Scanning") as progress:
         genome = one_file(fasta)
-        rows = write_scan(search, genome, output, regions=regions, threads=cores, progress=progress)
+        rows = write_scan(
+            search, genome, output, regions=within, pad=pad, threads=cores, progress=progress
+        )
     say(f"Background: {search.settings()['background']}")
     if output:
         wrote(rows, "cluster" if clusters else "site", output)
@@ -89,6 +104,9 @@ def sites(
         Path, typer.Argument(metavar="KNOWN", help="Known sites, named by factor: BED or GFF.")
     ],
     fasta: Fasta,
+    format: Format = None,
+    columns: Columns = None,
+    first_base: FirstBase = None,
     motifs: Annotated[
         list[str] | None, named_files("[NAME=]MOTIFS", "A collection to scan with.")
     ] = None,
@@ -125,6 +143,7 @@ def sites(
     """Evaluate motifs and other tools' predictions against known sites.
 
     With neither, motifs are learnt from the known sites and evaluated by cross-validation.
+    --format, --columns and --first-base describe KNOWN.
     """
     from motifarena.io.sources import files_of, one_file
     from motifarena.results.site_accuracy import rank_tools
@@ -142,7 +161,7 @@ def sites(
         say(f"Wrote the shuffled sequence to {write_shuffled}")
     with progress_bar("Evaluating") as progress:
         table = evaluation.evaluate_sites(
-            known,
+            as_stated(known, format, columns, first_base),
             genome,
             collections,
             files,

@@ -133,4 +133,7 @@ def agglomerate(distances: Floats, linkage: str) -> Floats:
 
 
 def newick_label(name: str) -> str:
-    return name if re.fullmatch(r"[\w.|~+-]+", name) else "'{}'".format(name.replace("'", "''"))
+    """Outside quotes, Newick reads an underscore as a space."""
+    return (
+        name if re.fullmatch(r"[A-Za-z\d.|~+-]+", name) else "'{}'".format(name.replace("'", "''"))
+    )

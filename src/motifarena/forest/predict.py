@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 import polars as pl
@@ -12,7 +11,17 @@ from motifarena.errors import InputError
 from motifarena.forest.examples import cut
 from motifarena.genomics.sequences import Sequences, reverse_complement
 from motifarena.io.fasta import SequenceSource, named_batches
-from motifarena.io.files import StrPath, atomic
+from motifarena.io.files import StrPath
+from motifarena.io.tracks import (
+    BED6,
+    GFF_VERSION,
+    as_gff,
+    bed_name,
+    bed_score,
+    gff_attributes,
+    layout_of,
+    open_output,
+)
 from motifarena.kernels.windows import WindowFinder
 from motifarena.models.forest.model import ForestModel, load_forest
 from motifarena.models.logodds import log_odds
@@ -113,10 +122,15 @@ def _slices(count: int) -> Iterator[slice]:
 
 
 def write_sites(sites: pl.DataFrame, path: StrPath, settings: Mapping[str, object]) -> None:
-    """As a table, or as the BED file that `motifarena sites` evaluates."""
-    if Path(path).suffix.lower() != ".bed":
+    """As a table, or as the BED or GFF file that `motifarena sites` evaluates."""
+    layout, gene = layout_of(path), pl.col("gene")
+    if layout == "bed":
+        rows = sites.with_columns(bed_name(gene), bed_score(1000 * pl.col("score"))).select(BED6)
+    elif layout == "gff":
+        rows = as_gff(sites.with_columns(gff_attributes(Name=gene, pwm_score=pl.col("pwm_score"))))
+    else:
         write_table(sites, path, settings)
         return
-    bed = sites.drop("pwm_score").with_columns(pl.col("gene").str.replace_all(r"\s", "_"))
-    with atomic(path) as partial_file:
-        bed.write_csv(partial_file, separator="\t", include_header=False, quote_style="never")
+    text = rows.write_csv(separator="\t", include_header=False, quote_style="never")
+    with open_output(path) as stream:
+        stream.write(GFF_VERSION * (layout == "gff") + text.encode())

@@ -106,8 +106,9 @@ def refuse_overwrite(output: StrPath | None, inputs: Iterable[StrPath | None]) -
 
 def checked_suffix(path: StrPath, allowed: Sequence[str]) -> str:
     """The extension of an output's name, in lower case."""
-    suffix = Path(path).suffix.lower()
-    if suffix not in allowed:
+    name = Path(path).name.lower()
+    suffix = next((each for each in allowed if name.endswith(each) and name != each), "")
+    if not suffix:
         choices = " or ".join(filter(None, [", ".join(allowed[:-1]), allowed[-1]]))
         raise InputError(f"the name must end in {choices}", path)
     return suffix

@@ -10,6 +10,7 @@ import polars as pl
 
 from motifarena.arrays import Integers
 from motifarena.io.motifs.read import MotifSource
+from motifarena.io.tracks import Layout, as_gff, bed_name, bed_score, gff_attributes
 from motifarena.kernels._sites import gc_fractions
 from motifarena.models.scanning.background import BackgroundSpec
 from motifarena.models.scanning.scanner import Hits
@@ -18,7 +19,7 @@ from motifarena.results.tables import as_text
 from motifarena.sites.chains import Chainer, recut
 from motifarena.sites.chunks import Chunk
 from motifarena.sites.defaults import CLUSTER_PVALUE, MAX_GAP
-from motifarena.sites.search import Layout, Search
+from motifarena.sites.search import Search
 from motifarena.sites.significance import FEWEST_CLUSTERS, Null, fit_null
 from motifarena.sites.spool import spooled
 
@@ -69,13 +70,13 @@ class ClusterSearch(Search):
                 yield clusters
 
         with spooled(batches(), scratch) as held:
-            null = None
+            null, names = None, dict(zip(self.labels["motif"], self.track_names, strict=True))
             if total >= FEWEST_CLUSTERS:
                 null = fit_null(sample[:, 0] - self.chainer.least_score, sample[:, 1])
             elif total:
                 log.warning("p-values are left empty: they need %d clusters", FEWEST_CLUSTERS)
             for clusters in held if total else [pl.DataFrame(schema=SCHEMA)]:
-                yield _laid_out(self._with_significance(clusters, null, total), layout)
+                yield _laid_out(self._with_significance(clusters, null, total), layout, names)
 
     def _batches(self, chunks: Iterable[Chunk], threads: int | None) -> Iterator[pl.DataFrame]:
         for chunk in chunks:
@@ -126,7 +127,7 @@ class ClusterSearch(Search):
         return rows.with_columns(pvalue=pvalues, evalue=pvalues * null.share * total)
 
 
-def _laid_out(rows: pl.DataFrame, layout: Layout) -> pl.DataFrame:
+def _laid_out(rows: pl.DataFrame, layout: Layout, track_names: dict[str, str]) -> pl.DataFrame:
     if layout == "parquet":
         first = ["sequence", "start", "end", "score", "pvalue", "evalue"]
         return rows.select(*first, "motifs", "site_starts", "site_ends")
@@ -141,11 +142,15 @@ def _laid_out(rows: pl.DataFrame, layout: Layout) -> pl.DataFrame:
         }
         columns = rows.select("sequence", start + 1, "end", "score", "pvalue", "evalue", "motifs")
         return as_text(columns.rename(names))
+    members = pl.col("motifs").list.unique(maintain_order=True)
+    name = members.list.eval(pl.element().replace(track_names)).list.join(",")
+    rows = rows.with_columns(strand=pl.lit("."))
+    if layout == "gff":
+        attributes = gff_attributes(Name=name, pvalue=pl.col("pvalue"), evalue=pl.col("evalue"))
+        return as_gff(rows.with_columns(attributes), "cis_regulatory_module")
     # BED12, in which each site is a block.
-    name = pl.col("motifs").list.unique(maintain_order=True)
     blocks = rows.select(
-        *("sequence", "start", "end", name, "score"),
-        strand=pl.lit("."),
+        *("sequence", "start", "end", bed_name(name), bed_score(10 * pl.col("score")), "strand"),
         thick_start=start,
         thick_end="end",
         colour=pl.lit(0),
@@ -153,4 +158,4 @@ def _laid_out(rows: pl.DataFrame, layout: Layout) -> pl.DataFrame:
         sizes=pl.col("site_ends") - starts,
         offsets=starts - start,
     )
-    return as_text(blocks)
+    return blocks.with_columns(pl.col("sizes", "offsets").cast(pl.List(pl.String)).list.join(","))

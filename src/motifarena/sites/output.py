@@ -1,4 +1,4 @@
-"""Streaming a scan's rows into Parquet, TSV or BED."""
+"""Streaming a scan's rows into Parquet, TSV, BED or GFF."""
 
 from collections.abc import Iterator, Mapping
 from io import BytesIO
@@ -7,11 +7,8 @@ from typing import Any, BinaryIO
 import polars as pl
 
 from motifarena import __version__
-from motifarena.io.files import StrPath, checked_suffix
+from motifarena.io.tracks import GFF_VERSION, Layout
 from motifarena.results.tables import stream_parquet
-from motifarena.sites.search import Layout
-
-LAYOUTS: dict[str, Layout] = {".tsv": "tsv", ".bed": "bed", ".parquet": "parquet"}
 
 PARQUET_OPTIONS: dict[str, Any] = {
     "use_dictionary": ["collection", "motif", "name", "sequence", "strand"],
@@ -21,10 +18,6 @@ PARQUET_OPTIONS: dict[str, Any] = {
 }
 
 
-def layout_of(path: StrPath) -> Layout:
-    return LAYOUTS[checked_suffix(path, list(LAYOUTS))]
-
-
 def write_frames(
     frames: Iterator[pl.DataFrame], stream: BinaryIO, layout: Layout, settings: Mapping[str, Any]
 ) -> int:
@@ -32,14 +25,17 @@ def write_frames(
     if layout == "parquet":
         return stream_parquet(frames, stream, settings, **PARQUET_OPTIONS)
     rows = 0
-    # BED has its remarks on top, and FIMO's table below.
-    if layout == "bed":
-        stream.write(_remarks(settings))
+    # BED and GFF have their remarks on top, and FIMO's table below.
+    if layout != "tsv":
+        stream.write(GFF_VERSION * (layout == "gff") + _remarks(settings))
     for number, frame in enumerate(frames):
         # Python does the writing, so that a closed pipe ends the command quietly.
         text = BytesIO()
-        frame.write_csv(text, separator="\t", include_header=layout == "tsv" and not number)
-        stream.write(text.getbuffer())
+        if layout == "tsv":
+            frame.write_csv(text, separator="\t", include_header=not number)
+        else:
+            frame.write_csv(text, separator="\t", include_header=False, quote_style="never")
+        stream.write(text.getvalue())
         rows += len(frame)
     if layout == "tsv":
         stream.write(_remarks(settings))

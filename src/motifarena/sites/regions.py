@@ -18,7 +18,11 @@ class Regions:
     """Every contig, or else the `regions`; those that overlap are joined, to be scanned once."""
 
     def __init__(
-        self, fasta: StrPath, regions: StrPath | None = None, cache: StrPath | None = None
+        self,
+        fasta: StrPath,
+        regions: StrPath | None = None,
+        cache: StrPath | None = None,
+        pad: int = 0,
     ) -> None:
         self.genome = Genome(fasta, cache)
         self._contigs = list(self.genome.lengths)
@@ -30,7 +34,10 @@ class Regions:
             rows = self._on_axis(read_intervals(regions), regions).sort("start")
             # The regions' own names for contigs, so that results can be joined with their file.
             self._spellings = dict(rows.select("contig", "sequence").iter_rows())
-            (self.starts, self.ends), _ = merge(Spans(*rows["start", "end"].to_numpy().T))
+            starts, ends, contigs = rows["start", "end", "contig"].to_numpy().T
+            starts = np.maximum(starts - pad, self._bounds[contigs])
+            ends = np.minimum(ends + pad, self._bounds[contigs + 1])
+            (self.starts, self.ends), _ = merge(Spans(starts, ends))
         self.size = int((self.ends - self.starts).sum())
 
     def place(self, rows: pl.DataFrame, path: StrPath) -> pl.DataFrame:

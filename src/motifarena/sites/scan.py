@@ -7,14 +7,15 @@ from pathlib import Path
 import polars as pl
 
 from motifarena.io.fasta import SequenceSource
-from motifarena.io.files import StrPath, atomic
+from motifarena.io.files import StrPath
 from motifarena.io.motifs.read import MotifSource
+from motifarena.io.tracks import layout_of, open_output
 from motifarena.models.scanning.background import BackgroundSpec
 from motifarena.parallel import Progress
 from motifarena.sites.chunks import read_chunks
 from motifarena.sites.clusters import ClusterSearch
 from motifarena.sites.defaults import CLUSTER_PVALUE, MAX_GAP, SITE_PVALUE
-from motifarena.sites.output import layout_of, write_frames
+from motifarena.sites.output import write_frames
 from motifarena.sites.search import Search
 from motifarena.sites.single import SiteSearch
 from motifarena.wording import first_few
@@ -29,12 +30,13 @@ def scan(
     pvalue: float = SITE_PVALUE,
     background: BackgroundSpec = "fimo",
     regions: StrPath | None = None,
+    pad: int = 0,
     threads: int | None = None,
     progress: Progress | None = None,
 ) -> pl.DataFrame:
     """Every site on either strand with at most this p-value, in order of position."""
     search = SiteSearch(motifs, pvalue, background)
-    return _collect(search, sequences, regions, threads, progress)
+    return _collect(search, sequences, regions, pad, threads, progress)
 
 
 def scan_clusters(
@@ -45,12 +47,13 @@ def scan_clusters(
     background: BackgroundSpec = "fimo",
     max_gap: int = MAX_GAP,
     regions: StrPath | None = None,
+    pad: int = 0,
     threads: int | None = None,
     progress: Progress | None = None,
 ) -> pl.DataFrame:
     """Every cluster of sites that are each below this p-value, in order of position."""
     search = ClusterSearch(motifs, pvalue, background, max_gap)
-    return _collect(search, sequences, regions, threads, progress)
+    return _collect(search, sequences, regions, pad, threads, progress)
 
 
 def write_scan(
@@ -59,6 +62,7 @@ def write_scan(
     path: StrPath | None,
     *,
     regions: StrPath | None = None,
+    pad: int = 0,
     cache: StrPath | None = None,
     threads: int | None = None,
     progress: Progress | None = None,
@@ -66,11 +70,11 @@ def write_scan(
     """Stream a search into a file, or as TSV to standard output. Returns the number of rows."""
     layout = "tsv" if path is None else layout_of(path)
     _warn_of_unreachable(search)
-    chunks = read_chunks(sequences, regions, cache, progress)
+    chunks = read_chunks(sequences, regions, cache, progress, pad, search.scanner.widths)
     if path is None:
         frames = search.frames(chunks, layout, threads, None)
         return write_frames(frames, sys.stdout.buffer, layout, search.settings())
-    with atomic(path) as partial, partial.open("wb") as stream:
+    with open_output(path) as stream:
         frames = search.frames(chunks, layout, threads, Path(path).parent)
         return write_frames(frames, stream, layout, search.settings())
 
@@ -79,11 +83,12 @@ def _collect(
     search: Search,
     sequences: SequenceSource,
     regions: StrPath | None,
+    pad: int,
     threads: int | None,
     progress: Progress | None,
 ) -> pl.DataFrame:
     _warn_of_unreachable(search)
-    chunks = read_chunks(sequences, regions, progress=progress)
+    chunks = read_chunks(sequences, regions, None, progress, pad, search.scanner.widths)
     return pl.concat(search.frames(chunks, "parquet", threads, None), rechunk=False)
 
 

@@ -3,11 +3,13 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import polars as pl
 
+from motifarena.io.motifs.names import named_genes
 from motifarena.io.motifs.read import MotifSource, as_motifs
+from motifarena.io.tracks import Layout
 from motifarena.models.motif import Motif
 from motifarena.models.scanning.background import (
     Background,
@@ -18,8 +20,6 @@ from motifarena.models.scanning.background import (
 from motifarena.models.scanning.scanner import Scanner
 from motifarena.models.scanning.weights import Weights
 from motifarena.sites.chunks import Chunk
-
-Layout = Literal["parquet", "tsv", "bed"]
 
 
 class Search(ABC):
@@ -37,6 +37,15 @@ class Search(ABC):
             [(motif.collection, motif.id, motif.name) for motif in self.motifs],
             ["collection", "motif", "name"],
             orient="row",
+        )
+
+    @property
+    def track_names(self) -> pl.Series:
+        """What a genome browser shows of each motif: `MAX|MA0058.4`, or else its ID."""
+        genes = ["::".join(named_genes(motif.name, motif.id)) for motif in self.motifs]
+        return pl.Series(
+            f"{gene}|{motif.id}" if gene not in {"", motif.id.upper()} else motif.id
+            for gene, motif in zip(genes, self.motifs, strict=True)
         )
 
     @property

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from motifarena.arrays import Integers
 from motifarena.io.motifs.read import MotifSource
+from motifarena.io.tracks import BED6, Layout, as_gff, bed_name, bed_score, gff_attributes
 from motifarena.kernels._sites import spell
 from motifarena.kernels._windows import count_windows
 from motifarena.models.scanning.background import BackgroundSpec
@@ -19,16 +20,13 @@ from motifarena.models.scanning.weights import fimo_weights
 from motifarena.results.tables import as_text
 from motifarena.sites.chunks import Chunk
 from motifarena.sites.defaults import SITE_PVALUE
-from motifarena.sites.search import Layout, Search
+from motifarena.sites.search import Search
 from motifarena.sites.spool import spooled
 
-COLUMNS: dict[Layout, list[str]] = {
-    "parquet": [
-        *("collection", "motif", "name", "sequence", "start", "end", "strand"),
-        *("score", "pvalue", "qvalue"),
-    ],
-    "bed": ["sequence", "start", "end", "motif", "score", "strand", "pvalue", "qvalue", "name"],
-}
+COLUMNS = [
+    *("collection", "motif", "name", "sequence", "start", "end", "strand"),
+    *("score", "pvalue", "qvalue"),
+]
 FIMO_COLUMNS = {
     "motif_id": pl.col("motif"),
     "motif_alt_id": pl.col("name"),
@@ -76,9 +74,9 @@ class SiteSearch(Search):
                     yield self._batch(chunk, hits, with_letters=layout == "tsv")
 
         with spooled(batches(), scratch) as held:
-            levels = self._levels(counts, 2 * windows[scanner.widths])
+            levels = self._levels(counts, 2 * windows[scanner.widths], layout)
             if layout != "parquet":
-                levels = _written_out(levels)
+                levels = _written_out(levels, layout)
             row_of_level = (np.cumsum(counts > 0) - 1).astype(np.uint32)
             for batch in held if counts.any() else [_no_hits()]:
                 yield _rows(batch, levels[row_of_level[batch.level]], layout)
@@ -98,7 +96,7 @@ class SiteSearch(Search):
             letters,
         )
 
-    def _levels(self, counts: Integers, tests: Integers) -> pl.DataFrame:
+    def _levels(self, counts: Integers, tests: Integers, layout: Layout) -> pl.DataFrame:
         """What the hits of each level share, for the levels that were seen."""
         seen = np.flatnonzero(counts)
         motifs, pvalues = self.scanner.motifs_of(seen), self.scanner.pvalues[seen]
@@ -106,7 +104,9 @@ class SiteSearch(Search):
         for motif, (first, last) in enumerate(pairwise(seen.searchsorted(self.scanner.bounds))):
             rates = pvalues[first:last] * tests[motif] / counts[seen[first:last]].cumsum()
             qvalues[first:last] = np.minimum.accumulate(rates[::-1])[::-1]
-        return self.labels[motifs].with_columns(
+        is_track = layout in {"bed", "gff"}
+        labels = self.labels.with_columns(name=self.track_names) if is_track else self.labels
+        return labels[motifs].with_columns(
             width=self.scanner.widths[motifs],
             score=self.scanner.scores_of(seen),
             pvalue=pvalues,
@@ -114,10 +114,16 @@ class SiteSearch(Search):
         )
 
 
-def _written_out(levels: pl.DataFrame) -> pl.DataFrame:
+def _written_out(levels: pl.DataFrame, layout: Layout) -> pl.DataFrame:
     """Numbers become text once a level, which is far cheaper than once a hit."""
+    name, pvalue, qvalue = map(pl.col, ("name", "pvalue", "qvalue"))
+    if layout == "bed":
+        return levels.select("width", bed_name(name), bed_score(-100 * pvalue.log10()))
     digits = pl.col("score", "pvalue", "qvalue").round_sig_figs(6).cast(pl.String)
-    return as_text(levels).with_columns(digits, pl.col("name").replace("", None))
+    if layout == "gff":
+        attributes = gff_attributes(Name=name, pvalue=pvalue, qvalue=qvalue)
+        return levels.with_columns(digits).select("width", "score", attributes)
+    return as_text(levels).with_columns(digits, name.replace("", None))
 
 
 def _rows(batch: Batch, levels: pl.DataFrame, layout: Layout) -> pl.DataFrame:
@@ -128,8 +134,10 @@ def _rows(batch: Batch, levels: pl.DataFrame, layout: Layout) -> pl.DataFrame:
         end=levels["width"] + pl.Series(batch.start),
         strand=pl.Series(["+", "-"]).gather(batch.reverse),
     )
+    if layout == "gff":
+        return as_gff(rows)
     if layout != "tsv":
-        return rows.select(COLUMNS[layout])
+        return rows.select(BED6 if layout == "bed" else COLUMNS)
     schema = {"letters": pl.String}
     letters = pl.read_csv(batch.letters, has_header=False, schema=schema, raise_if_empty=False)
     return rows.hstack(letters).select(**FIMO_COLUMNS)
