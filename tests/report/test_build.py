@@ -92,14 +92,16 @@ def test_a_reader_searches_for_a_gene_and_follows_links(report, browse):
     page.get_by_role("searchbox").fill("ctcf")
     rows = page.locator("tbody tr")
     assert rows.locator("td:first-child b").all_text_contents() == ["CTCF", "RAD21"]
-    # The mean of 0.9 and 0.8: the failed experiment does not count.
-    assert rows.first.locator("td").all_text_contents()[3:] == ["same gene", "0.850", "–", "2 of 3"]
+    grade, reason, *means, winner = rows.first.locator("td").all_text_contents()[3:]
+    # The mean of 0.9 and 0.8: the experiment with no signal does not count.
+    assert (grade, means, winner) == ("C", ["0.850", "–"], "–")
+    assert "in 2 of 3 experiments" in reason
     expect(rows.first.locator(".logo")).to_be_visible()
 
     follow(page, "CTCF")
     follow(page, "ctcf")
     follow(page, "RAD21_a")
-    expect(page.locator("main")).to_contain_text("a motif of CTCF")
+    expect(page.locator("main")).to_contain_text("ctcf (CTCF) predicts binding")
     page.go_back()
     page.get_by_label("Set it beside").fill("max/1 #2%")
     page.keyboard.press("Enter")
@@ -111,8 +113,8 @@ def test_a_reader_searches_for_a_gene_and_follows_links(report, browse):
     expect(page.locator("h1")).to_have_text("max/1 #2%")
     follow(page, "Genes", "nav")
     follow(page, "SRF")
-    expect(page.locator("main")).to_contain_text("the winner, elk1")
-    expect(page.locator("main")).to_contain_text("It is weak")
+    expect(page.locator("main")).to_contain_text("By rank alone, elk1")
+    expect(page.locator("main")).to_contain_text("shows weak direct binding")
 
 
 def test_a_point_has_a_tooltip_and_opens_its_page(report, browse):
@@ -172,11 +174,11 @@ def test_one_experiment_and_no_families(tmp_path, browse):
 @pytest.mark.parametrize(
     ("experiments", "unscored", "opening"),
     [
-        (EXPERIMENTS[2:3], [], "no experiment passes"),
+        (EXPERIMENTS[2:3], [], "there is no signal"),
         ([("CTCF_a", "chipseq", None, {"ctcf": 0.9})], [], "The sheet names no genes."),
-        ([], [BROKEN], "no experiment passes"),
+        ([], [BROKEN], "It has no scored experiment"),
     ],
-    ids=["it fails", "it has no gene", "it cannot be read"],
+    ids=["it has no signal", "it has no gene", "it cannot be read"],
 )
 def test_a_study_with_no_motif_to_choose(tmp_path, browse, experiments, unscored, opening):
     page = browse(make_report(tmp_path, experiments, {}, unscored))

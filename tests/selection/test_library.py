@@ -5,12 +5,14 @@ import polars as pl
 from hypothesis import given
 from hypothesis import strategies as st
 
-from motifarena import read_motifs
+from motifarena import Results, read_motifs
 from motifarena.selection.library import _fewest, library_motifs
+from motifarena.selection.stage import write_analyses
+from motifarena.study.stages.selection import SelectionSettings
 
 
-def test_an_unrelated_winner_gives_way_to_the_genes_own_family(told):
-    library = told.table("library")
+def test_an_unrelated_winner_gives_way_to_the_genes_own_family(retold):
+    library = retold(library_rule="family").table("library")
     assert dict(library["gene", "motif"].rows()) == {
         "CTCF": "ctcf",
         "ELK1": "elk1",
@@ -27,7 +29,8 @@ def test_the_papers_rule_keeps_the_winner(retold):
     assert library.filter(gene="SRF")["motif", "replaced"].rows() == [("elk1", False)]
 
 
-def test_the_file_holds_each_motif_once_with_the_genes_it_serves(told):
+def test_the_file_holds_each_motif_once_with_the_genes_it_serves(retold):
+    told = retold(library_rule="family")
     written = read_motifs(told.folder / "library.meme")
     assert [motif.name for motif in written] == ["CTCF,RAD21", "ELK1", "ETS1", "MAX", "SRF"]
     (original,) = (motif for motif in told.motifs() if motif.id == "ctcf")
@@ -40,15 +43,17 @@ def test_an_id_from_two_collections_stays_distinct(told):
 
 
 def test_the_smallest_library_shares_motifs_but_not_across_families(retold):
-    results = retold(margins=(0.01, 0, 0.1))
+    results = retold(library_rule="family", margins=(0.01, 0, 0.1))
     sizes = results.table("smallest_library").group_by("margin").agg(pl.col("motif").n_unique())
     assert dict(sizes.rows()) == {0: 5, 0.01: 4, 0.1: 4}
     written = read_motifs(results.folder / "smallest_library.meme")
     assert {motif.id: motif.name for motif in written}["ets1"] == "ELK1,ETS1"
 
 
-def test_no_gene_loses_more_than_the_margin_in_any_assay(random_study, long_table):
+def test_no_gene_loses_more_than_the_margin_in_any_assay(random_study, long_table, tmp_path):
     keys = ["gene", "collection", "motif"]
+    write_analyses(random_study, tmp_path, SelectionSettings(library_rule="family"))
+    random_study = Results(tmp_path)
     means = long_table.filter("passing").group_by(*keys, "assay").agg(pl.col("value").mean())
     full = means.join(random_study.table("library"), on=keys, how="semi")
     smallest = random_study.table("smallest_library")

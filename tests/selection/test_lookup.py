@@ -15,15 +15,22 @@ def test_a_name_of_several_things_shows_each(told):
     assert len(look_up("two:elk1", told.folder)) == 1
 
 
-def test_a_gene_shows_its_winner_and_the_librarys_choice(told):
+def test_a_gene_leads_with_its_answer(told):
     lines = look_up("SRF", told.folder)[0].lines
-    assert "UNRELATED" in lines[1]
-    assert lines[2] == "In library.meme: srf (one)"
+    assert lines[1] == "Recommended: srf (one, SRF), grade C"
+    assert "no evidence was measured" in lines[2]
+    assert lines[3] == "By rank alone, as in Ambrosini et al.: elk1 (one, ELK1)"
+
+
+def test_another_rules_library_is_named_beside_the_answer(retold):
+    lines = look_up("SRF", retold(library_rule="paper").folder)[0].lines
+    assert lines[1].startswith("Recommended: srf")
+    assert lines[4] == "In library.meme, by the study’s library_rule: elk1 (one, ELK1)"
 
 
 def test_a_motif_shows_what_else_it_predicts(told):
     (answer,) = look_up("one:ctcf", told.folder)
-    assert answer.lines[-1] == "In library.meme for CTCF, RAD21"
+    assert answer.lines[-1] == "In library.meme for CTCF"
     assert answer.tables["Genes that it predicts best"]["gene"][:2].to_list() == ["CTCF", "RAD21"]
 
 
@@ -38,7 +45,7 @@ def test_a_typo_gets_near_names(told, typed, meant):
 
 
 def test_the_command_prints_or_saves(told, cli, tmp_path):
-    assert "RAD21_a\tchipseq\tindirect\tctcf" in cli("show", "rad21", "-r", told.folder).stdout
+    assert "RAD21_a\tchipseq\tpartner\tctcf" in cli("show", "rad21", "-r", told.folder).stdout
     cli("show", "CTCF_a", "-r", told.folder, "-o", "top.parquet")
     assert pl.read_parquet(tmp_path / "top.parquet")["motif"][0] == "ctcf"
     assert "results" in cli("show", "CTCF", fails=True).stderr

@@ -33,11 +33,12 @@ def test_indirect_binding_failures_and_a_wrong_assembly_are_found(shared, cli, t
     results = Results(tmp_path / "results")
     quality = results.table("experiment_quality").rows_by_key("experiment", named=True, unique=True)
     assert quality["RAD21"]["points_to"] == ["CTCF"]
-    assert quality["EGR1_TACTAT20NATC_AA"]["verdict"] == "failed"
-    assert quality["shifted"]["verdict"] == "failed"
+    assert quality["EGR1_TACTAT20NATC_AA"]["verdict"] == "no signal"
+    assert quality["shifted"]["verdict"] == "no signal"
     assert "assembly" in quality["shifted"]["note"]
-    srf = results.table("best_per_gene").filter(gene="SRF").row(0, named=True)
-    assert srf["motif_family"].startswith("Ets")
-    assert (srf["relation"], srf["family_motif_genes"]) == ("other", ["SRF"])
-    assert f"UNRELATED; best of its own family: {srf['family_motif']}" in done.stdout + done.stderr
-    assert results.table("library").filter(gene="SRF")["motif"].item() == srf["family_motif"]
+    srf = results.table("recommendations").filter(gene="SRF").row(0, named=True)
+    assert srf["motif_genes"] == ["SRF"]
+    assert f"{srf['motif']} (jaspar, SRF); by rank alone: {srf['winner_motif']}" in (
+        done.stdout + done.stderr
+    )
+    assert results.table("library")["gene", "motif"].rows() == [("SRF", srf["motif"])]

@@ -11,7 +11,7 @@ from polars.testing import assert_frame_equal
 
 from motifarena import InputError
 from motifarena.results.folder import Results
-from motifarena.results.summary import describe_winners
+from motifarena.results.summary import describe_answers
 from motifarena.results.tables import write_table
 from motifarena.selection.lookup import look_up
 from motifarena.selection.stage import write_analyses, write_embedding, write_ranking
@@ -42,7 +42,7 @@ def test_the_least_of_studies_gets_every_table(tmp_path, build_study, told, case
     assert results.table("embedding").is_empty()
     assert len(results.table("experiment_quality")) == len(results.table("experiments"))
     assert results.table("best_per_experiment")["value"].null_count() == 0
-    assert describe_winners(results)
+    assert describe_answers(results)
     for name in ("e", results.table("motifs")["motif"][0], *results.table("genes")["gene"]):
         assert look_up(name, tmp_path)
 
@@ -51,7 +51,7 @@ def test_every_table_says_what_made_it(told):
     for path in told.folder.glob("*.parquet"):
         assert pl.read_parquet_metadata(path)["motifarena.format_version"] == "1"
     settings = pl.read_parquet_metadata(told.folder / "library.parquet")["motifarena.settings"]
-    assert json.loads(settings)["selection"]["library_rule"] == "family"
+    assert json.loads(settings)["selection"]["library_rule"] == "evidence"
 
 
 def test_pairs_of_other_experiments_are_refused(told, tmp_path):

@@ -1,22 +1,26 @@
-from motifarena.results.summary import describe_winners
+from motifarena.results.summary import describe_answers, describe_verdicts
 
 
-def test_an_unrelated_winner_is_marked_with_the_familys_best_beside_it(told):
-    lines = describe_winners(told).splitlines()
-    assert "  CTCF   ctcf (one, CTCF)" in lines
-    assert "  SRF    elk1 (one, ELK1), UNRELATED; best of its own family: srf (one, SRF)" in lines
+def test_each_gene_leads_with_its_answer_and_names_another_winner_beside_it(told):
+    lines = describe_answers(told).splitlines()
+    assert "  CTCF   C  ctcf (one, CTCF)" in lines
+    assert "  SRF    C  srf (one, SRF); by rank alone: elk1 (one, ELK1)" in lines
+    (rad21,) = (line for line in lines if line.startswith("  RAD21"))
+    assert "none" in rad21
+    assert "like CTCF’s" in rad21
 
 
-def test_a_large_study_gets_counts_and_only_its_unrelated_winners(told, monkeypatch):
+def test_a_large_study_gets_counts_and_the_genes_with_no_motif(told, monkeypatch):
     monkeypatch.setattr("motifarena.results.summary.LISTED", 2)
-    assert describe_winners(told).splitlines() == [
-        "6 of 6 genes have an experiment that passes.",
-        "Their best motifs, by relation to the gene: same gene 4, unknown 1, other 1.",
-        "Winners from an unrelated family:",
-        "  SRF  elk1 (one, ELK1), UNRELATED; best of its own family: srf (one, SRF)",
+    assert describe_answers(told).splitlines()[:2] == [
+        "5 of 7 genes have a recommended motif; grade C: 5.",
+        "None for MEF2A, RAD21.",
     ]
 
 
-def test_a_winner_of_failed_experiments_is_not_recommended(tmp_path, build_study):
-    results = build_study(tmp_path, {"c": ["A"]}, {}, [("e", "chipseq", ["A"], [0.6])])
-    assert describe_winners(results).endswith("a (c, A); NO EXPERIMENT PASSES")
+def test_doubtful_experiments_are_named_by_verdict(told):
+    assert describe_verdicts(told)[:-1] == [
+        "Verdict “at odds”: MAX_swapped.",
+        "Verdict “no signal”: CTCF_shifted.",
+        "Verdict “partner”: RAD21_a.",
+    ]

@@ -74,6 +74,6 @@ def test_an_unrelated_winner_of_real_peaks_is_marked(new_lab, shared):
     best = Results().table("best_per_experiment").row(0, named=True)
     assert (best["relation"], best["family_motif_genes"]) == ("other", ["SRF"])
     assert best["motif_family"].startswith("Ets")
-    assert "UNRELATED" in outcome.output
+    assert "(jaspar, SRF); by rank alone: MA0062.2 (jaspar, GABPA)" in outcome.output
     assert best["family_motif"] in outcome.output
     assert steps[-1] == (len(steps), len(steps))

@@ -9,7 +9,7 @@ forests = ForestPlan(study, study.config.forest)
 # A checkpoint, so that a change in the ranks retrains only the forests whose motif it changes.
 checkpoint choose_forest_motifs:
     input:
-        stored(*tables("motifs", "best_per_gene", "best_per_experiment")),
+        stored(*tables("motifs", "recommendations", "best_per_experiment")),
     output:
         WORK / "forest_motifs.json",
     log:

@@ -28,7 +28,8 @@ rule analyse:
         TABLES,
         settings=study.step("analyses", study.sections("selection")).settings_file,
     output:
-        results("library.meme", "smallest_library.meme"),
+        results("library.meme", "smallest_library.meme", "recommendations.tsv"),
+        results(*tables("recommendations", "partners")),
         results(
             *tables("library", "smallest_library", "left_out", "experiment_quality")
         ),

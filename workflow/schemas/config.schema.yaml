@@ -588,12 +588,14 @@ $defs:
     description: How the motif libraries are chosen.
     properties:
       library_rule:
-        default: family
-        description: '`family` replaces a winner from an unrelated family by the best
-          motif of the gene''s own
+        default: evidence
+        description: '`evidence` takes each gene''s recommended motif. `paper` takes
+          the winner of its passing
 
-          family. `paper` takes the winner, whatever its family.'
+          experiments, and `family` replaces one from an unrelated family by the best
+          of its own.'
         enum:
+        - evidence
         - family
         - paper
         title: Library Rule

@@ -80,13 +80,15 @@ class Assay(ABC, Generic[SettingsT]):
     evidence: Evidence | None = None
     """What shows that a motif is bound directly. By default, the ranking metric's landmarks."""
     enrichment: Evidence | None = None
-    """Where `evidence` rests on position: what still shows binding if no position can be used."""
+    """Where `evidence` rests on position: what confirms it or, with no centre, replaces it."""
+    in_vivo = True
+    """Whether other proteins are present, so that a partner's motif may show."""
     further_evidence: tuple[str, ...] = ()
     """The metrics that `measure_with_evidence` adds."""
     why_no_signal = ""
     """Advice on an experiment in which no motif shows evidence."""
     why_indirect = ""
-    """Advice on an experiment that another family's motif leads."""
+    """Advice on an experiment that another gene's motif leads."""
 
     @abstractmethod
     def read(self, experiment: Experiment, settings: SettingsT, resources: Resources) -> Prepared:

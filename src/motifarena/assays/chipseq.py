@@ -97,7 +97,7 @@ class ChipSeq(ContrastAssay[ChipseqSettings]):
     row_options: tuple[str, ...] = ("top_peaks", "width", "shifts", "min_peaks", "max_dropped")
     row_options += ("format", "columns", "first_base")
     contents = ("peaks", "fasta")
-    evidence = Evidence(0.5, 0.53, 0.6, "is central in the peaks", "site_centrality")
+    evidence = Evidence(0.5, 0.55, 0.6, "is central in the peaks", "site_centrality")
     enrichment = Evidence(0, 0.2, 0.4, "is enriched beyond composition", "partial_r")
     further_evidence = ("site_centrality", "partial_r", "site_offset")
     why_no_signal = (

@@ -57,6 +57,7 @@ class Pbm(Assay[PbmSettings]):
     contents = ("probes",)
     evidence = Evidence(0, 0.1, 0.3, "explains the intensities beyond composition", "partial_r")
     further_evidence = ("partial_r",)
+    in_vivo = False
     why_no_signal = "The array may have failed, or the protein has no motif among these."
     why_indirect = "The sample may be contaminated, or it or the motif mislabelled."
 

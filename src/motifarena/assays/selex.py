@@ -56,6 +56,7 @@ class Selex(ContrastAssay[SelexSettings]):
     row_options = ("max_reads", "flank", "trim5", "trim3")
     contents = ("reads",)
     evidence = Evidence(0.5, 0.65, 0.85, "is enriched in the selected reads")
+    in_vivo = False
     why_no_signal = (
         "The selection may have failed or the cycle be too early, or the protein has no motif "
         "among these."

@@ -1,4 +1,4 @@
-"""The workflow's last job: what was done, who won, and where the results are."""
+"""The workflow's last job: what was done, each gene's answer, and where the results are."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -7,7 +7,7 @@ import polars as pl
 
 from motifarena.errors import InputError
 from motifarena.results.folder import Results
-from motifarena.results.summary import describe_winners
+from motifarena.results.summary import describe_answers, describe_verdicts
 from motifarena.study.sheet import without_genes
 from motifarena.wording import counted, first_few
 
@@ -24,7 +24,8 @@ def summarise(folder: Path, logs: Sequence[Path]) -> None:
         f"Scored {counted(motifs, 'motif')} on {len(scored):,} of {total}.",
         *_remarks(experiments),
         *_warnings(logs),
-        describe_winners(results),
+        *describe_verdicts(results),
+        describe_answers(results),
         f"The tables are in {folder}/, and the report is {folder / 'report.html'}",
     ]
     print("\n".join(lines), flush=True)
@@ -56,9 +57,4 @@ def _remarks(experiments: pl.DataFrame) -> list[str]:
         lines.append(f"experiments.parquet has {len(remarked) - LISTED:,} more such messages.")
     if len(blank := experiments.filter(pl.col("genes").list.len() == 0)):
         lines.append(without_genes(blank["experiment"]))
-    weak = experiments.filter(status="ok", passing=False)
-    if len(weak):
-        lines.append(f"No motif passes on {first_few(weak['experiment'], LISTED)}.")
-    if weak["genome"].is_not_null().any():
-        lines.append("Peaks on another assembly than their genome's look the same: check that.")
     return lines

@@ -31,7 +31,7 @@ def show(
     results: Results = USUAL_FOLDER,
     output: TableOutput = None,
 ) -> None:
-    """Show the best motifs of a gene or experiment, or what a motif predicts."""
+    """Show a gene's recommended motif, an experiment's verdict, or what a motif predicts."""
     import polars as pl
 
     from motifarena.selection.lookup import look_up
@@ -87,6 +87,12 @@ def _files_of_study(results: Path) -> Iterator[Path]:
     """What the study read and wrote, and a command's output must not replace."""
     from motifarena.results import folder, inputs
 
-    for pattern in ("**/*.parquet", "best_per_*.tsv", "*/*.tsv", "*/report.html"):
+    for pattern in (
+        "**/*.parquet",
+        "best_per_*.tsv",
+        "recommendations.tsv",
+        "*/*.tsv",
+        "*/report.html",
+    ):
         yield from results.glob(pattern)
     yield from inputs.inputs_of(folder.Results(results))

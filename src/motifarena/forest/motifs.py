@@ -8,19 +8,23 @@ from motifarena.io.motifs.names import named_genes
 from motifarena.io.motifs.read import read_motifs
 from motifarena.models.motif import Motif
 from motifarena.results.folder import Results, motifs_of
-from motifarena.results.summary import headlines
+from motifarena.results.summary import answers
 
 
 def best_motif(results: Results, gene: str) -> Motif:
-    """The arena's choice for a gene."""
-    named = pl.col("gene").str.to_uppercase() == gene.upper()
-    best = headlines(results.scan("best_per_gene").filter(named))
+    """The gene's recommended motif or, failing that, the one that ranks first on its data."""
+    best = (
+        answers(results)
+        .filter(pl.col("gene").str.to_uppercase() == gene.upper())
+        .select(pl.coalesce(name, f"winner_{name}") for name in ("collection", "motif"))
+        .drop_nulls()
+    )
     if best.is_empty():
         cause = f"has no best motif for {gene}" if gene else "has a best motif for each gene"
         raise InputError(
             f"{cause}: set the factor to one of its genes, or give a motif", results.folder
         )
-    return motif_named(results, *best.select("collection", "motif").row(0))
+    return motif_named(results, *best.row(0))
 
 
 def motif_named(results: Results, collection: str, motif: str) -> Motif:

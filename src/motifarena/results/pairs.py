@@ -34,7 +34,7 @@ def block_of(
     """Rows in any order, each placed by its labels. A pair that is missing is null."""
     axes = [
         pl.DataFrame({"experiment": names}, {"experiment": pl.String}),
-        pl.DataFrame({"metric": metrics}),
+        pl.DataFrame({"metric": metrics}, {"metric": pl.String}),
         motifs.select("collection", "motif"),
     ]
     placed = pairs.lazy()

@@ -13,12 +13,14 @@ Part = Mapping[str, Any]
 
 _COUNTS = "row position count length n_experiments n_motifs n_tied n_chosen_on"
 _NUMBERS = """value se z rank rank_score mean_value best_value family_value family_rank_score loss
-    margin pearson spearman information_content gc_content x y"""
+    margin evidence site_offset pearson spearman information_content gc_content x y"""
 _TYPES: dict[str, pl.DataType] = {
     **dict.fromkeys(_COUNTS.split(), pl.Int64()),
     **dict.fromkeys(_NUMBERS.split(), pl.Float64()),
-    **dict.fromkeys(["passing", "as_good", "is_best", "replaced"], pl.Boolean()),
-    "genes": pl.List(pl.String),
+    **dict.fromkeys(
+        ["passing", "as_good", "is_best", "replaced", "indirect", "disagrees"], pl.Boolean()
+    ),
+    **dict.fromkeys(["genes", "points_to", "at_odds_with"], pl.List(pl.String)),
 }
 _MOTIF_FIELDS = {
     "collection": "collection",
@@ -35,7 +37,7 @@ def tabulate(
 
     A `relation` is given as its number. With `motifs`, a part's `column` is a motif's index, and
     gives collection, motif, motif_genes and motif_family. So does `family_column` for
-    family_collection, family_motif and so on, and `winner_column`.
+    family_collection, family_motif and so on, `winner_column` and `evidence_column`.
     """
     parts = list(parts)
     lengths = [next(map(len, filter(_is_array, part.values())), 1) for part in parts]
@@ -51,7 +53,7 @@ def tabulate(
         if name == "relation":
             labels = pl.Series([relation.label for relation in Relation])
             return labels.gather(gather(name, pl.UInt32()))
-        for prefix in ("", "family_", "winner_"):
+        for prefix in ("", "family_", "winner_", "evidence_"):
             field = _MOTIF_FIELDS.get(name.removeprefix(prefix))
             if field and motifs is not None:
                 return motifs[field].gather(gather(f"{prefix}column", pl.UInt32()))

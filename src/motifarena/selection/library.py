@@ -1,29 +1,30 @@
-"""The motif libraries: the best motif of every gene, and the fewest that do nearly as well."""
+"""The motif libraries: a motif for every gene, and the fewest that do nearly as well."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
-from motifarena.arrays import Floats, Indices
+from motifarena.arrays import Floats, Indices, Mask
 from motifarena.models.motif import Motif
-from motifarena.results.relations import FamilyRelations, Relation, Relations, is_related
+from motifarena.results.relations import FamilyRelations, Relation, is_related
 from motifarena.results.values import PASSING, Ranking, Values
 from motifarena.selection.frames import Part, tabulate
+from motifarena.selection.recommend import Recommendation
 
 MAX_NODES = 1000
 """Bounds the search for the smallest library. A limit in seconds would not be repeatable."""
 
 
-class _Choice(NamedTuple):
+class Choice(NamedTuple):
     gene: str
     ranking: Ranking
-    relations: Relations
-    winner: int
     column: int
+    allowed: Mask
+    """The motifs that may stand in for it."""
 
 
 class _Substitutes(NamedTuple):
@@ -33,42 +34,56 @@ class _Substitutes(NamedTuple):
     losses: Floats
 
 
-def _choices(values: Values, relatives: FamilyRelations, rule: str) -> Iterator[_Choice]:
+def choices(
+    values: Values, relatives: FamilyRelations, rule: str, recommended: Mapping[str, Recommendation]
+) -> Iterator[Choice]:
+    """Each gene's motif under a `library_rule`."""
+    if rule == "evidence":
+        for gene, answer in recommended.items():
+            allowed = np.isin(np.arange(len(values.motifs)), answer.candidates)
+            yield Choice(gene, Ranking(values, answer.rows), answer.column, allowed)
+        return
     for gene, ranking in values.by_gene(PASSING):
-        winner, relations = ranking.best(), relatives.relations(gene)
-        assert winner is not None, "an experiment passes by some motif's value"
-        unrelated = rule == "family" and relations[winner] == Relation.OTHER
-        own = ranking.best(is_related(relations)) if unrelated else None
-        yield _Choice(gene, ranking, relations, winner, winner if own is None else own)
+        column, relations = ranking.best(), relatives.relations(gene)
+        assert column is not None, "an experiment passes by some motif's value"
+        unrelated, related = relations == Relation.OTHER, is_related(relations)
+        if rule == "family" and unrelated[column] and (own := ranking.best(related)) is not None:
+            column = own
+        yield Choice(gene, ranking, column, ~(unrelated & (rule == "family" and related[column])))
 
 
-def library(values: Values, relatives: FamilyRelations, rule: str) -> pl.DataFrame:
-    """The motif to use for each gene that has a passing experiment."""
+def library(
+    values: Values, relatives: FamilyRelations, chosen: Iterable[Choice], answers: pl.DataFrame
+) -> pl.DataFrame:
+    """Only a recommended motif has a grade and a reason in `answers`."""
     parts = (
         {
             "gene": gene,
             "column": column,
-            "relation": relations[column],
+            "relation": relatives.relations(gene)[column],
             "rank_score": ranking.rank_score[column],
             "n_experiments": len(ranking),
-            "replaced": column != winner,
-            "winner_column": winner,
         }
-        for gene, ranking, relations, winner, column in _choices(values, relatives, rule)
+        for gene, ranking, column, _ in chosen
     )
-    columns = """gene collection motif motif_genes relation rank_score n_experiments replaced
-        winner_collection winner_motif"""
-    return tabulate(parts, columns, values.motifs)
+    columns = "gene collection motif motif_genes relation rank_score n_experiments"
+    key, winners = ["gene", "collection", "motif"], ["winner_collection", "winner_motif"]
+    return (
+        tabulate(parts, columns, values.motifs)
+        .join(answers.select(*key, "grade", "reason"), key, "left", maintain_order="left")
+        .join(answers.select("gene", *winners), "gene", maintain_order="left")
+        .with_columns(
+            replaced=(pl.col("motif") != pl.col("winner_motif"))
+            | (pl.col("collection") != pl.col("winner_collection"))
+        )
+    )
 
 
 def smallest_library(
-    values: Values, relatives: FamilyRelations, rule: str, margins: Sequence[float]
+    values: Values, chosen: Iterable[Choice], margins: Sequence[float]
 ) -> pl.DataFrame:
     """For each margin, the fewest motifs by which no gene loses more than that in any assay."""
-    substitutes = {
-        choice.gene: _substitutes(choice, rule, max(margins))
-        for choice in _choices(values, relatives, rule)
-    }
+    substitutes = {choice.gene: _substitutes(choice, max(margins)) for choice in chosen}
 
     def parts(margin: float) -> Iterator[Part]:
         allowed = [columns[losses <= margin] for columns, losses in substitutes.values()]
@@ -82,13 +97,11 @@ def smallest_library(
     return tabulate(rows, "margin gene collection motif loss", values.motifs)
 
 
-def _substitutes(choice: _Choice, rule: str, margin: float) -> _Substitutes:
+def _substitutes(choice: Choice, margin: float) -> _Substitutes:
     ranking, column = choice.ranking, choice.column
     comparable = ranking.select(~np.isnan(ranking.value[:, column]))
     losses = np.max([part.mean[column] - part.mean for part in comparable.by_assay.values()], 0)
-    near = losses <= margin
-    if rule == "family" and is_related(choice.relations)[column]:
-        near &= choice.relations != Relation.OTHER
+    near = (losses <= margin) & choice.allowed
     return _Substitutes(np.flatnonzero(near), losses[near])
 
 

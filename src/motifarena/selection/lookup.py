@@ -8,7 +8,7 @@ import polars as pl
 from motifarena.errors import InputError
 from motifarena.io.files import StrPath
 from motifarena.results.folder import Results
-from motifarena.results.summary import describe_winner, headlines
+from motifarena.results.summary import answers, describe_motif, headlines, other_winner
 
 SUGGESTIONS = 5
 GENES_PER_ASSAY = 10
@@ -34,16 +34,16 @@ def look_up(name: str, results: StrPath = "results") -> list[Answer]:
     named = motifs.filter(
         pl.any_horizontal(text.str.to_lowercase() == wanted for text in spellings)
     )
-    answers = [
+    found = [
         *(_gene(study, gene) for gene in genes if gene.lower() == wanted),
         *(_motif(study, *key) for key in named.rows()),
-        *(_experiment(study, found) for found in experiments if found.lower() == wanted),
+        *(_experiment(study, each) for each in experiments if each.lower() == wanted),
     ]
-    if not answers:
+    if not found:
         near = _near_names(wanted, [*genes, *motifs["motif"], *experiments])
         advice = f": did you mean {', '.join(near)}?" if near else ""
         raise InputError(f"no gene, motif or experiment is named {name!r}{advice}", results)
-    return answers
+    return found
 
 
 def _near_names(wanted: str, names: list[str]) -> list[str]:
@@ -74,11 +74,7 @@ def _gene(study: Results, gene: str) -> Answer:
     else:
         overall = headlines(winners.lazy()).row(0, named=True)
         top = _rows(study, "top_motifs", gene=gene, assay="all", subset=overall["subset"])
-        lines.append(f"Best motif: {describe_winner(overall)}")
-        lines += [
-            f"In library.meme: {row['motif']} ({row['collection']})"
-            for row in _rows(study, "library", gene=gene).to_dicts()
-        ]
+        lines += _recommendation(study, gene)
         lines.append(
             f"Other motifs statistically as good as the best: {top['as_good'].sum() - 1:,}"
         )
@@ -92,10 +88,26 @@ def _gene(study: Results, gene: str) -> Answer:
                 "assay", "subset", "n_experiments", "motif", "motif_genes", "metric", "value", "se"
             )
         )
-    tables["Experiments, and the best motif of each"] = experiments.select(
+    tables["Experiments, and the best-ranked motif of each"] = experiments.select(
         "experiment", "assay", "verdict", "motif", "motif_genes", "value"
     )
     return Answer(lines, tables)
+
+
+def _recommendation(study: Results, gene: str) -> list[str]:
+    answer = answers(study).filter(gene=gene).row(0, named=True)
+    lead = "Recommended: no motif"
+    if answer["grade"]:
+        lead = f"Recommended: {describe_motif(answer)}, grade {answer['grade']}"
+    elif answer["motif"]:
+        lead = f"Best motif: {describe_motif(answer)}"
+    lines = [lead, answer["reason"]]
+    if winner := other_winner(answer):
+        lines.append(f"By rank alone, as in Ambrosini et al.: {winner}")
+    for row in _rows(study, "library", gene=gene).to_dicts():
+        if (row["collection"], row["motif"]) != (answer["collection"], answer["motif"]):
+            lines.append(f"In library.meme, by the study’s library_rule: {describe_motif(row)}")
+    return lines
 
 
 def _motif(study: Results, collection: str, motif: str) -> Answer:
@@ -124,4 +136,8 @@ def _experiment(study: Results, experiment: str) -> Answer:
     ]
     top = _rows(study, "experiment_top_motifs", experiment=experiment)
     columns = "collection", "motif", "motif_genes", "relation", "metric", "value", "se"
-    return Answer(lines, {"Top motifs": top.select(columns)})
+    tables = {"Top motifs": top.select(columns)}
+    if study.has("partners"):
+        partners = _rows(study, "partners", experiment=experiment)
+        tables["Partners"] = partners.drop("experiment", "position")
+    return Answer(lines, tables)

@@ -3,15 +3,19 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import polars as pl
+
 from motifarena.results.folder import Results
+from motifarena.results.known_motifs import KnownMotifs
 from motifarena.results.relations import FamilyRelations
 from motifarena.results.tables import write_table
-from motifarena.results.values import load_values
-from motifarena.selection import best, families, library, performance
+from motifarena.results.values import Values, load_values
+from motifarena.selection import best, families, library, performance, quality
 from motifarena.selection.embedding import embedding
+from motifarena.selection.evidence import assess
 from motifarena.selection.leftout import left_out
-from motifarena.selection.quality import experiment_quality
 from motifarena.selection.ranks import rank_tables
+from motifarena.selection.recommend import recommend, recommendations
 from motifarena.study.stages.selection import SelectionSettings
 
 if TYPE_CHECKING:
@@ -52,10 +56,7 @@ def write_analyses(results: Results, folder: Path, settings: SelectionSettings) 
 
     values = load_values(results)
     relatives = FamilyRelations(values.motifs, results.table("genes"))
-    rule, margins = settings.library_rule, settings.margins
-    tables = {
-        "library": library.library(values, relatives, rule),
-        "smallest_library": library.smallest_library(values, relatives, rule, margins),
+    tables = _answers(results, values, relatives, settings) | {
         "top_motifs": best.top_motifs(values, relatives),
         "experiment_top_motifs": best.experiment_top_motifs(values, relatives),
         "origins": families.origins(values, relatives),
@@ -64,23 +65,41 @@ def write_analyses(results: Results, folder: Path, settings: SelectionSettings) 
         "assay_agreement": performance.assay_agreement(values, relatives),
         "motif_performance": performance.motif_performance(values, relatives),
         "motif_properties": performance.motif_properties(values, relatives),
-        "left_out": left_out(values),
     }
     tables["property_trends"] = performance.property_trends(tables["motif_properties"])
-    tables["experiment_quality"] = experiment_quality(
-        results.table("experiments"),
-        best.best_per_experiment(values, relatives),
-        tables["left_out"],
-    )
     used = results.settings | {"selection": settings.model_dump()}
     for name, table in tables.items():
         write_table(table, folder / f"{name}.parquet", used)
+    write_table(tables["recommendations"], folder / "recommendations.tsv")
     motifs = results.motifs()
     for name, table in (
         ("library.meme", tables["library"]),
-        ("smallest_library.meme", tables["smallest_library"].filter(margin=margins[0])),
+        ("smallest_library.meme", tables["smallest_library"].filter(margin=settings.margins[0])),
     ):
         write_motifs(library.library_motifs(table, motifs), folder / name)
+
+
+def _answers(
+    results: Results, values: Values, relatives: FamilyRelations, settings: SelectionSettings
+) -> dict[str, pl.DataFrame]:
+    """The tables that rest on evidence of direct binding."""
+    experiments = results.table("experiments")
+    genes = experiments["genes"].explode().drop_nulls().unique().sort().to_list()
+    known = KnownMotifs.of(results, values.motifs)
+    assessments = assess(results, values, known)
+    recommended = recommend(values, known, assessments)
+    answers = recommendations(values, relatives, known, assessments, recommended, genes)
+    chosen = list(library.choices(values, relatives, settings.library_rule, recommended))
+    verdicts = quality.verdicts(values, known, assessments, recommended)
+    winners, tests = best.best_per_experiment(values, relatives), left_out(values)
+    return {
+        "recommendations": answers,
+        "library": library.library(values, relatives, chosen, answers),
+        "smallest_library": library.smallest_library(values, chosen, settings.margins),
+        "left_out": tests,
+        "experiment_quality": quality.experiment_quality(experiments, verdicts, winners, tests),
+        "partners": quality.partners(values, assessments),
+    }
 
 
 def write_embedding(

@@ -30,8 +30,13 @@ _NO_SITES = pl.DataFrame(schema={"sequence": pl.String, "start": pl.Int64, "end"
 def scan(job: Job, motif_table: Path) -> None:
     settings, motifs = _settings(job), motifs_of(read_parquet(motif_table))
     if settings.scan == "library":
-        chosen = set(Results(job.results).table("library").select("collection", "motif").rows())
-        motifs = [motif for motif in motifs if (motif.collection, motif.id) in chosen]
+        library = Results(job.results).table("library")
+        served = library.select("collection", "motif", "gene").rows_by_key(["collection", "motif"])
+        motifs = [
+            replace(motif, name=",".join(gene for (gene,) in genes))
+            for motif in motifs
+            if (genes := served.get((motif.collection, motif.id)))
+        ]
     paths = [job.output / "sites" / name for name in settings.scan_results()]
     if not motifs:
         log.warning("the library is empty, so nothing was scanned")

@@ -159,7 +159,7 @@ def _read_file(path: Path, format: str) -> list[Record]:
         is_paired = read in (plain.read, ibis.read) and dinucleotide.SUFFIX.search(path.name)
         records = list(plain.read(text, True) if is_paired else read(text))
         if not records and read is meme.read:
-            raise InputError("holds no motif; a study's library has none when no experiment passes")
+            raise InputError("holds no motif; a study's library has none if no gene has one")
         if not records:
             raise InputError("holds no motif in a format that can be read")
     except InputError as error:

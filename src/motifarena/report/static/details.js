@@ -35,7 +35,7 @@
       ...(winner.metric && { value, se }),
       as_good,
     }));
-    const kind = winner.subset === "passing" ? "passing experiment" : "failed experiment";
+    const kind = winner.subset === "passing" ? "passing experiment" : "experiment";
     const note =
       `By rank score, the geometric mean of the ranks on ${plural(winner.n_experiments, kind)}. ` +
       `As good as the first, itself included: ${plural(winner.as_good, "motif")}` +
@@ -47,24 +47,20 @@
       hidden: ["collection"],
       page: 10,
     };
-    return table("Ranking", note, listed, more);
+    return table("By rank alone", note, listed, more);
   }
 
-  function chosenLogo(summary) {
-    const { collection, motif, winner_collection, winner_motif, relation } = summary;
-    const setAside = (winner_motif !== motif || winner_collection !== collection) && [
-      " It is the best of the gene’s own family; the winner, ",
-      motifLink(winner_collection, winner_motif),
-      ", is of an unrelated one.",
-    ];
+  function answer(summary) {
+    if (!summary) return { kind: "text", text: "It has no experiment, so no motif is chosen." };
+    const { collection, motif, grade, reason, winner_collection, winner_motif } = summary;
     const note = sentence(
-      motifLink(collection, motif),
-      " ",
-      cells.relation(relation),
-      setAside,
-      summary.weak && " It is weak: it passes none of the gene’s experiments itself.",
+      motif ? [motifLink(collection, motif), " ", cells.grade(grade), " "] : "",
+      reason,
+      winner_motif ? [" By rank alone, ", motifLink(winner_collection, winner_motif), " wins."] : "",
     );
-    return { kind: "logo", code: study.logo(summary), title: "The motif to use", note };
+    return motif
+      ? { kind: "logo", code: study.logo(summary), title: "The motif to use", note }
+      : { kind: "text", title: "No motif is recommended", text: note };
   }
 
   Arena.routes.gene = async (name) => {
@@ -88,11 +84,8 @@
       ],
     ]);
     const own = study.motifs.filter(({ genes }) => genes.includes(name)).map(pictured);
-    const why = summary ? "None of its experiments passes" : "It has no experiment";
     const blocks = [
-      summary?.motif
-        ? chosenLogo(summary)
-        : { kind: "text", text: `${why}, so no motif is chosen.` },
+      answer(summary),
       choices.length && { kind: "tabs", choices },
       experiments.length &&
         table(
@@ -102,7 +95,7 @@
           {
             labels: {
               value: "The motif to use",
-              motif: "Best motif here",
+              motif: "Best-ranked here",
               best_value: "Its AUC or r",
               left_out_rank: "Left-out rank",
             },
@@ -243,11 +236,26 @@
         `, with ${format(winner.family_value)}.`,
       );
     const labels = { ...metrics, position: "#", relation: "Motif of", se: "Standard error" };
-    return table("Best motifs", note, rows, {
+    return table("Best-ranked motifs", note, rows, {
       labels,
       cells: { [winner.metric]: "precise" },
       hidden: ["collection"],
     });
+  }
+
+  function partners(rows) {
+    const listed = rows.map(({ points_to, n_motifs, value, z, site_offset, ...row }) => ({
+      ...{ points_to, ...pictured(row), n_motifs, value, z, site_offset },
+    }));
+    const labels = {
+      points_to: "Motif of",
+      n_motifs: "Similar motifs",
+      value: cells.metric(rows[0].metric),
+      site_offset: "Sites densest at (bp)",
+    };
+    const note = "Other motifs that are bound here: the best of each group of similar ones.";
+    const more = { labels, cells: { points_to: "genes" }, hidden: ["collection"] };
+    return table("Partners", note, listed, more);
   }
 
   Arena.routes.experiment = async (name) => {
@@ -262,13 +270,15 @@
     const blocks = [
       facts({
         verdict: summary.verdict,
-        [cells.metric(summary.metric)]: summary.value?.toFixed(4),
+        [cells.metric(summary.evidence_metric)]: summary.evidence,
+        [`best ${cells.metric(summary.metric)}`]: summary.value?.toFixed(4),
         read,
         used,
         dropped,
       }),
       summary.note && { kind: "text", text: summary.note },
       message && message !== summary.note && { kind: "text", text: message },
+      tables.partners?.length && partners(tables.partners),
       tables.top.length && bestMotifs(tables.top, tables.values, tables.winner),
       filled.length &&
         table(

@@ -4,13 +4,10 @@
   const { el, cells, format } = Arena;
   const MOST_GENES = 30;
   const TONES = new Map([
-    ["same gene", "good"],
-    ["same family", "good"],
-    ["ok", "good"],
-    ...["other", "weak", "failed", "indirect", "disagrees", "error"].map((word) => [
-      word,
-      "warning",
-    ]),
+    ...["same gene", "same family", "direct", "A", "B", "ok"].map((word) => [word, "good"]),
+    ...["other", "C", "off-centre", "partner", "unassigned", "at odds", "composition", "no signal"]
+      .concat("error", "failed", "indirect", "disagrees")
+      .map((word) => [word, "warning"]),
   ]);
 
   const study = (Arena.study = {});
@@ -67,6 +64,7 @@
     winner_motif: (motif, row) => motifCell(row.winner_collection, motif),
     relation: badge,
     verdict: badge,
+    grade: badge,
     assay: (assay) => el("span", { class: "whole" }, index.assays[assay] ?? format(assay)),
     metric: (metric) => index.metrics[metric] ?? format(metric),
 
@@ -82,13 +80,9 @@
       el("b", {}, cells.gene(gene)),
       el("small", { class: "clipped", title: family }, family),
     ],
-    library_motif: (motif, row) =>
-      motif == null
-        ? el("span", { class: "empty" }, "no experiment passes")
-        : cells.motif(motif, row),
-    relation_and_strength: (relation, { weak }) =>
-      relation ? [badge(relation), weak ? [" ", badge("weak")] : ""] : "",
-    passing_share: (passing, row) => `${passing} of ${row.n_experiments}`,
+    recommended_motif: (motif, row) =>
+      motif == null ? el("span", { class: "empty" }, "none") : cells.motif(motif, row),
+    reason: (text) => el("small", { class: "reason" }, text),
     precise,
     se: precise,
     rank: (rank) => format(rank && Math.round(10 * rank) / 10),

@@ -3,7 +3,6 @@
 import numpy as np
 import polars as pl
 
-from motifarena.assays.registry import scale_of
 from motifarena.report.blocks import facts, table
 from motifarena.report.page import Block, Section
 from motifarena.report.plots import GREY, PALETTE, plot, points
@@ -15,48 +14,55 @@ from motifarena.report.views.tables import (
     links,
     metric_title,
 )
+from motifarena.results.summary import SOUND_VERDICTS
 
 ASSETS = ("study.js", "details.js")
 VERDICT_MARKERS = {
-    "ok": {"color": PALETTE[0], "symbol": "circle"},
-    "indirect": {"color": PALETTE[1], "symbol": "diamond"},
-    "disagrees": {"color": PALETTE[3], "symbol": "square"},
-    "failed": {"color": GREY, "symbol": "x"},
+    "direct": {"color": PALETTE[0], "symbol": "circle"},
+    "weak": {"color": PALETTE[0], "symbol": "circle-open"},
+    "off-centre": {"color": PALETTE[2], "symbol": "triangle-right"},
+    "partner": {"color": PALETTE[1], "symbol": "diamond"},
+    "unassigned": {"color": PALETTE[1], "symbol": "diamond-open"},
+    "at odds": {"color": PALETTE[3], "symbol": "square"},
+    "composition": {"color": GREY, "symbol": "square-open"},
+    "no signal": {"color": GREY, "symbol": "x"},
 }
+_VERDICTS_OF_0_1 = {
+    "ok": "direct",
+    "indirect": "partner",
+    "disagrees": "at odds",
+    "failed": "no signal",
+}
+VERDICT_MARKERS |= {old: VERDICT_MARKERS[new] for old, new in _VERDICTS_OF_0_1.items()}
 
 
 def gene_rows(found: ReportTables) -> pl.DataFrame:
-    """Each gene that has an experiment, its motif in the library, and a mean for each assay."""
+    """Each gene that has an experiment, its answer, and that motif's mean in each assay."""
     means = {
-        assay: pl.col("value").filter("passing", assay=assay).mean()
+        assay: pl.col("value").filter("bound", assay=assay).mean()
         for assay in ASSAY_TITLES
-        if assay in found.gene_experiments.filter("passing")["assay"]
+        if assay in found.gene_experiments.filter("bound")["assay"]
     }
-    thresholds = {name: scale_of(name).passing for name in set(found.library_values["metric"])}
-    threshold = pl.col("metric").replace_strict(thresholds, default=None, return_dtype=pl.Float64)
-    totals = found.library_values.group_by("gene").agg(
-        **means,
-        weak=~(pl.col("value") > threshold).any(),
-        passing=pl.col("passing").sum(),
-        n_experiments=pl.len(),
+    totals = found.recommended_values.group_by("gene").agg(**means)
+    is_other = pl.any_horizontal(pl.col(key).ne_missing(pl.col(f"winner_{key}")) for key in MOTIF)
+    chosen = found.with_logos(found.answers).select(
+        "gene", "logo", *MOTIF, "motif_genes", "grade", "reason"
     )
-    chosen = found.with_logos(found.table("library")).select(
-        "gene", "logo", *MOTIF, "motif_genes", "relation", "winner_collection", "winner_motif"
-    )
+    winners = found.answers.filter(is_other).select("gene", "winner_collection", "winner_motif")
     return (
         found.table("genes")
-        .join(chosen, "gene", "left")
+        .join(chosen, "gene")
         .join(totals, "gene")
+        .join(winners, "gene", "left")
         .sort(pl.col("motif").is_null(), "gene")
     )
 
 
 def genes(found: ReportTables) -> Section:
-    experiments = found.table("experiments")
-    rows = gene_rows(found).drop("winner_collection", "winner_motif")
+    experiments, rows = found.table("experiments"), gene_rows(found)
     headings = {
         assay: ASSAY_TITLES[assay].replace("-", "\N{NON-BREAKING HYPHEN}")
-        + (" r" if metric == "pearson" else " AUC")
+        + (" r" if metric == "pearson" else " AUC" if metric.startswith("auc") else "")
         for assay, metric in experiments.select("assay", "metric").unique().rows()
     }
     summary = {
@@ -64,23 +70,22 @@ def genes(found: ReportTables) -> Section:
         "with a motif": rows["motif"].count(),
         "motifs tested": len(found.motifs),
         "experiments": len(experiments),
-        "passing": len(experiments.filter("passing")),
+        "show direct binding": len(found.quality.filter(pl.col("verdict").is_in(SOUND_VERDICTS))),
     }
     listing = table(
         rows,
         title="The motif to use",
-        note="Values are its means on the gene’s passing experiments; if weak, it passes none.",
-        labels={**headings, "relation": "Motif of", "passing": "Passing"},
-        cells={
-            "gene": "gene_and_family",
-            "motif": "library_motif",
-            "relation": "relation_and_strength",
-            "passing": "passing_share",
-        },
-        hidden=["family", "collection", "motif_genes", "weak", "n_experiments"],
+        note="Grade A: strong evidence, confirmed by a second experiment. B: one strong or several "
+        "weak experiments. C: weak or doubtful. Values are means where the gene’s motif is bound.",
+        labels={**headings, "reason": "Why", "winner_motif": "By rank alone"},
+        cells={"gene": "gene_and_family", "motif": "recommended_motif", "reason": "reason"},
+        hidden=["family", "collection", "motif_genes", "winner_collection"],
         empty="The sheet names no genes.",
     )
-    lead = "The best motif for each gene, chosen from all motifs by the gene’s own experiments."
+    lead = (
+        "For each gene, the best performer among the motifs that show direct binding and are "
+        "credibly that gene’s."
+    )
     return Section("genes", "Genes", lead, [facts(summary), listing | {"search": True}], ASSETS)
 
 
@@ -111,11 +116,13 @@ def experiments(found: ReportTables) -> Section:
     quality = found.with_logos(found.quality)
     verdicts = quality["verdict"].value_counts().sort("count", "verdict", descending=True)
     doubtful = table(
-        quality.filter(pl.col("verdict") != "ok").select("experiment", "genes", "verdict", "note"),
+        quality.filter(~pl.col("verdict").is_in(SOUND_VERDICTS)).select(
+            "experiment", "genes", "verdict", "note"
+        ),
         title="Experiments to look at",
         labels={"note": "Why"},
         cells={"note": "sentences"},
-        empty="Every experiment passes, and none is in doubt.",
+        empty="Every experiment shows direct binding.",
     )
     everything = table(
         quality.select(
@@ -123,12 +130,12 @@ def experiments(found: ReportTables) -> Section:
             *("motif_genes", "relation", "value", "metric"),
         ),
         title="All experiments",
-        labels={"motif": "Best motif", "value": "AUC or r"},
+        labels={"motif": "Best-ranked motif", "value": "AUC or r"},
         hidden=["collection", "motif_genes", "relation", "metric"],
     )
     lead = (
-        "An experiment fails if no motif predicts it, is indirect if another family’s motif leads, "
-        "and disagrees if its gene’s other experiments choose a motif that is poor on it."
+        "A verdict says what an experiment shows: direct binding by its gene’s motif, strong or "
+        "weak; a partner’s motif; base composition only; or no signal."
     )
     scored = quality.drop_nulls("value")
     spread = [_best_values(scored)] if len(scored) > 1 else []

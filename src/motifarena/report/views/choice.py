@@ -18,8 +18,8 @@ def library(found: ReportTables) -> Section:
     lead = "The few motifs worth scanning with, and how few will do if each gene may lose a little."
     chosen = found.table("library")
     if chosen.is_empty():
-        return Section("library", "Library", lead, [text(NONE_PASSES)])
-    libraries = {"The best for each gene": chosen} | {
+        return Section("library", "Library", lead, [text("No gene has a motif.")])
+    libraries = {"One for each gene": chosen} | {
         f"Smallest within {margin:g}": rows
         for (margin,), rows in found.table("smallest_library").group_by(
             "margin", maintain_order=True
@@ -54,15 +54,14 @@ def _members(found: ReportTables, title: str, rows: pl.DataFrame) -> Block:
 
 
 def _replaced(found: ReportTables, rows: pl.DataFrame) -> Block:
-    unrelated = rows.select(collection="winner_collection", motif="winner_motif")
+    winners = rows.select(collection="winner_collection", motif="winner_motif")
     columns = "gene", "logo", *MOTIF, "winner_logo", "winner_collection", "winner_motif"
     return table(
         found.with_logos(rows)
-        .with_columns(winner_logo=found.with_logos(unrelated)["logo"])
+        .with_columns(winner_logo=found.with_logos(winners)["logo"])
         .select(columns),
         title="Winners that were set aside",
-        note="An unrelated family’s motif won for these genes, so the library has the best of "
-        "their own family.",
+        note="By rank alone, another motif wins these genes.",
         labels={"motif": "In the library", "winner_logo": "Logo", "winner_motif": "Winner"},
         cells={"winner_logo": "logo"},
         hidden=["collection", "winner_collection"],

@@ -29,6 +29,7 @@ def detail_data(found: ReportTables, settings: ReportSettings) -> dict[str, Any]
         "experiment": found.table("experiments").select("experiment"),
     }
     metrics = {*found.values["metric"], *found.table("experiments")["metric"].drop_nulls()}
+    metrics |= set(found.quality.get_column("evidence_metric", default=pl.Series()).drop_nulls())
     index = {
         "gene": found.table("genes"),
         "motif": found.motifs.select(*MOTIF, "genes", "logo"),
@@ -63,7 +64,7 @@ def _chunks(pages: pl.DataFrame, tables: dict[str, pl.DataFrame]) -> list[dict[s
 
 def _gene_tables(found: ReportTables, most: int) -> dict[str, pl.DataFrame]:
     top = found.results.scan("top_motifs").filter(pl.col("position") <= most).collect()
-    experiments = found.library_values.join(
+    experiments = found.recommended_values.join(
         found.quality.select("experiment", "verdict", *MOTIF, best_value="value"),
         "experiment",
         suffix="_best",
@@ -97,7 +98,8 @@ def _motif_tables(found: ReportTables, most: int) -> dict[str, pl.DataFrame]:
 
 def _experiment_tables(found: ReportTables) -> dict[str, pl.DataFrame]:
     sheet = found.table("experiments").drop(_SHOWN_ELSEWHERE)
-    return {
+    partners = {"partners": found.table("partners")} if found.results.has("partners") else {}
+    return partners | {
         "summary": found.quality,
         "sheet": columns_without_paths(sheet, sheet.drop("experiment").columns),
         "winner": found.table("best_per_experiment"),

@@ -6,10 +6,12 @@ from typing import Any
 import polars as pl
 
 from motifarena.assays.registry import ASSAYS
+from motifarena.metrics.evidence import ALPHA
 from motifarena.report.blocks import table, text
 from motifarena.report.page import Section
 from motifarena.report.privacy import without_paths
 from motifarena.report.views.tables import ReportTables, by_assay
+from motifarena.results.known_motifs import MIN_BITS
 from motifarena.wording import counted
 
 REFERENCE = (
@@ -18,9 +20,10 @@ REFERENCE = (
     "114. doi:10.1186/s13059-020-01996-3"
 )
 LIBRARY_SENTENCES = {
+    "evidence": "",
     "paper": "",
     "family": "Where that motif was of an unrelated family, the best of the gene’s own family "
-    "was taken instead, if there was one.",
+    "was put in the library instead, if there was one.",
 }
 
 
@@ -70,10 +73,18 @@ def _sentences(found: ReportTables, version: str, settings: Mapping[str, Any]) -
     yield (
         f"An experiment passed if any motif exceeded {' or '.join(thresholds) or 'its threshold'}; "
         f"{scored['passing'].sum():,} did. Motifs were ranked within each experiment, and each "
-        "gene was given the motif with the lowest geometric mean rank over its passing experiments."
+        "gene’s winner was the motif with the lowest geometric mean rank over its passing ones."
     )
     if found.table("genes")["family"].count() and "selection" in settings:
         yield LIBRARY_SENTENCES[settings["selection"]["library_rule"]]
+    if found.results.has("recommendations"):
+        yield (
+            "The recommended motif was the best-ranked among those that resembled the gene’s known "
+            f"motifs, held at least {MIN_BITS} bits, and showed evidence of direct binding "
+            f"(Bonferroni-corrected p < {ALPHA:g}), over the experiments with such evidence: "
+            "central sites in peaks, partial correlation given dinucleotide counts on arrays, and "
+            "otherwise the ranking metric itself."
+        )
 
 
 def _own_options(names: Sequence[str], experiments: pl.DataFrame) -> Iterator[str]:

@@ -9,6 +9,7 @@ from motifarena.assays.registry import ASSAYS
 from motifarena.report.logo import logo_column
 from motifarena.report.privacy import columns_without_paths
 from motifarena.results.folder import Results
+from motifarena.results.summary import SOUND_VERDICTS, answers
 
 MOTIF = ["collection", "motif"]
 ASSAY_TITLES = {"all": "All assays"} | {name: one.title for name, one in ASSAYS.items()}
@@ -23,6 +24,8 @@ METRIC_TITLES = {
     "pseudo_roc": "Pseudo-ROC",
     "spearman": "Spearman’s r",
     "centrality": "Centrality",
+    "site_centrality": "Centrality",
+    "partial_r": "r beyond composition",
 }
 
 
@@ -73,10 +76,15 @@ class ReportTables:
         return columns_without_paths(self.table("experiment_quality"), ["note"])
 
     @cached_property
+    def answers(self) -> pl.DataFrame:
+        return answers(self.results)
+
+    @cached_property
     def gene_experiments(self) -> pl.DataFrame:
-        """gene, experiment, assay, metric, passing."""
-        experiments = self.table("experiments").select(
-            "experiment", "assay", "metric", "passing", gene="genes"
+        """gene, experiment, assay, metric, and whether the gene's own motif is `bound`."""
+        bound = pl.col("verdict").is_in([*SOUND_VERDICTS, "off-centre"])
+        experiments = self.quality.select(
+            "experiment", "assay", "metric", bound=bound, gene="genes"
         )
         return experiments.explode("gene").drop_nulls("gene")
 
@@ -90,17 +98,17 @@ class ReportTables:
 
     @cached_property
     def values(self) -> pl.DataFrame:
-        """From the pairs: each experiment's top motifs, and the library's motifs for its genes."""
+        """From the pairs: each experiment's top motifs, and those recommended for its genes."""
         keys = ["experiment", *MOTIF]
-        chosen = self.gene_experiments.join(self.table("library"), "gene")
+        chosen = self.gene_experiments.join(self.answers.select("gene", *MOTIF), "gene")
         wanted = pl.concat([chosen.select(keys), self.table("experiment_top_motifs").select(keys)])
         pairs = self.results.pairs().join(wanted.lazy(), keys, "semi")
         return pairs.drop("assay").collect(engine="streaming").sort(*keys, "metric")
 
     @cached_property
-    def library_values(self) -> pl.DataFrame:
-        """`gene_experiments`, with the `value` of the gene's motif in the library."""
-        chosen = self.table("library").select("gene", *MOTIF)
+    def recommended_values(self) -> pl.DataFrame:
+        """`gene_experiments`, with the `value` of the gene's recommended motif."""
+        chosen = self.answers.select("gene", *MOTIF)
         rows = self.gene_experiments.join(chosen, "gene", "left", maintain_order="left")
         keys = ["experiment", *MOTIF, "metric"]
         return rows.join(self.values, keys, "left", maintain_order="left")

@@ -10,9 +10,9 @@ from motifarena.settings import Settings
 class SelectionSettings(Settings):
     """How the motif libraries are chosen."""
 
-    library_rule: Literal["family", "paper"] = "family"
-    """`family` replaces a winner from an unrelated family by the best motif of the gene's own
-    family. `paper` takes the winner, whatever its family."""
+    library_rule: Literal["evidence", "family", "paper"] = "evidence"
+    """`evidence` takes each gene's recommended motif. `paper` takes the winner of its passing
+    experiments, and `family` replaces one from an unrelated family by the best of its own."""
     margins: tuple[Annotated[float, Field(ge=0, le=1)], ...] = Field(
         default=(0.01, 0.02, 0.05), min_length=1
     )

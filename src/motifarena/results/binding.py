@@ -1,0 +1,224 @@
+"""What one experiment shows: which motifs are bound, and whether the gene's own is among them."""
+
+from collections.abc import Sequence
+from enum import StrEnum
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from motifarena.arrays import Floats, Indices, Mask
+from motifarena.assays.assay import Assay
+from motifarena.assays.registry import scale_of
+from motifarena.metrics.evidence import Evidence, critical_z
+from motifarena.metrics.measured import Measured, Measures
+from motifarena.models.similarity.alike import cross_reaction
+from motifarena.results.known_motifs import KnownMotifs
+
+CONFIRMING_Z = 3
+"""For a second test of a motif that has passed the first, which needs no correction."""
+LEAST_SHARE, SHARE_PER_BIT, MOST_SHARE = 0.4, 0.15, 0.65
+"""A bound motif lends others a share of its evidence, which grows with their `cross_reaction`."""
+LEADING = 0.9
+"""Without a centre, only a motif with this share of the best enrichment is taken to be bound."""
+MOST_GROUPS, TESTED_MEMBERS = 5, 5
+
+
+class Verdict(StrEnum):
+    DIRECT = "direct"
+    WEAK = "weak"
+    OFF_CENTRE = "off-centre"
+    AT_ODDS = "at odds"
+    PARTNER = "partner"
+    UNASSIGNED = "unassigned"
+    COMPOSITION = "composition"
+    NO_SIGNAL = "no signal"
+
+
+class Support(NamedTuple):
+    """Every motif's evidence by one metric."""
+
+    evidence: Evidence
+    measured: Measured
+    lead: Floats
+    """Over chance; zero for a motif whose value does not count."""
+
+    @property
+    def strong(self) -> Mask:
+        return self.lead >= self.evidence.strong - self.evidence.chance
+
+    def only(self, wanted: Mask) -> "Support":
+        return self._replace(lead=np.where(wanted, self.lead, 0))
+
+    def describe(self, column: int) -> str:
+        value, z = self.measured.value[column], self.evidence.z(self.measured)[column]
+        errors = f"z = {z:.0f}" if z < 100 else "z > 100"
+        return f"{self.evidence.finding} ({self.evidence.metric} {value:.2f}, {errors})"
+
+
+class Finding(NamedTuple):
+    verdict: Verdict
+    support: Support
+    """Of the gene's credible motifs if it `is_bound`, and otherwise of the others."""
+    column: int | None = None
+    """The motif that the verdict rests on."""
+
+    @property
+    def is_bound(self) -> bool:
+        return self.verdict in (Verdict.DIRECT, Verdict.WEAK, Verdict.OFF_CENTRE)
+
+
+class Binding:
+    """One experiment. `measures` hold its ranking `metric` and its evidence, by `known`'s columns.
+
+    Where no evidence was measured, the ranking metric stands in.
+    """
+
+    def __init__(
+        self, assay: Assay[Any], metric: str, measures: Measures, known: KnownMotifs
+    ) -> None:
+        self.assay, self.metric, self.measures, self.known = assay, metric, measures, known
+        self.performance = self._support(Evidence.of_scale(scale_of(metric)))
+        self.direct, self.enriched = self.performance, None
+        self.is_measured = not assay.evidence or (assay.evidence.metric or metric) in measures
+        if assay.evidence and self.is_measured:
+            self.direct = self._support(assay.evidence)
+        if assay.enrichment and self.is_measured:
+            self.enriched = self._support(assay.enrichment).only(known.informative)
+            self.direct = self.direct.only(self._confirmed(self.enriched))
+        self.direct = self.direct.only(known.informative)
+
+    def finding(self, genes: Sequence[str]) -> Finding:
+        credible = self.credible(genes)
+        # A relative's motif is a guess, which holds only if no other motif does better.
+        is_guess = not any(self.known.references(gene).are_own for gene in genes)
+        direct, enriched = self.direct, self.enriched
+        own = direct.only(credible & self._stands_out(direct, credible, is_guess))
+        if (best := _best(own)) is not None:
+            return Finding(Verdict.DIRECT if own.strong[best] else Verdict.WEAK, own, best)
+        if enriched and (near := self._enriched_own(enriched, credible, is_guess)):
+            return near
+        # Purified protein has no partners: there, and without a centre, a slight lead is a bias.
+        others = direct if self.assay.in_vivo else direct.only(direct.strong)
+        if enriched and not others.lead.any():
+            others = enriched.only(enriched.strong)
+        if (best := _best(others.only(~credible))) is not None:
+            verdict = Verdict.PARTNER if self._is_partner(best, genes) else Verdict.UNASSIGNED
+            return Finding(verdict, others, best)
+        predicted = direct.evidence.metric != self.metric and self.performance.lead.any()
+        return Finding(Verdict.COMPOSITION if predicted else Verdict.NO_SIGNAL, direct)
+
+    def credible(self, genes: Sequence[str]) -> Mask:
+        masks = [np.zeros_like(self.known.informative), *map(self.known.credible, genes)]
+        return np.asarray(np.any(masks, axis=0))
+
+    @cached_property
+    def groups(self) -> list[Indices]:
+        """Groups of similar motifs whose evidence no stronger group explains, each best first."""
+        lead = self.direct.lead
+        groups: list[Indices] = []
+        left = np.argsort(-lead, kind="stable")[: np.count_nonzero(lead)]
+        while len(left) and len(groups) < MOST_GROUPS:
+            first = int(left[0])
+            is_member = np.isin(left, [first, *self.known.look_alikes.of(first)])
+            groups.append(left[is_member])
+            left = left[~is_member & (lead[left] > LEAST_SHARE * lead[first])]
+            # What shares much of a stronger motif is a variant of it, and no other factor's site.
+            for member in groups[-1][:TESTED_MEMBERS].tolist():
+                left = left[self._lent(member, left, most=1) * lead[first] < lead[left]]
+        return groups
+
+    def _support(self, evidence: Evidence) -> Support:
+        evidence = evidence._replace(metric=evidence.metric or self.metric)
+        measured = self.measures[evidence.metric]
+        counts = evidence.z(measured) > critical_z(len(measured.value))
+        counts &= measured.value >= evidence.weak
+        return Support(evidence, measured, np.where(counts, measured.value - evidence.chance, 0))
+
+    def _confirmed(self, enriched: Support) -> Mask:
+        """Composition too can vary along a window, so a central motif must also be enriched."""
+        evidence, measured, _ = enriched
+        is_enriched = measured.value >= (evidence.chance + evidence.weak) / 2
+        is_present = self.performance.measured.value > self.performance.evidence.chance
+        return (evidence.z(measured) > CONFIRMING_Z) & (
+            self.direct.strong | is_enriched & is_present
+        )
+
+    def _stands_out(self, support: Support, credible: Mask, is_guess: bool) -> Mask:
+        """The motifs with more evidence than the best that is not `credible` would lend them."""
+        lead, rival = support.lead, _best(support.only(~credible))
+        if rival is None:
+            return lead > 0
+        shares = np.full(len(lead), 1.0 if is_guess else LEAST_SHARE)
+        if self.assay.in_vivo and not is_guess:
+            doubtful = np.flatnonzero(credible & (lead > 0) & (lead < MOST_SHARE * lead[rival]))
+            shares[doubtful] = self._lent(rival, doubtful, MOST_SHARE)
+        return np.asarray(lead >= shares * lead[rival])
+
+    def _lent(self, source: int, columns: Indices, most: float) -> Floats:
+        motifs = self.known.motifs
+        bits = cross_reaction(motifs[source], [motifs[column] for column in columns.tolist()])
+        return (SHARE_PER_BIT * bits).clip(LEAST_SHARE, most)
+
+    def _enriched_own(self, enriched: Support, credible: Mask, is_guess: bool) -> Finding | None:
+        """The gene's motif is among the most enriched, and no central motif rivals it there."""
+        rivals = enriched.lead[~credible & (self.direct.lead > 0)].max(initial=0)
+        least = max((1 if is_guess else LEADING) * enriched.lead.max(), rivals)
+        own = enriched.only(credible & (enriched.lead >= least))
+        if (best := _best(own)) is None:
+            return None
+        # With few peaks, sites may well be central without that being significant.
+        seems_central = self.direct.measured.value[best] >= self.direct.evidence.strong
+        return Finding(Verdict.WEAK if seems_central else Verdict.OFF_CENTRE, own, best)
+
+    def _is_partner(self, column: int, genes: Sequence[str]) -> bool:
+        """A motif may be the gene's own if it has none known, and no family rules that out."""
+        known = self.known
+        if not self.assay.in_vivo or not genes:
+            return False
+        if any(known.references(gene).are_own for gene in genes):
+            return True
+        owners = known.owners(column)
+        families = {known.family_of.get(gene) for gene in genes} - {None}
+        return bool(owners) and families.isdisjoint(map(known.family_of.get, owners))
+
+    def explain(self, finding: Finding, genes: Sequence[str]) -> str:
+        """A verdict's cause, and what to do about it."""
+        verdict, support, column = finding
+        if column is None:
+            return self._explain_absence(verdict)
+        sentences = [f"{self.known.label(column)} {support.describe(column)}."]
+        whose = "::".join(genes)
+        if verdict is Verdict.OFF_CENTRE:
+            sentences.append(self._explain_position(column))
+        elif not genes:
+            sentences.append("No gene is named, so it may be the protein’s own or a partner’s.")
+        elif not finding.is_bound and any(self.known.references(g).are_own for g in genes):
+            sentences += [f"No motif like {whose}’s stands out.", self.assay.why_indirect]
+        elif not finding.is_bound:
+            sentences.append(f"{whose} has no known motif here, so this may be its own.")
+            sentences += [self.assay.why_indirect] * (verdict is Verdict.PARTNER)
+        if not self.is_measured:
+            sentences.append("It was scored with no evidence of direct binding: score it again.")
+        return " ".join(filter(None, sentences))
+
+    def _explain_position(self, column: int) -> str:
+        if self.direct.evidence.z(self.direct.measured)[column] < -CONFIRMING_Z:
+            offset = self.measures["site_offset"].value[column]
+            return (
+                f"Its sites are densest at {offset:+.0f} bases from the centre: check the summits."
+            )
+        return "Its sites are not central: the peaks may lack summits, or it may be a partner’s."
+
+    def _explain_absence(self, verdict: Verdict) -> str:
+        values = self.performance.measured.value
+        if np.isnan(values).all():
+            return "No motif has a value: all may be longer than the sequences."
+        best = f"the best {self.metric} is {np.nanmax(values):.2f}"
+        if verdict is Verdict.COMPOSITION:
+            return f"No motif stands out from base composition, which is why {best}."
+        return f"No motif shows binding: {best}. {self.assay.why_no_signal}".rstrip()
+
+
+def _best(support: Support) -> int | None:
+    return int(support.lead.argmax()) if support.lead.any() else None
