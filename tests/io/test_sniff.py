@@ -28,3 +28,12 @@ def test_other_text_is_refused(tmp_path):
     (tmp_path / "a").write_text("Notes on the experiments\n")
     with pytest.raises(InputError, match="holds neither"):
         content_of(tmp_path / "a")
+
+
+@pytest.mark.parametrize(
+    "text", [">M1 MAX\nA [ 1 20 3 ]\n", ">M1\n0.1\t0.2\t0.3\t0.4\n", "9 8 1\n0 9 2\n1 0 9\n9 3 0\n"]
+)
+def test_a_matrix_is_no_experiment(tmp_path, text):
+    (tmp_path / "a").write_text(text)
+    with pytest.raises(InputError, match=r"holds (motifs|neither)"):
+        content_of(tmp_path / "a")

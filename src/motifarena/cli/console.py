@@ -97,11 +97,11 @@ def check_output(
         return
     from motifarena.io.files import checked_suffix, refuse_overwrite
 
+    if path.exists() and not path.is_file():
+        raise InputError("is not an ordinary file; choose another name for the output", path)
     refuse_overwrite(path, inputs)
     if suffixes:
         checked_suffix(path, suffixes)
-    if path.exists() and not path.is_file():
-        raise InputError("is not an ordinary file; choose another name for the output", path)
     check_writable(path.parent)
 
 

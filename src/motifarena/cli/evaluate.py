@@ -194,7 +194,7 @@ def describe(prepared: "PreparedExperiment", table: "pl.DataFrame") -> str:
             f"\nwarning: no value for {len(unscored):,} of {len(ranking):,} motifs, which are "
             f"longer than the sequences or score them all alike: {first_few(unscored, 5)}"
         )
-    if best is not None and best <= passing:
+    elif best <= passing:
         text += f"\nNo motif exceeds {passing}: the motifs do not fit, or the experiment failed"
         text += ", or the peaks belong to another assembly." if summary.ranked_by else "."
     return text

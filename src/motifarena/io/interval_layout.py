@@ -145,7 +145,7 @@ def layout_of(table: Table, stated: Stated = UNSTATED) -> Layout:
         names = first_few(filter(None, table.header or table.first_row), 8)
         raise InputError(
             f"which of its columns ({names}) are the chromosome, the start and the end? "
-            "Say so with `columns`, such as sequence=1,start=2,end=3, or give `format`",
+            "Name them chr, start and end, or give `columns`, such as sequence=1,start=2,end=3",
             table.path,
         )
     if not (stated.format or stated.columns or table.header):
@@ -242,8 +242,8 @@ def _refuse_contradicted(table: Table, columns: Columns) -> None:
         if all(fits(*row) for row in rows):
             at = columns["score"] + 1
             raise InputError(
-                f"has no header, and column {at} looks like {kind}: is it a score? Say what it is "
-                f"with `columns` (score={at}, pvalue={at}, summit={at} or score=none), or `format`",
+                f"has no header, and column {at} looks like {kind}: is it a score? Add a header, or "
+                f"give `format` or `columns` (score={at}, pvalue={at}, summit={at} or score=none)",
                 table.path,
             )
 

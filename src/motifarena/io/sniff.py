@@ -6,17 +6,22 @@ from typing import Literal
 from motifarena.errors import InputError
 from motifarena.io.binary_tables import not_a_table
 from motifarena.io.fields import Table, find_table
-from motifarena.io.files import StrPath
+from motifarena.io.files import StrPath, first_bytes
 from motifarena.io.interval_formats import counts_up
-from motifarena.io.interval_layout import find_layout, first_values, is_interval, layout_of
+from motifarena.io.interval_layout import Layout, find_layout, first_values, is_interval, layout_of
 from motifarena.io.probes import is_probe
 from motifarena.io.records import record_marker
 
 Content = Literal["peaks", "reads", "probes", "fasta"]
 
+_HEAD = 1000
+_MATRIX = re.compile(rb"\s*>[^\r\n]*\s+([ACGT][ \t|:\[]+)?-?\d")
+
 
 def content_of(path: StrPath) -> Content:
     marker = record_marker(path)
+    if marker == ">" and _MATRIX.match(first_bytes(path, _HEAD)):
+        raise InputError("holds motifs, and no experiment: name it under `motifs`", path)
     if marker is not None:
         return "fasta" if marker == ">" else "reads"
     table = find_table(path, lambda fields: is_probe(fields) or is_interval(fields))
@@ -35,26 +40,35 @@ def content_of(path: StrPath) -> Content:
 
 def _without_sequences(path: StrPath, table: Table | None) -> Content:
     """Peaks, unless it is an array whose first spots are controls."""
-    if table and not _has_intervals(table) and find_table(path, is_probe):
+    if table and _has_intervals(table):
+        return "peaks"
+    if table and find_table(path, is_probe):
         return "probes"
     try:
-        find_layout(path)
+        layout = layout_of(table) if table else find_layout(path)
     except InputError:
-        if table is None:
-            cause = "holds neither peaks, reads, probes nor FASTA sequences"
-            raise not_a_table(path) or InputError(cause, path) from None
-        raise
+        if table:
+            raise
+        layout = None
+    if layout is None or not _ends_follow_starts(layout):
+        cause = "holds neither peaks, reads, probes nor FASTA sequences"
+        raise not_a_table(path) or InputError(cause, path)
     return "peaks"
+
+
+def _ends_follow_starts(layout: Layout) -> bool:
+    """In most rows. A matrix of counts has whole numbers too."""
+    spans = first_values(layout.table, layout.columns, "start", "end")
+    return 4 * sum(start > end for start, end in spans) <= len(spans)
 
 
 def _has_intervals(table: Table) -> bool:
     """Peak callers may add a sequence to their rows, and arrays a spot's row and column."""
     try:
-        columns = layout_of(table).columns
+        layout = layout_of(table)
     except InputError:
         return False
     if table.header:
-        return not is_probe([table.first_row[columns.get("sequence", 0)], ""])
-    spans = first_values(table, columns, "start", "end")
+        return not is_probe([table.first_row[layout.columns.get("sequence", 0)], ""])
     has_contigs = not is_probe([table.first_row[0], ""]) and not counts_up(table.first_rows, 0)
-    return has_contigs and all(start <= end for start, end in spans)
+    return has_contigs and _ends_follow_starts(layout)

@@ -22,6 +22,8 @@ def read_yaml(path: StrPath) -> tuple[dict[str, Any], yaml.Node]:
     try:
         _refuse_excess(text, path)
         values, root = yaml.safe_load(text), yaml.compose(text, yaml.SafeLoader)
+    except InputError:
+        raise
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else None
         raise InputError(f"is not valid YAML: {error.problem}", path, line) from None
