@@ -29,11 +29,15 @@ class ForestPlan:
         """
         study = self.study
         chosen = json.loads(Path(checkpoint().output[0]).read_bytes()) if self.names else {}
-        block = study.config.protocol("chipseq").block  # type: ignore[attr-defined]
-        split = {"split": study.sections("held_out", "seed"), "block": block}
+        chipseq: Any = study.config.protocol("chipseq")
+        reading = chipseq.model_dump(include={"format", "columns", "first_base"})
+        split = {"split": study.sections("held_out", "seed"), "block": chipseq.block}
         training = [
             study.job_on(
-                [name], "forests", self._settings(start=chosen.get(name), **split), self.tables
+                [name],
+                "forests",
+                self._settings(start=chosen.get(name), reading=reading, **split),
+                self.tables,
             )
             for name in self.names
         ] + self.known

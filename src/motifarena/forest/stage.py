@@ -18,6 +18,7 @@ from motifarena.genomics.genome import Genome
 from motifarena.genomics.splits import SplitPart
 from motifarena.io import sources
 from motifarena.io.files import atomic, file_names, write_text
+from motifarena.io.interval_layout import Stated, StatedFile
 from motifarena.io.intervals import read_intervals
 from motifarena.io.records import record_marker
 from motifarena.models.motif import Motif
@@ -99,7 +100,9 @@ def gather(job: Job, *forests: Path) -> None:
 def _experiment(job: Job) -> Iterator[Dataset]:
     [experiment], start = job.experiments, job.settings["start"]
     motif = Motif(**start["motif"] | {"matrix": np.array(start["motif"]["matrix"])})
-    paths = experiment.positive_paths
+    own = job.settings["reading"] | dict(experiment.options)
+    stated = Stated(*(own[key] for key in Stated._fields))
+    paths = [StatedFile(path, stated) for path in experiment.positive_paths]
     kind = "sequences" if record_marker(paths[0]) == ">" else "peaks"
     source = Source(paths, _genome(job), start["factor"], motif, experiment.select, job.cache)
     split = job.settings["split"]

@@ -37,7 +37,8 @@ def open_table(path: StrPath) -> Iterator[TextIO]:
 
 def not_a_table(path: StrPath) -> InputError | None:
     """As `wrong_format`, which is for readers that take no binary table."""
-    return None if starts_with(path, BIGBED) or is_workbook(path) else wrong_format(path)
+    error = wrong_format(path)
+    return None if error and (starts_with(path, BIGBED) or is_workbook(path)) else error
 
 
 def is_workbook(path: StrPath) -> bool:

@@ -51,10 +51,10 @@ def read_delimited(
     is_from_r = lines[start - 1].startswith('"')
     if is_from_r:
         lines[start:] = [_BARE_NA.sub(_unless_bare, line) for line in lines[start:]]
-    records = list(_records(lines, start, separator, path))
-    if _have_row_names([cells for _, cells in records if any(cells)], columns, is_from_r):
+    records = partial(_records, lines, start, separator, path)
+    if _have_row_names((cells for _, cells in records() if any(cells)), columns, is_from_r):
         columns = ["", *columns]
-    for line, cells in records:
+    for line, cells in records():
         if not any(cells) or cells[0].startswith("#") or cells == columns:
             continue
         if cause := _fault(cells, columns, separator):
@@ -112,11 +112,12 @@ def _unless_bare(match: re.Match[str]) -> str:
     return '""' if match[0] == "NA" else match[0]
 
 
-def _have_row_names(rows: list[list[str]], columns: list[str], is_from_r: bool) -> bool:
+def _have_row_names(rows: Iterable[list[str]], columns: list[str], is_from_r: bool) -> bool:
     """R's `write.table` starts each row with its name, and the header with nothing."""
-    longer = all(len(cells) == len(columns) + 1 for cells in rows)
-    is_numbered = all(cells[0].isdecimal() for cells in rows)
-    return longer and (is_numbered or (is_from_r and all(cells[-1] for cells in rows)))
+    return all(
+        len(cells) == len(columns) + 1 and (cells[0].isdecimal() or (is_from_r and cells[-1]))
+        for cells in rows
+    )
 
 
 def _refuse_misspelt(columns: list[str], known: list[str], path: StrPath, line: int) -> None:

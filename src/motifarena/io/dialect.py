@@ -25,6 +25,7 @@ _MAX_TITLE_LINES = 50
 _MAX_LINE = 1 << 16
 _MAX_REMARKS = 1 << 24
 _SAMPLE = 8
+_NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?")
 _ROW_LABELS = re.compile(r"Unnamed: \d+(\.\d+)?|X(\.\d+)?|\.\.\.1|index")
 """What pandas and R call the rows' labels once they have read them back as a column."""
 _SPACED_FIELD = re.compile(r'"[^"]*"|\S+')
@@ -178,4 +179,4 @@ def _quoted_fields(line: str, separator: str) -> list[str]:
 
 
 def is_number(text: str) -> bool:
-    return bool(re.fullmatch(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?", text))
+    return bool(_NUMBER.fullmatch(text))

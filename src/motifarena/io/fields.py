@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
+import numpy as np
 import polars as pl
 
 from motifarena.errors import InputError
@@ -60,14 +61,14 @@ class Table:
             values = texts.str.replace(",", ".").cast(pl.Float64, strict=False)
             wrong = values.is_null() & ~texts.str.to_lowercase().is_in(MISSING)
             self.refuse(rows, wrong, column, meaning, "is not a number")
-        return values.fill_nan(None)
+        return values.fill_nan(None) if values.is_nan().any() else values
 
     def integers(self, rows: pl.DataFrame, column: int, meaning: str) -> pl.Series:
         """A column of whole numbers from 0 up, none missing. R writes some as `1e+05`."""
-        values = rows[str(column)].cast(pl.Float64, strict=False)
-        good = values.is_between(0, 2**53) & (values == values.floor())
-        self.refuse(rows, ~good.fill_null(False), column, meaning, "is not a whole number from 0")
-        return values.cast(pl.Int64)
+        values = rows[str(column)].cast(pl.Float64, strict=False).to_numpy()
+        wrong = pl.Series(~((values >= 0) & (values <= 2**53) & (values == np.floor(values))))
+        self.refuse(rows, wrong, column, meaning, "is not a whole number from 0")
+        return pl.Series(str(column), values.astype(np.int64))
 
     def refuse(
         self, rows: pl.DataFrame, wrong: pl.Series, column: int, meaning: str, cause: str
@@ -106,8 +107,9 @@ class Table:
         filled = pl.any_horizontal(fields.is_not_null())
         rows = rows.with_row_index("line", line).filter(filled & ~skipped)
         surplus = rows[str(self.width)]
-        cause = f"follows the {self.width} columns that line {self.first_line} has"
-        self.refuse(rows, ~surplus.str.starts_with("#"), self.width, "extra field", cause)
+        if surplus.count():
+            cause = f"follows the {self.width} columns that line {self.first_line} has"
+            self.refuse(rows, ~surplus.str.starts_with("#"), self.width, "extra field", cause)
         return rows.drop(surplus.name)
 
 

@@ -73,8 +73,8 @@ def first_bytes(path: StrPath, count: int = 16) -> bytes:
 def starts_with(path: StrPath, signature: bytes) -> bool:
     """Of the file as it is stored. False for one that its reader will find it cannot open."""
     with suppress(OSError):
-        if Path(path).is_file():
-            with open(path, "rb") as raw:
+        if os.path.isfile(path):
+            with open(path, "rb", buffering=0) as raw:
                 return raw.read(len(signature)) == signature
     return False
 

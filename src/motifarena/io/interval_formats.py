@@ -12,6 +12,8 @@ from motifarena.io.fields import MISSING
 
 STRANDS = {"+", "-", ".", "*", "?"}
 
+_POSITION = re.compile(r"\d+(\.0+|(\.\d+)?[eE]\+?\d+)?")
+
 LOCUS = r"^([^\s:]+?)(?::(\d+)(?:-(\d+))?|[-_](\d+)[-_](\d+))(?::[-+*])?$"
 """`chr1:100`, `chr1:100-200`, `chr1_100_200` or `chr1-100-200`."""
 
@@ -154,7 +156,7 @@ def has_span(fields: list[str], column: int) -> bool:
 
 
 def is_position(text: str) -> bool:
-    return bool(re.fullmatch(r"\d+(\.0+|(\.\d+)?[eE]\+?\d+)?", text))
+    return bool(_POSITION.fullmatch(text))
 
 
 def _are_numbers(fields: list[str]) -> bool:

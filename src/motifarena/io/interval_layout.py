@@ -92,7 +92,9 @@ class Layout:
             table.refuse(rows, start < 0, at_start, "start", cause)
         table.refuse(rows, end < start, at_end, "end", "lies before the start")
         name = self.text(rows, "name").replace(".", "")
-        return rows.select("line", sequence=sequence, start=start, end=end, name=name)
+        return pl.DataFrame(
+            {"line": rows["line"], "sequence": sequence, "start": start, "end": end, "name": name}
+        )
 
     def loci(self, rows: pl.DataFrame, role: str) -> tuple[pl.Series, pl.Series, pl.Series]:
         """The contigs, starts and ends in a column of texts such as `chr1:100-200`."""
@@ -106,7 +108,8 @@ class Layout:
     def text(self, rows: pl.DataFrame, role: str) -> pl.Series:
         if role not in self.columns:
             return pl.repeat("", len(rows), eager=True)
-        return rows[str(self.columns[role])].fill_null("")
+        texts = rows[str(self.columns[role])]
+        return texts.fill_null("") if texts.has_nulls() else texts
 
     def numbers(self, rows: pl.DataFrame, role: str) -> pl.Series:
         if role not in self.columns:
@@ -242,8 +245,8 @@ def _refuse_contradicted(table: Table, columns: Columns) -> None:
         if all(fits(*row) for row in rows):
             at = columns["score"] + 1
             raise InputError(
-                f"has no header, and column {at} looks like {kind}: is it a score? Add a header, or "
-                f"give `format` or `columns` (score={at}, pvalue={at}, summit={at} or score=none)",
+                f"has no header, and column {at} looks like {kind}: is it a score? Add a header, "
+                f"or give `format` or `columns` (score={at}, pvalue={at}, summit={at}, score=none)",
                 table.path,
             )
 

@@ -18,10 +18,12 @@ def _intervals(layout: Layout, rows: pl.DataFrame) -> pl.DataFrame:
     if "strand" in layout.columns:
         wrong = ~strand.is_in(["", *STRANDS])
         layout.table.refuse(rows, wrong, layout.columns["strand"], "strand", "is not +, - or .")
-    name_in_gff = layout.text(rows, "attributes").str.extract(r"(?i)(?:^|;) *name[= ]\"?([^;\"]+)")
-    factor = layout.text(rows, "factor").replace("", None)
-    return layout.locate(rows).with_columns(
-        name=pl.coalesce(factor, name_in_gff, "name"),
-        score=layout.numbers(rows, "score"),
-        strand=strand.replace(["", "*", "?"], "."),
+    found = layout.locate(rows)
+    if "attributes" in layout.columns:
+        name = layout.text(rows, "attributes").str.extract(r"(?i)(?:^|;) *name[= ]\"?([^;\"]+)")
+        found = found.with_columns(name=name.fill_null(""))
+    elif "factor" in layout.columns:
+        found = found.with_columns(name=layout.text(rows, "factor"))
+    return found.with_columns(
+        score=layout.numbers(rows, "score"), strand=strand.replace(["", "*", "?"], ".")
     )

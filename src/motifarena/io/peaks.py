@@ -46,18 +46,22 @@ def read_peaks(
     """Pool and rank the peaks of some files; `select` names experiments of a catalogue."""
     listed = [paths] if isinstance(paths, str | os.PathLike) else sorted(paths, key=str)
     layouts = [find_layout(path, stated) for path in listed]
-    files = [_larger_is_stronger(each, _read(each, select, cache, one_factor)) for each in layouts]
-    peaks = pl.concat(files)
+    files = [_read(layout, select, cache, one_factor) for layout in layouts]
+    peaks, ranked_by = pl.concat(files), ""
     # A strength that only some files have would put all the others' peaks last.
-    shared = [name for name in STRENGTHS if all(name in each.columns for each in layouts)]
-    ranked_by = next((name for name in shared if peaks[name].drop_nulls().n_unique() > 1), "")
+    for role in (role for role in STRENGTHS if all(role in each.columns for each in layouts)):
+        parts = zip(files, layouts, strict=True)
+        strengths = pl.concat(_strengths(file[role], layout) for file, layout in parts)
+        if strengths.min() != strengths.max():
+            ranked_by = role
+            break
     if ranked_by:
-        peaks = peaks.sort(ranked_by, descending=True, nulls_last=True, maintain_order=True)
+        peaks = peaks[np.argsort(-strengths.to_numpy(), kind="stable")]
     else:
         order = np.random.default_rng(seed).permutation(len(peaks))
         peaks = peaks.sort("sequence", "centre", "start", "end")[order]
     read_as = " and ".join(dict.fromkeys(_described(each, ranked_by) for each in layouts))
-    table = peaks.select("sequence", "start", "end", "centre")
+    table = peaks["sequence", "start", "end", "centre"]
     return Peaks(table, ranked_by or "random sample", read_as)
 
 
@@ -96,17 +100,15 @@ def _read(layout: Layout, select: str, cache: StrPath | None, one_factor: bool) 
     return peaks
 
 
-def _larger_is_stronger(layout: Layout, peaks: pl.DataFrame) -> pl.DataFrame:
-    """Turn p- and q-values into -log10, as narrowPeak has them. There, -1 stands for none."""
-    for role in layout.columns.keys() & {"pvalue", "qvalue"}:
-        values, name = peaks[role], layout.name_of(role).lower()
-        given = values.filter(values != -1)
-        is_logged = "log" in name or "lg" in name
-        if "%" in name or (not is_logged and given.is_between(0, 1).all()):
-            peaks = peaks.with_columns(-values.replace(-1, None).log10())
-        elif (given <= 0).all() and (given < 0).any():
-            peaks = peaks.with_columns(-values)
-    return peaks
+def _strengths(values: pl.Series, layout: Layout) -> pl.Series:
+    """Larger is stronger: p- and q-values become -log10, as in narrowPeak, where -1 is none."""
+    if values.name not in {"pvalue", "qvalue"}:
+        return values
+    given, name = values.filter(values != -1), layout.name_of(values.name).lower()
+    is_logged = "log" in name or "lg" in name
+    if "%" in name or (not is_logged and given.is_between(0, 1).all()):
+        return -values.replace(-1, None).log10()
+    return -values if (given <= 0).all() and (given < 0).any() else values
 
 
 def _described(layout: Layout, ranked_by: str) -> str:
@@ -176,25 +178,23 @@ def _summits(layout: Layout, rows: pl.DataFrame, start: pl.Series, end: pl.Serie
     if ":" in table.first_row[column]:  # SEACR gives the stretch of the highest signal.
         _, first, last = layout.loci(rows, "summit")
         return (first + last) // 2
-    given = layout.numbers(rows, "summit").floor().replace(-1, None)
-    table.refuse(rows, given.abs() > 2**53, column, "summit", "is no position")
+    given = np.floor(layout.numbers(rows, "summit").to_numpy())
+    table.refuse(rows, pl.Series(abs(given) > 2**53), column, "summit", "is no position")
+    given[given == -1] = np.nan
     # Most tools count the summit from the peak's start, some from the chromosome's.
+    starts, ends = start.to_numpy(), end.to_numpy()
     position, offset = given - layout.first_base, given - layout.first_offset
-    fits_chromosome, fits_peak = (
-        position.is_between(start, end).sum(),
-        (offset <= end - start).sum(),
+    is_absolute = (
+        ((starts <= position) & (position <= ends)).sum() > (offset <= ends - starts).sum()
+        or "abs" in layout.name_of("summit").lower()
+        or not layout.columns.keys() & {"start", "locus"}
     )
-    is_absolute = fits_chromosome > fits_peak or "abs" in layout.name_of("summit").lower()
-    summit = (
-        position
-        if is_absolute or not layout.columns.keys() & {"start", "locus"}
-        else start + offset
-    )
-    outside = ~summit.is_between(start - layout.first_base, end)
+    summit = position if is_absolute else starts + offset
+    outside = (summit < starts - layout.first_base) | (summit > ends)
     if outside.sum() > len(rows) / 10:
         cause = "is off its peak, as are many: is this column a summit? If not, give `columns`"
-        table.refuse(rows, outside, column, "summit", f"{cause} summit=none")
-    return summit
+        table.refuse(rows, pl.Series(outside), column, "summit", f"{cause} summit=none")
+    return pl.Series(summit, nan_to_null=True)
 
 
 def _catalogue(layout: Layout, cache: StrPath | None) -> tuple[pl.LazyFrame, list[str]]:

@@ -77,10 +77,11 @@ def read_probes(path: StrPath, select: str = "", length: int = 1000, stated: str
         columns["intensity"] = _intensity_column(table, arrays.numeric, select)
     values = table.numbers(rows, columns["intensity"], "intensity")
     texts = rows[str(columns["probe"])]
-    present = ~texts.str.to_lowercase().is_in(MISSING).fill_null(True)
-    is_dna = texts.str.contains(f"^{DNA}$")
-    table.refuse(rows, present & ~is_dna, columns["probe"], "probe", "is not DNA")
-    usable = present & values.is_finite().fill_null(False)
+    is_dna = texts.str.contains(f"^{DNA}$").fill_null(False)
+    others = rows.filter(~is_dna)
+    present = ~others[texts.name].str.to_lowercase().is_in(MISSING)
+    table.refuse(others, present, columns["probe"], "probe", "is not DNA")
+    usable = is_dna & values.is_finite().fill_null(False)
     read_as = f"probes; columns {describe_columns(columns, table.header)}"
     if "flag" in columns:
         flagged = ~rows[str(columns["flag"])].str.to_lowercase().is_in(_UNFLAGGED).fill_null(True)

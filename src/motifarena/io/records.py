@@ -18,6 +18,9 @@ from motifarena.kernels._records import Parser
 BLOCK_BYTES = 1 << 19
 """Small enough to be parsed while still in the processor's cache."""
 
+MAX_GENOME_LINE = 400_000_000
+"""A longer chromosome must be wrapped."""
+
 DNA = "[ACGTUNacgtun]{8,}"
 """The pattern of a read or probe among other fields."""
 
@@ -42,7 +45,7 @@ def iter_records(
     # The last record of a block may go on in the next, so it is held back.
     held: list[Codes] = []
     names: list[str] = []
-    for block in _blocks(path, longest):
+    for block in _blocks(path, longest or MAX_GENOME_LINE):
         try:
             codes, starts, headers = parser.parse(block)
         except ValueError as error:
@@ -68,18 +71,18 @@ def iter_records(
     yield Sequences(last, np.array([0, len(last)]), names)
 
 
-def _blocks(path: StrPath, longest: int | None) -> Iterator[bytes]:
+def _blocks(path: StrPath, longest: int) -> Iterator[bytes]:
     """Whole lines, which end in a line feed however they were saved."""
     begun = b""
     with open_bytes(path) as stream:
         while block := begun + stream.read(BLOCK_BYTES):
-            rest, begun = stream.readline(longest or -1), b""
+            rest, begun = stream.readline(longest), b""
+            if len(rest) == longest and b"\r" not in rest and b"\0" not in block[:1024]:
+                raise _too_long(path, longest)
             block = (block + rest).removeprefix(codecs.BOM_UTF8)
             if b"\0" in block[:1024]:
                 raise not_text(path)
             if len(rest) == longest:
-                if b"\r" not in rest:
-                    raise _too_long(path, longest)
                 block, _, begun = block.rpartition(b"\r")
             yield block if b"\n" in block else block.replace(b"\r", b"\n")
 
