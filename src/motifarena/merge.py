@@ -4,13 +4,16 @@ from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 
+import polars as pl
+
 from motifarena.errors import InputError
 from motifarena.io.files import StrPath
 from motifarena.report.build import write_report
-from motifarena.results.folder import Results
+from motifarena.results.folder import GAINS, Results
 from motifarena.results.merge import merge_tables
 from motifarena.results.provenance import HELD_OUT, Provenance, record_name
 from motifarena.results.publishing import publishing
+from motifarena.results.tables import write_table
 from motifarena.selection.stage import write_analyses, write_embedding, write_ranking
 from motifarena.study.stages.selection import SelectionSettings
 
@@ -45,6 +48,16 @@ def merge_studies(
             write_ranking(results.held_out, staging / HELD_OUT)
     with step("analyses") as staging:
         write_analyses(results, staging, SelectionSettings.checked(**used.get("selection", {})))
+    if len(gains := pl.concat([part.model_gains() for part in parts], how="diagonal")):
+        with step("gains") as staging:
+            # A gain holds only where the merged library has kept the matrix.
+            library = results.table("library").select(
+                "gene", matrix_collection="collection", matrix_motif="motif"
+            )
+            kept = gains.join(library, library.columns, "semi").sort(
+                "gene", "experiment", maintain_order=True
+            )
+            write_table(kept, staging / f"{GAINS}.parquet", results.settings)
     with step("embedding") as staging:
         write_embedding(results, staging, results.settings["seed"], threads)
     with step("report") as staging:

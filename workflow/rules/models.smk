@@ -5,6 +5,7 @@ from motifarena.study import home
 from motifarena.study.digests import labelled
 from motifarena.study.held_out import plan_held_out
 from motifarena.study.job import Job
+from motifarena.study.roster import roster_of
 
 
 def work_of(pattern, **keys):
@@ -20,7 +21,11 @@ def work_of(pattern, **keys):
     return unpack(inputs)
 
 
-PROGRAMS = {name: entry for name, entry in roster.models.items() if entry.is_program}
+PROGRAMS = {
+    name: entry
+    for name, entry in roster_of(study.survey).models.items()
+    if entry.is_program
+}
 for name, entry in PROGRAMS.items():
     if (
         entry.conda
@@ -153,3 +158,29 @@ if held := plan_held_out(study, tiles):
             LOGS / "held_out_ranks.log",
         benchmark:
             BENCHMARKS / "held_out_ranks.tsv"
+
+
+rule compare_models:
+    input:
+        TABLES,
+        stored("library.parquet", *(HELD_OUT if held else ())),
+        settings=study.step(
+            "gains",
+            {"held_out": bool(held)},
+            after=["tables", "analyses", *(["held_out_tables"] if held else [])],
+        ).settings_file,
+    output:
+        results("model_gains.parquet"),
+    log:
+        LOGS / "gains.log",
+    benchmark:
+        BENCHMARKS / "gains.tsv"
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=growing(3000),
+        runtime=growing(60),
+    params:
+        motifarena=command,
+    shell:
+        "{params.motifarena} step compare-models --settings {input.settings:q} 2> {log:q}"

@@ -36,6 +36,7 @@ def summarise(folder: Path, logs: Sequence[Path]) -> None:
 
 
 def _failed_models(failures: pl.DataFrame) -> list[str]:
+    failures = failures.with_columns(pl.col("experiment").fill_null("every experiment"))
     models = failures.group_by("collection", "motif", maintain_order=True)
     return [
         f"model {'/'.join(dict.fromkeys(names))} failed on {first_few(experiments, 3)}: {cause}"

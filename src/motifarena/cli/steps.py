@@ -24,6 +24,7 @@ STEPS = {
     "tables": ("study.assemble:run", "MOTIFS", "Join the shards into the first tables."),
     "rank": ("selection.stage:rank", "", "Rank the motifs, and find the best."),
     "analyse": ("selection.stage:analyse", "", "Write the libraries and the analyses."),
+    "compare-models": ("selection.gains:run", "", "Set richer models against the library."),
     "embed": ("selection.stage:embed", "", "Map the motifs by what they predict."),
     "cluster": ("clustering.stage:run", "", "Cluster the study's motifs."),
     "scan": ("sites.stage:scan", "MOTIFS", "Scan a genome for sites."),

@@ -47,7 +47,7 @@ def stored_contestants(paths: Sequence[StrPath], *, lenient: bool = False) -> li
 
     stems, found = Counter(Path(path).stem for path in paths), []
     for path in map(Path, paths):
-        name = path.stem if stems[path.stem] == 1 else str(path.with_suffix(""))
+        name = path.stem if stems[path.stem] == 1 else f"{path.parent.name}/{path.stem}"
         try:
             model = load_model(path)
             found.append(Contestant(name, model.kind, model, model.factor))
@@ -55,6 +55,9 @@ def stored_contestants(paths: Sequence[StrPath], *, lenient: bool = False) -> li
             if not lenient:
                 raise
             found.append(Contestant(name, "file", failing(str(error))))
+    for name, count in Counter(each.id for each in found).items():
+        if count > 1:
+            raise InputError(f"{count} models are called {name}: rename their files")
     return found
 
 

@@ -10,6 +10,7 @@ from motifarena.report.page import Section, write_page
 from motifarena.report.views import browse, choice, families, patterns
 from motifarena.report.views.details import detail_data
 from motifarena.report.views.methods import methods
+from motifarena.report.views.models import other_models
 from motifarena.report.views.tables import ReportTables
 from motifarena.results.folder import Results
 from motifarena.results.publishing import retire
@@ -62,6 +63,7 @@ def _settings_of_last_run(folder: Path) -> ReportSettings:
 def _write(results: Results, path: Path, settings: ReportSettings, stages: list[str]) -> Path:
     found = ReportTables(results)
     groups = {group: [view(found) for view in views] for group, views in VIEWS.items()}
+    groups["The choice"] += other_models(found)
     groups["Further stages"] = [part for name in stages for part in _stage(results.folder, name)]
     groups["About"] = [methods(found, stages)]
     sections = [

@@ -21,6 +21,13 @@ PAIR_SCHEMA = dict.fromkeys(("experiment", "collection", "motif", "metric"), pl.
     "se": pl.Float64(),
 }
 FAILURE_SCHEMA = dict.fromkeys(("collection", "motif", "experiment", "message"), pl.String())
+GAINS = "model_gains"
+_GAIN_LABELS = (
+    "gene experiment assay metric part collection motif kind matrix_collection matrix_motif"
+)
+_GAIN_SCHEMA = dict.fromkeys(_GAIN_LABELS.split(), pl.String()) | dict.fromkeys(
+    ("value", "matrix_value", "gain", "se"), pl.Float64()
+)
 EVIDENCE = "evidence"
 """The table of evidence of binding, which is laid out as `pairs` is."""
 _IS_PWM = pl.col("kind") == "pwm"
@@ -79,6 +86,10 @@ class Results:
             if self.has(name) and not self.is_outdated(name)
             else None
         )
+
+    def model_gains(self) -> pl.DataFrame:
+        """Each gene's models that are no PWMs, against its matrix; empty if there are none."""
+        return self.table(GAINS) if self.has(GAINS) else pl.DataFrame(schema=_GAIN_SCHEMA)
 
     def model_failures(self) -> pl.DataFrame:
         """Each model that has no values on an experiment or its held-out part, and why."""

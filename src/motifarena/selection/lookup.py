@@ -8,6 +8,7 @@ import polars as pl
 from motifarena.errors import InputError
 from motifarena.io.files import StrPath
 from motifarena.results.folder import Results
+from motifarena.results.gains import describe_gains, mean_gains
 from motifarena.results.summary import answers, describe_motif, headlines, other_winner
 
 SUGGESTIONS = 5
@@ -29,7 +30,7 @@ def look_up(name: str, results: StrPath = "results") -> list[Answer]:
     study, wanted = Results(results), name.strip().lower()
     genes = study.table("genes")["gene"]
     experiments = study.table("experiments")["experiment"]
-    motifs = study.scan("motifs").select("collection", "motif").collect()
+    motifs = (study.held_out or study).scan("motifs").select("collection", "motif").collect()
     spellings = pl.col("motif"), pl.format("{}:{}", "collection", "motif")
     named = motifs.filter(
         pl.any_horizontal(text.str.to_lowercase() == wanted for text in spellings)
@@ -88,6 +89,8 @@ def _gene(study: Results, gene: str) -> Answer:
                 "assay", "subset", "n_experiments", "motif", "motif_genes", "metric", "value", "se"
             )
         )
+    if len(gains := study.model_gains().filter(gene=gene)):
+        lines.append(describe_gains(gains))
     tables["Experiments, and the best-ranked motif of each"] = experiments.select(
         "experiment", "assay", "verdict", "motif", "motif_genes", "value"
     )
@@ -112,8 +115,15 @@ def _recommendation(study: Results, gene: str) -> list[str]:
 
 def _motif(study: Results, collection: str, motif: str) -> Answer:
     key = {"collection": collection, "motif": motif}
-    row = study.scan("motifs").drop("matrix").filter(**key).collect().row(0, named=True)
+    is_trained = _rows(study, "motifs", **key).is_empty()
+    row = _rows((is_trained and study.held_out) or study, "motifs", **key).row(0, named=True)
     owner = ", ".join(filter(None, ["::".join(row["genes"]), row["family"]])) or "no known gene"
+    if row["kind"] != "pwm" or is_trained:
+        gains = mean_gains(study.model_gains().filter(**key), "gene").drop(*key, "kind")
+        return Answer(
+            [f"Model {motif} of {collection} ({row['kind']}): {owner}"],
+            {"Against the library": gains},
+        )
     served = ", ".join(_rows(study, "library", **key)["gene"])
     lines = [
         f"Motif {motif} of {collection}: {owner}",

@@ -48,7 +48,10 @@ def run(job: Job, motif_table: Path) -> None:
         served = {experiment.name: experiment.genes for experiment in job.experiments}
         models = model_rows(shards, job.settings["genes"], served, annotations, families)
         motifs = pl.concat([motifs, models], how="diagonal")
-        failures, model_pairs = failure_table(shards), shards.select(*PAIR_SCHEMA)
+        failures, model_pairs = (
+            failure_table(shards, job.settings["genes"]),
+            shards.select(*PAIR_SCHEMA),
+        )
     summaries = {
         name: load_summary(prepared_path(job.results / batch, name))
         for _, names, batch, _ in job.settings["batches"]

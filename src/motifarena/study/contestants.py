@@ -1,6 +1,6 @@
 """The steps that lead from models that are no matrices to shards, and their rows in the tables."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -131,8 +131,13 @@ def _leak(theirs: Mapping[str, Any] | None, ours: Mapping[str, Any]) -> str:
     )
 
 
-def failure_table(shards: pl.DataFrame) -> pl.DataFrame:
-    return shards.drop_nulls("message").select(*FAILURE_SCHEMA).sort(*_MOTIF, "experiment")
+def failure_table(shards: pl.DataFrame, entries: Iterable[str]) -> pl.DataFrame:
+    cause = "it scores nothing: does it name the experiments as the sheet does?"
+    idle = [(name, name, None, cause) for name in entries if name not in shards["collection"]]
+    failures = shards.drop_nulls("message").select(*FAILURE_SCHEMA)
+    return failures.vstack(pl.DataFrame(idle, FAILURE_SCHEMA, orient="row")).sort(
+        *_MOTIF, "experiment"
+    )
 
 
 def model_rows(

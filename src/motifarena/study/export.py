@@ -1,6 +1,7 @@
 """Writing out a study's sequences, to train and score models elsewhere."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -8,7 +9,6 @@ import numpy as np
 import polars as pl
 
 from motifarena.assays.registry import ASSAYS
-from motifarena.assays.store import load_prepared
 from motifarena.errors import InputError
 from motifarena.genomics.prepared import Contrast
 from motifarena.genomics.sequences import Sequences
@@ -18,13 +18,11 @@ from motifarena.models.external import blinded, identified, write_fasta
 from motifarena.models.function import with_flanks
 from motifarena.parallel import Progress
 from motifarena.results.folder import Results
-from motifarena.results.provenance import Provenance, record_name
 from motifarena.results.tables import write_table
 from motifarena.study.config import Config
-from motifarena.study.job import SETTINGS, Job
 from motifarena.study.last_run import read_last_run
 from motifarena.study.parts import Parts, split_experiment, split_settings
-from motifarena.study.preparing import prepared_path
+from motifarena.study.scored import Scored
 
 _PLACE = r"^(?<chrom>.+):(?<start>\d+)-(?<end>\d+)$"
 
@@ -86,16 +84,16 @@ def _on_a_genome(experiments: pl.DataFrame) -> set[str]:
 
 def _experiments(results: Path, names: set[str]) -> Iterator[tuple[str, str, Any, Parts]]:
     """Each one's name, assay, data and parts, from the very files that were scored."""
-    tables = results / (Provenance.load(results / record_name("tables")).settings + SETTINGS)
-    if not (last := read_last_run(results)) or not tables.is_file():
+    scored, last = Scored(results), read_last_run(results)
+    if not last:
         raise InputError("lacks the work files of its study: run the study again", results)
     config = Config.model_validate(last["survey"]["config"])
-    for assay, _, batch, *_ in Job.load(tables).settings["batches"]:
-        job = Job.load(results / (batch + SETTINGS))
-        job.settings |= split_settings(config, assay)
-        for experiment in (each for each in job.experiments if each.name in names):
-            whole = load_prepared(prepared_path(results / batch, experiment.name)).data
-            yield experiment.name, assay, whole, split_experiment(job, experiment, results / batch)
+    for name in sorted(names):
+        job = scored.preparing(name)
+        experiment = next(each for each in job.experiments if each.name == name)
+        job = replace(job, settings=job.settings | split_settings(config, experiment.assay))
+        parts = split_experiment(job, experiment, Path(job.path))
+        yield name, experiment.assay, scored.data(name), parts
 
 
 def _write(sequences: Sequences, path: Path) -> int:

@@ -1,10 +1,13 @@
 """Which of the config's entries are collections of matrices, and which other models."""
 
+import re
 from typing import NamedTuple
 
 from motifarena.errors import InputError
 from motifarena.study.stages.models import ModelEntry
 from motifarena.study.survey import Survey
+
+_OTHER_FILE = re.compile(r"\.(npz|dpwm|dpcm)(\.\w+)?$")
 
 
 class Roster(NamedTuple):
@@ -35,3 +38,11 @@ def roster_of(survey: Survey) -> Roster:
     if not roster.untrained().collections:
         raise InputError("motifs: needs a collection of matrices, to set the other models against")
     return roster
+
+
+def has_other_models(survey: Survey) -> bool:
+    """Whether any contestant may be no PWM, as far as names tell."""
+    files = (
+        file.lower() for source in survey.config.motifs.values() for file in survey.files(source)
+    )
+    return bool(survey.config.models) or any(_OTHER_FILE.search(file) for file in files)

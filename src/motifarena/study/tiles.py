@@ -65,6 +65,7 @@ def plan_tables(
     held_out: bool = False,
 ) -> Job:
     names = {name for batch in batches for name in batch.names}
+    models = sorted({tile.settings["model"] for batch in batches for tile in batch.model_tiles})
     settings = {
         "config": study.config.benchmark_settings(),
         "experiments": [row for name, row in study.survey.rows.items() if name in names],
@@ -73,7 +74,7 @@ def plan_tables(
             [b.assay, b.names, b.prepared.name, [t.name for t in b.tiles]] for b in batches
         ],
         "model_tiles": [[tile.name for tile in batch.model_tiles] for batch in batches],
-        "genes": {name: entry.genes for name, entry in study.config.models.items() if entry.genes},
+        "genes": {name: getattr(study.config.models.get(name), "genes", None) for name in models},
     }
     if held_out:
         settings["config"] |= study.sections("held_out")  # type: ignore[operator]

@@ -63,12 +63,22 @@
       : { kind: "text", title: "No motif is recommended", text: note };
   }
 
+  function richerModels(gains) {
+    const rows = gains.map(({ verdict, ...row }) => row);
+    return table("What a richer model would gain", gains[0].verdict, rows, {
+      labels: { part: "Tested on", matrix_value: "The motif to use", se: "Paired error" },
+      cells: { value: "precise", matrix_value: "precise", gain: "precise", se: "precise" },
+      page: 10,
+    });
+  }
+
   Arena.routes.gene = async (name) => {
     const gene = study.find("gene", name);
     if (!gene) return;
     const {
       summary: [summary],
       winners,
+      gains,
       top,
       experiments,
     } = await study.tables("gene", gene);
@@ -86,6 +96,7 @@
     const own = study.motifs.filter(({ genes }) => genes.includes(name)).map(pictured);
     const blocks = [
       answer(summary),
+      gains.length && richerModels(gains),
       choices.length && { kind: "tabs", choices },
       experiments.length &&
         table(

@@ -6,6 +6,7 @@ import polars as pl
 
 from motifarena.report.privacy import columns_without_paths
 from motifarena.report.views.browse import gene_rows
+from motifarena.report.views.models import gene_gains
 from motifarena.report.views.tables import (
     ASSAY_TITLES,
     MOTIF,
@@ -75,6 +76,7 @@ def _gene_tables(found: ReportTables, most: int) -> dict[str, pl.DataFrame]:
     return {
         "summary": gene_rows(found).drop("logo"),
         "winners": found.winners,
+        "gains": gene_gains(found),
         "top": preferring_passing(top).drop("subset", "motif_genes", "z"),
         "experiments": experiments.select(
             *("gene", "experiment", "assay", "verdict", "value", "left_out_rank"),

@@ -1,0 +1,110 @@
+"""How much each richer model of a gene gains over the matrix that the library gives it."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from motifarena.arrays import Floats
+from motifarena.assays.registry import ASSAYS
+from motifarena.genomics.prepared import Contrast, Intensities
+from motifarena.genomics.sequences import Sequences, concatenate
+from motifarena.metrics.influence import auc_influences, pearson_influences
+from motifarena.models.function import Functions, with_flanks
+from motifarena.models.model import Models
+from motifarena.models.pwm import Pwms
+from motifarena.results.folder import GAINS, IS_MATRIX, Results, motifs_of
+from motifarena.results.gains import HELD_OUT_PART, WHOLE
+from motifarena.results.tables import write_table
+from motifarena.study.job import Job
+from motifarena.study.scored import Scored
+
+_MOTIF = ["collection", "motif"]
+_MATRIX = [f"matrix_{column}" for column in _MOTIF]
+
+
+def run(job: Job) -> None:
+    results = Results(job.results)
+    library = results.table("library").select("gene", *_MOTIF)
+    tables = [
+        _gains(
+            results, Scored(job.results), results.table("motifs").filter(~IS_MATRIX), library, WHOLE
+        )
+    ]
+    if job.settings["held_out"] and (part := results.held_out):
+        trained = part.table("motifs").join(results.table("motifs"), _MOTIF, "anti")
+        tables.append(
+            _gains(part, Scored(job.results, held_out=True), trained, library, HELD_OUT_PART)
+        )
+    table = pl.concat(tables).sort("gene", "experiment", -pl.col("gain"), *_MOTIF)
+    write_table(table, job.output / f"{GAINS}.parquet", results.settings)
+
+
+def _gains(
+    results: Results, scored: Scored, models: pl.DataFrame, library: pl.DataFrame, part: str
+) -> pl.DataFrame:
+    experiments = results.table("experiments").select("experiment", "assay", "metric", gene="genes")
+    own = models.select(*_MOTIF, "kind", gene="genes").explode("gene")
+    rows = (
+        experiments.explode("gene")
+        .join(own, "gene")
+        .join(library.rename(dict(zip(_MOTIF, _MATRIX, strict=True))), "gene")
+    )
+    pairs, keys = results.pairs().drop("assay", "se").drop_nulls(), ["experiment", "metric"]
+    rows = (
+        rows.lazy()
+        .join(pairs, [*keys, *_MOTIF])
+        .join(
+            pairs.rename({"value": "matrix_value"}),
+            left_on=[*keys, *_MATRIX],
+            right_on=[*keys, *_MOTIF],
+        )
+        .sort("experiment", "gene", *_MOTIF)
+        .collect()
+    )
+    return rows.select(
+        *("gene", "experiment", "assay", "metric"),
+        pl.lit(part).alias("part"),
+        *(*_MOTIF, "kind", "value", *_MATRIX, "matrix_value"),
+        gain=pl.col("value") - pl.col("matrix_value"),
+        se=pl.Series(list(_paired_errors(results, scored, rows)), dtype=pl.Float64).fill_nan(None),
+    )
+
+
+def _paired_errors(results: Results, scored: Scored, rows: pl.DataFrame) -> Iterator[float]:
+    matrices = results.table("motifs").filter(pl.col("length").is_not_null())
+    for (name, assay), pairs in rows.group_by("experiment", "assay", maintain_order=True):
+        data, terms = scored.data(name), {}
+        settings = ASSAYS[assay].settings.model_validate(results.settings[assay])
+        for collection, motif in {*pairs[_MOTIF].rows(), *pairs[_MATRIX].rows()}:
+            models: Models
+            if len(matrix := matrices.filter(collection=collection, motif=motif)):
+                models = Pwms(motifs_of(matrix), results.settings["pseudocount"], 1)
+            else:
+                models = Functions([scored.contestant(collection, motif, name).function])
+            terms[collection, motif] = _influences(models, data, settings)
+        for model, other in zip(pairs[_MOTIF].rows(), pairs[_MATRIX].rows(), strict=True):
+            yield float(np.linalg.norm(terms[model] - terms[other]))
+
+
+def _influences(model: Models, data: Any, settings: Any) -> Floats:
+    if isinstance(data, Contrast):
+        both = with_flanks(concatenate([data.positives, data.controls]), data.flank5, data.flank3)
+        fraction = (*settings.fractions, 1.0)[0]
+        return auc_influences(
+            np.nan_to_num(_scores(model, both), nan=-np.inf), len(data.positives), fraction
+        )[1]
+    if not isinstance(data, Intensities):
+        return np.array([np.nan])
+    scores, terms = _scores(model, data.probes), np.zeros(len(data.probes))
+    known = ~np.isnan(scores)
+    terms[known] = pearson_influences(scores[known], data.log_intensities[known])[1]
+    return terms
+
+
+def _scores(model: Models, sequences: Sequences) -> Floats:
+    """On the scale of log affinity; NaN for a sequence that has none."""
+    found: list[Floats] = []
+    model.bind([sequences]).each(lambda batch: found.append(batch.linear(batch.scores())[0]))
+    return found[0]

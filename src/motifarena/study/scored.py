@@ -1,0 +1,44 @@
+"""The data and the models behind a study's tables, from its work files."""
+
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from motifarena.assays.store import load_prepared
+from motifarena.errors import InputError
+from motifarena.models.contestants import Contestant
+from motifarena.results.provenance import HELD_OUT, Provenance, record_name
+from motifarena.study.contestants import Entry
+from motifarena.study.job import SETTINGS, Job
+from motifarena.study.preparing import prepared_path
+
+
+class Scored:
+    """What the tables of all the data were made from, or else those of the held-out part."""
+
+    def __init__(self, results: Path, *, held_out: bool = False) -> None:
+        self.results = results
+        record = record_name(f"{HELD_OUT}_tables" if held_out else "tables")
+        tables = self._job(Provenance.load(results / record).settings).settings
+        batches = zip(tables["batches"], tables["model_tiles"], strict=True)
+        self._batches = {
+            name: (prepared, tiles) for (_, names, prepared, _), tiles in batches for name in names
+        }
+        self._entry = cache(lambda tile: Entry(self._job(tile)))
+        self.job = cache(self._job)
+
+    def preparing(self, experiment: str) -> Job:
+        return self.job(self._batches[experiment][0])
+
+    def data(self, experiment: str) -> Any:
+        return load_prepared(prepared_path(Path(self.preparing(experiment).path), experiment)).data
+
+    def contestant(self, collection: str, motif: str, experiment: str) -> Contestant:
+        entries = map(self._entry, self._batches[experiment][1])
+        entry = next(each for each in entries if each.name == collection)
+        return next(each for each in entry.contestants(experiment) if each.id == motif)
+
+    def _job(self, name: str) -> Job:
+        if not (path := self.results / (name + SETTINGS)).is_file():
+            raise InputError("lacks the work files of its study: run the study again", self.results)
+        return Job.load(path)
