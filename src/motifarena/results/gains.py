@@ -2,7 +2,7 @@
 
 import polars as pl
 
-WHOLE, HELD_OUT_PART = "all", "held out"
+WHOLE, HELD_OUT_PART = "all", "held-out"
 CLEAR = 1.96
 """A gain or loss counts from this many standard errors."""
 
@@ -25,17 +25,14 @@ def mean_gains(gains: pl.DataFrame, *keys: str) -> pl.DataFrame:
 
 
 def describe_gains(gains: pl.DataFrame) -> str:
-    """Of one gene's rows: the surest gain in each assay."""
-    means = mean_gains(gains).sort("assay", CLEAR * pl.col("se") - pl.col("gain"), nulls_last=True)
-    sentences = []
-    for row in means.unique("assay", keep="first", maintain_order=True).to_dicts():
-        model, is_known = f"{row['motif']} ({row['kind']})", row["se"] is not None
-        change = f"{row['gain']:+.3f}" + (f" ± {row['se']:.3f}" if is_known else "")
-        change += f" {row['metric']}" + (", on held-out data" if row["part"] != WHOLE else "")
-        if is_known and row["gain"] > CLEAR * row["se"]:
-            sentences.append(f"In {row['assay']}, {model} would gain {change}.")
-        else:
-            sentences.append(
-                f"In {row['assay']}, no richer model gains clearly; {model} has {change}."
-            )
-    return " ".join(sentences)
+    """Of one gene's rows: the largest clear gain in each assay."""
+    from motifarena.assays.registry import ASSAYS  # slow to import, and few genes need it
+
+    clear = mean_gains(gains).filter(pl.col("gain") > CLEAR * pl.col("se"))
+    sentences = [
+        f"On {ASSAYS[row['assay']].title}, {row['motif']} ({row['kind']}) would gain "
+        f"{row['gain']:.3f} ± {row['se']:.3f} in {row['metric']}"
+        + ("." if row["part"] == WHOLE else ", on held-out data.")
+        for row in clear.unique("assay", keep="first", maintain_order=True).to_dicts()
+    ]
+    return " ".join(sentences) or "No richer model does clearly better than the library’s matrix."

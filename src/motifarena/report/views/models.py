@@ -34,7 +34,7 @@ def other_models(found: ReportTables) -> list[Section]:
             "experiment", "message", model="motif"
         )
         blocks.append(table(rows.select("model", "experiment", "message"), title="Failures"))
-    lead = "Those that are no PWMs. One that has learnt from this study is tested only on held-out data."
+    lead = "A model that has learnt from this study is tested only on the part that was held out."
     return [Section("models", "Other models", lead, blocks)]
 
 
