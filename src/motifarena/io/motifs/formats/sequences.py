@@ -1,5 +1,6 @@
 """Motifs given as letters: IUPAC words, each a motif, or aligned sites, which together make one."""
 
+import math
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -29,7 +30,7 @@ _START = re.compile(
 )
 _MATRIX_ROW = re.compile(r"\n.*\d\W+\d.*\d\W+\d")
 _UPPER = re.compile(r"[a-z]*([A-Z]+)[a-z]*")
-_FEWEST_SITES, _LONGEST_WORD, _LONGEST_PLAIN_WORD = 5, 40, 19
+_FEWEST_SITES, _LONGEST_WORD, _LONGEST_PLAIN_WORD = 3, 40, 19
 _CONSERVED = 2
 """By how many bases two sites must agree beyond chance: about three fixed positions' worth."""
 
@@ -50,18 +51,13 @@ def recognises(text: str) -> bool:
 
 def read(text: str) -> Iterator[Record]:
     entries = _entries(text)
-    sites = _sites(entries)
-    lengths = {len(site) for site in sites}
-    if len(sites) >= _FEWEST_SITES and len(lengths) == 1 and len(sites[0]) <= _LONGEST_WORD:
-        counts = _counts(sites)
-        agreement = ((counts**2).sum(axis=1) - len(sites)) / (len(sites) * (len(sites) - 1))
-        if (agreement - 0.25).sum() >= _CONSERVED:
-            return read_sites(text)
-    degenerate = sum(1 for entry in entries if entry.letters.upper().strip("ACGTU"))
+    degenerate = sum(1 for entry in entries if entry.letters.upper().strip("ACGTU-."))
     if len(entries) == 1 or 4 * degenerate >= len(entries):
         longest = _LONGEST_WORD if degenerate else _LONGEST_PLAIN_WORD
         if all(len(entry.letters) <= longest for entry in entries):
             return read_words(text)
+    elif _are_aligned(_sites(entries)):
+        return read_sites(text)
     raise InputError(
         "holds sequences, not motifs; if they are aligned sites of one motif or each a motif, "
         "name the file as `sites:FILE` or `words:FILE`"
@@ -115,6 +111,16 @@ def _sites(entries: list[_Entry]) -> list[str]:
     cores = [match[1] for entry in entries if (match := _UPPER.fullmatch(entry.letters))]
     is_marked = len(cores) == len(entries) and len({*map(len, cores)}) == 1
     return cores if is_marked else [entry.letters for entry in entries]
+
+
+def _are_aligned(sites: list[str]) -> bool:
+    count, length = len(sites), len(sites[0])
+    if count < _FEWEST_SITES or length > _LONGEST_WORD or {*map(len, sites)} != {length}:
+        return False
+    pairs = count * (count - 1) / 2
+    beyond_chance = ((_counts(sites) ** 2).sum() - count * length) / 2 / pairs - length / 4
+    error = math.sqrt(length * 3 / 16 / pairs)
+    return bool(beyond_chance >= _CONSERVED + 2 * error)
 
 
 def _counts(sites: list[str]) -> Matrix:
