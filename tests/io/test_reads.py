@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from motifarena.errors import InputError
 from motifarena.io import records
 from motifarena.io.reads import cycles_in, sample_reads
+from motifarena.io.sniff import content_of
 
 A, B, C = "ACGTACGTAC", "GGGGCCCCAA", "TTTTAAAACC"
 FORMS = {
@@ -93,14 +94,22 @@ def test_cycles_are_selected_by_name_or_number(tmp_path):
 )
 def test_blank_counts_and_saving_from_r_or_pandas_lose_no_cycle(tmp_path, text):
     (path := tmp_path / "counts").write_text(text)
-    assert len(cycles_in(path)) == 3
+    assert (len(cycles_in(path)), content_of(path)) == (3, "reads")
     assert [distinct([path], select=cycle) for cycle in "012"] == [{A, C}, {B}, {C}]
 
 
 @pytest.mark.parametrize("text", [f"seq\n{A}\n{B}\n", f'"","x"\n"1","{A}"\n"2","{B}"\n'])
 def test_a_list_of_reads_may_have_a_header(tmp_path, text):
     (tmp_path / "a").write_text(text)
-    assert distinct([tmp_path / "a"]) == {A, B}
+    assert (distinct([tmp_path / "a"]), content_of(tmp_path / "a")) == ({A, B}, "reads")
+
+
+def test_of_two_columns_of_dna_the_reads_must_be_named(tmp_path):
+    (path := tmp_path / "a").write_text(f"barcode,read,count\n{A},{B},1\n")
+    assert (distinct([path]), distinct([path], columns="read=1")) == ({B}, {A})
+    path.write_text(f"{A},{B},1\n")
+    with pytest.raises(InputError, match="several columns of DNA"):
+        distinct([path])
 
 
 @pytest.mark.parametrize("text", ["@r\n" + "A" * 2**21, ">r\n" + "ACGTACG\n" * 2**19], ids="ab")

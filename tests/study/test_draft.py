@@ -94,6 +94,12 @@ def test_the_cycle_may_stand_anywhere_and_mates_count_once(draft, stem, series, 
     assert set(left_out) == set(seconds) - set(firsts)
 
 
+def test_mates_with_no_cycle_are_told_by_their_reads_names(draft):
+    files = {f"x_R{n}.fq": READS.replace("@1", f"@M1:7:FC:1:11:5:9 {n}:N:0") for n in (1, 2)}
+    experiments, left_out = draft(files)
+    assert (list(experiments), left_out) == (["x_R1"], ["x_R2.fq"])
+
+
 def test_a_table_of_runs_names_the_files_of_an_archive(draft):
     submitted = ["ZeroCycle_ES0_TTAA20NGA_0", "ELK3_TTAA20NGA_W_1", "ELK3_TTAA20NGA_W_2"]
     rows = [f"ERR{at}\tsample\thost/ERR{at}/{name}.fastq.gz\n" for at, name in enumerate(submitted)]

@@ -666,6 +666,12 @@ $defs:
         description: How many stand after it. If only one of the two is given, the
           other is 0.
         title: Trim3
+      columns:
+        default: ''
+        description: Which column of a table holds the reads, as in `read=2`. By default
+          the table shows it.
+        title: Columns
+        type: string
       metrics:
         default: []
         description: Further measures, taken on the first of the top fractions.

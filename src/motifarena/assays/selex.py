@@ -35,6 +35,8 @@ class SelexSettings(ContrastSettings):
     """How many bases of a read stand before its insert. By default the reads show it."""
     trim3: int | None = Field(None, ge=0)
     """How many stand after it. If only one of the two is given, the other is 0."""
+    columns: str = ""
+    """Which column of a table holds the reads, as in `read=2`. By default the table shows it."""
     metrics: tuple[Literal["auprc", "auc_best_hit", "auc_dinucleotide"], ...] = ()
     """Further measures, taken on the first of the top fractions."""
 
@@ -53,7 +55,7 @@ class Selex(ContrastAssay[SelexSettings]):
     batch_size = 16
     measuring_only = frozenset({"top_fractions"})
     related = "SMiLE-seq"
-    row_options = ("max_reads", "flank", "trim5", "trim3")
+    row_options = ("max_reads", "flank", "trim5", "trim3", "columns")
     contents = ("reads",)
     evidence = Evidence(0.5, 0.65, 0.85, "is enriched in the selected reads")
     in_vivo = False
@@ -70,7 +72,9 @@ class Selex(ContrastAssay[SelexSettings]):
         from motifarena.genomics.shuffle import shuffle_bases, shuffle_dinucleotides
 
         seed, flank = resources.seed, settings.flank
-        reader = InsertReader(experiment, settings.max_reads, seed, settings.trim5, settings.trim3)
+        reader = InsertReader(
+            experiment, settings.max_reads, seed, settings.trim5, settings.trim3, settings.columns
+        )
         (positives, length, n_read, _), library = reader.read()
         before, _, after, design = reader.ligand
         flank5, flank3 = before[max(len(before) - flank, 0) :], after[:flank]

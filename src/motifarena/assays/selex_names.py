@@ -94,10 +94,17 @@ def named_gene(name: str) -> str:
 
 def second_mates(files: Iterable[Path]) -> set[Path]:
     """Those whose first mate is there too, and so holds the same molecules."""
+    from motifarena.io.reads import are_mates
+
     runs = {file: parse_run(stem_of(file.name)) for file in files}
-    first = {(file.parent, run) for file, run in runs.items() if run.mate == 1}
-    return {
-        file
-        for file, run in runs.items()
-        if run.mate == 2 and (file.parent, run._replace(mate=1)) in first
-    }
+    by_run = {(file.parent, run): file for file, run in runs.items()}
+    found = set()
+    for file, run in runs.items():
+        if run.mate == 2 and (file.parent, run._replace(mate=1)) in by_run:
+            found.add(file)
+        elif run.series.endswith("2") and _MATE.search(run.series):
+            # A bare _1 and _2 may be cycles or replicates: the reads' own names tell.
+            first = by_run.get((file.parent, run._replace(series=run.series[:-1] + "1")))
+            if first and are_mates(first, file):
+                found.add(file)
+    return found

@@ -59,6 +59,7 @@ class InsertReader:
     seed: int
     trim5: int | None = None
     trim3: int | None = None
+    columns: str = ""
     ligand: Ligand = field(init=False)
     read_as: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
@@ -80,7 +81,13 @@ class InsertReader:
         is_selected, mates = stated is not None, second_mates(paths)
         paths = [path for path in paths if path not in mates]
         sample = partial(
-            sample_reads, paths, self.size, select=select, exclude=exclude, seed=self.seed
+            sample_reads,
+            paths,
+            self.size,
+            select=select,
+            exclude=exclude,
+            columns=self.columns,
+            seed=self.seed,
         )
         found, length = sample(), self.ligand.length
         rows = found.reads.codes.reshape(-1, found.length)[:SAMPLE]

@@ -9,6 +9,7 @@ import polars as pl
 
 from motifarena.errors import InputError
 from motifarena.genomics.sequences import Sequences
+from motifarena.io.columns import named_columns, parse_columns
 from motifarena.io.dialect import is_number
 from motifarena.io.fields import MISSING, Table, find_table
 from motifarena.io.files import StrPath
@@ -72,11 +73,11 @@ class CountTable(NamedTuple):
         return self.table.integers(rows.with_columns(zeroed.alias(str(column))), column, "count")
 
 
-def find_counts(path: StrPath) -> CountTable:
+def find_counts(path: StrPath, stated_columns: str = "") -> CountTable:
     table = find_table(path, lambda row: bool(_reads_in(row)))
     if table is None:
         raise InputError("is not FASTQ, FASTA, one read a line, or a table of read counts", path)
-    read_column = _reads_in(table.first_row)[0]
+    read_column = _read_column(table, stated_columns)
     header = table.header
     is_named = bool(header) and not _UNNAMED.fullmatch(header[read_column])
     columns = [
@@ -92,6 +93,21 @@ def find_counts(path: StrPath) -> CountTable:
     if len(cycles) < len(columns):
         raise InputError("has two columns of counts under one name", path)
     return CountTable(table, read_column, cycles)
+
+
+def _read_column(table: Table, stated_columns: str) -> int:
+    """A table may also have a column of barcodes or flanks."""
+    stated = parse_columns(stated_columns, ["read"], table.header, table.width, table.path)
+    if (column := stated.get("read")) is not None:
+        return column
+    candidates = _reads_in(table.first_row)
+    named = named_columns(table.header, {"read": "insert reads? seq(uence)?s? probe kmer"})
+    if named.get("read") in candidates:
+        return named["read"]
+    if len(candidates) > 1:
+        cause = "has several columns of DNA, so `columns` must say which holds the reads"
+        raise InputError(f"{cause}, as in read={candidates[-1] + 1}", table.path)
+    return candidates[0]
 
 
 def _reads_in(row: list[str]) -> list[int]:

@@ -1,5 +1,6 @@
 """Reads from FASTQ, FASTA, bare-read files and count tables, and an even sample of them."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -8,12 +9,13 @@ from numpy.typing import NDArray
 
 from motifarena.errors import InputError
 from motifarena.genomics.sequences import Codes, Sequences
-from motifarena.io.files import MAX_LINE, StrPath
+from motifarena.io.files import MAX_LINE, StrPath, first_bytes
 from motifarena.io.records import iter_records, record_marker
 from motifarena.kernels._shuffle import fingerprint
 
 MAX_READ_LENGTH = 1000
 
+_CLUSTER = re.compile(rb"@([DES]RR\d+\.\d+|[^\s:]+(:[\w-]+){4,})")
 _FORMATS = {"@": "FASTQ", "+": "FASTQ", ">": "FASTA", "": "one read a line"}
 
 
@@ -32,6 +34,7 @@ def sample_reads(
     length: int | None = None,
     select: str = "",
     exclude: str = "",
+    columns: str = "",
     seed: int = 0,
     cut: Callable[[Sequences], Sequences] | None = None,
 ) -> Sample:
@@ -45,7 +48,7 @@ def sample_reads(
     by_length = np.zeros(MAX_READ_LENGTH + 2, np.int64)
     pool, n_read, formats = None, 0, set()
     for path in paths:
-        format, batches = _open(path, select, exclude)
+        format, batches = _open(path, select, exclude, columns)
         formats.add(format)
         for batch, copies in batches:
             reads = cut(batch) if cut else batch
@@ -58,7 +61,14 @@ def sample_reads(
     assert pool is not None
     if length is None and (commonest := _commonest(by_length)) != pool.length:
         return sample_reads(
-            paths, size, length=commonest, select=select, exclude=exclude, seed=seed, cut=cut
+            paths,
+            size,
+            length=commonest,
+            select=select,
+            exclude=exclude,
+            columns=columns,
+            seed=seed,
+            cut=cut,
         )
     if pool.length > MAX_READ_LENGTH:
         raise InputError(f"holds reads over the limit of {MAX_READ_LENGTH:,} bases", paths[0])
@@ -119,13 +129,21 @@ def cycles_in(path: StrPath) -> dict[str, bool]:
     return find_counts(path).filled()
 
 
-def _open(path: StrPath, select: str, exclude: str) -> tuple[str, Iterator[tuple[Sequences, int]]]:
+def are_mates(first: StrPath, second: StrPath) -> bool:
+    """Whether two FASTQ files start with the same cluster, as a sequencer or archive names it."""
+    names = [_CLUSTER.match(first_bytes(path, 200)) for path in (first, second)]
+    return bool(names[0] and names[1] and names[0][0] == names[1][0])
+
+
+def _open(
+    path: StrPath, select: str, exclude: str, columns: str
+) -> tuple[str, Iterator[tuple[Sequences, int]]]:
     """The file's format, and its batches, each with the number of reads that it stands for."""
     marker = record_marker(path)
     if marker is None:
         from motifarena.io.counts import find_counts
 
-        table = find_counts(path)
+        table = find_counts(path, columns)
         cycles = table.pick(select, exclude)
         format = f"a count table (cycles {', '.join(cycles)})" if cycles else "a table of reads"
         return format, table.batches(cycles)

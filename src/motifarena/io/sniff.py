@@ -5,7 +5,8 @@ from typing import Literal
 
 from motifarena.errors import InputError
 from motifarena.io.binary_tables import not_a_table
-from motifarena.io.fields import Table, find_table
+from motifarena.io.counts import find_counts
+from motifarena.io.fields import MISSING, Table, find_table
 from motifarena.io.files import StrPath, first_bytes
 from motifarena.io.interval_formats import counts_up
 from motifarena.io.interval_layout import Layout, find_layout, first_values, is_interval, layout_of
@@ -25,17 +26,29 @@ def content_of(path: StrPath) -> Content:
     if marker is not None:
         return "fasta" if marker == ">" else "reads"
     table = find_table(path, lambda fields: is_probe(fields) or is_interval(fields))
-    if table is None or not is_probe(row := table.first_row):
-        return _without_sequences(path, table)
+    if table is None or not is_probe(table.first_row):
+        return "reads" if table is None and _has_reads(path) else _without_sequences(path, table)
     if _has_intervals(table):
         return "peaks"
     if re.search("(?i)intensity|signal", " ".join(table.header)):
         return "probes"
-    row = row[table.header[:1] == [""] and row[0].isdecimal() :]  # Without the rows' numbers.
-    # Whole intensities are rare, and a microarray's probes are longer than most inserts.
-    read, *counts = sorted(filter(None, row), key=str.isdigit)
-    has_counts = counts and all(map(str.isdigit, counts))
-    return "reads" if has_counts and (len(counts) > 1 or len(read) < 35) else "probes"
+    return "reads" if _has_reads(path) else "probes"
+
+
+def _has_reads(path: StrPath) -> bool:
+    """Whole intensities are rare, and a microarray's probes are longer than most inserts."""
+    try:
+        table, read_column, cycles = find_counts(path)
+    except InputError:
+        return False
+    rows = [row for row in table.first_rows if len(row) == table.width]
+    cells = (row[column].lower() for row in rows for column in cycles.values())
+    if not all(cell in MISSING or re.fullmatch(r"\d+(\.0|e\+\d+)?", cell) for cell in cells):
+        return False
+    if not cycles:
+        return table.width == read_column + 1 <= 2
+    is_named = any(re.match(r"(?i)count|cycle|round|r\d", cycle) for cycle in cycles)
+    return len(cycles) > 1 or is_named or len(table.first_row[read_column]) < 35
 
 
 def _without_sequences(path: StrPath, table: Table | None) -> Content:

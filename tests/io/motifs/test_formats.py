@@ -146,7 +146,7 @@ def test_further_forms_give_the_same_matrix(tmp_path, form, saved):
 
 
 def test_words_are_each_a_motif_and_like_sites_are_one(read):
-    for text in (">a\nGGAWR\n>b x\ncacgtg\n", "a\tGGAWR\nb\tCACGTG\n"):
+    for text in (">a\nGGAWR\n>b x\ncacgtg\n", "name,consensus\na,GGAWR\nb,CACGTG\n"):
         first, second = read(text)
         assert (first.id, second.id, len(second)) == ("a", "b", 6)
         assert first.matrix[3:].tolist() == [[0.5, 0, 0, 0.5], [0.5, 0, 0.5, 0]]

@@ -24,8 +24,9 @@ for _letter, _bases in _MEANINGS.items():
 
 _LETTERS = r"(?i:[ACGTURYSWKMBDHVN.-]+)"
 _ROW = re.compile(rf'"?(?:([^\s,;"]+)"?[\s,;]+"?)?({_LETTERS})[\s,;"]*')
+_HEADER = r"(?i:\W*(?:\w+\W+)?(?:word|consensus|iupac|motif|site|seq|sequence)s?[^\w\n]*)"
 _START = re.compile(
-    r"\s*(?:#.*\n\s*)*(?:[>@].*\n\s*)?"
+    rf"\s*(?:#.*\n\s*)*(?:(?:[>@].*|{_HEADER})\n\s*)?"
     rf'(?:[^\s,;]+[ \t,;]+)?"?(?=[A-Za-z.-]{{4}}){_LETTERS}[ \t,;"]*(\n|$)'
 )
 _MATRIX_ROW = re.compile(r"\n.*\d\W+\d.*\d\W+\d")
@@ -91,6 +92,8 @@ def _entries(text: str) -> list[_Entry]:
             entries.append(_Entry(line, (*content[1:].split(), "")[0], ""))
             is_fasta = True
         elif content.strip(",;") and not content.startswith("#"):
+            if not entries and re.fullmatch(_HEADER, content):
+                continue
             row = _ROW.fullmatch(content) if len(content) < 1000 else None
             if not row or (is_fasta and row[1]):
                 cause = (
