@@ -90,6 +90,9 @@ def find_counts(path: StrPath, stated_columns: str = "") -> CountTable:
     if is_named:
         columns = [column for column in columns if header[column]]
     cycles = {header[c] if is_named else str(cycle): c for cycle, c in enumerate(columns)}
+    numbers = [int(name) for name in cycles if name.isdecimal()]
+    if numbers != sorted(numbers):
+        raise InputError("has a row whose read is not DNA", path, table.first_line - 1)
     if len(cycles) < len(columns):
         raise InputError("has two columns of counts under one name", path)
     return CountTable(table, read_column, cycles)

@@ -41,14 +41,15 @@ def _has_reads(path: StrPath) -> bool:
         table, read_column, cycles = find_counts(path)
     except InputError:
         return False
+    if any(re.fullmatch(r"(?i)counts?|(cycle|round)[ _-]?\d+|r0", cycle) for cycle in cycles):
+        return True
     rows = [row for row in table.first_rows if len(row) == table.width]
     cells = (row[column].lower() for row in rows for column in cycles.values())
     if not all(cell in MISSING or re.fullmatch(r"\d+(\.0|e\+\d+)?", cell) for cell in cells):
         return False
     if not cycles:
         return table.width == read_column + 1 <= 2
-    is_named = any(re.match(r"(?i)count|cycle|round|r\d", cycle) for cycle in cycles)
-    return len(cycles) > 1 or is_named or len(table.first_row[read_column]) < 35
+    return len(cycles) > 1 or len(table.first_row[read_column]) < 35
 
 
 def _without_sequences(path: StrPath, table: Table | None) -> Content:

@@ -11,7 +11,7 @@ from motifarena.errors import InputError
 from motifarena.io.motifs.formats.record import BASES, Record
 from motifarena.models.motif import Matrix
 
-_START = re.compile(r'\s*(\[\s*)?\{\s*"')
+_START = re.compile(r'\s*(?:(?:#|//|```).*\n\s*)?(\[\s*)?\{\s*"')
 _SPACE = re.compile(r"\s*")
 _GENE = ("masterlist_info", "species", "HUMAN", "gene_symbol")
 
@@ -74,5 +74,7 @@ def _text(entry: Any, *keys: str) -> str:
     for key in keys:
         entry = entry.get(key) if isinstance(entry, dict) else None
     return (
-        "::".join(dict.fromkeys(map(str, entry))) if isinstance(entry, list) else str(entry or "")
+        "::".join(dict.fromkeys(map(str, entry)))
+        if isinstance(entry, list)
+        else str(entry or "").strip()
     )
