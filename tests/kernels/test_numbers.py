@@ -50,5 +50,5 @@ def test_parts_cover_every_line_that_is_not_blank(text):
 
 
 def test_extremes():
-    assert extremes(np.array([[1.0, -2], [3, 4], [0, 0], [0, 5]])) == (-2, 7, -1, 1)
+    assert extremes(np.array([[1.0, -2], [3, 4], [0, 0], [0, 5]])) == (-2, 7, -1, 1, True)
     assert math.isnan(extremes(np.array([[math.nan, 1], [3, 4]]))[1])

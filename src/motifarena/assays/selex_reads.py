@@ -16,11 +16,11 @@ from motifarena.genomics.inserts import (
     SHORTEST_INSERT,
     WORST_ERRORS,
     Layout,
-    constant_positions,
+    departures,
     find_insert,
     place_insert,
 )
-from motifarena.genomics.sequences import Codes, Sequences
+from motifarena.genomics.sequences import Codes, decode
 from motifarena.io.reads import Sample, sample_reads
 from motifarena.wording import first_few
 
@@ -159,15 +159,15 @@ class InsertReader:
 
     def _check_trimmed(self, rows: Codes, is_selected: bool, path: Path) -> None:
         """Shuffled controls lose whatever constant bases are left, so any motif for them wins."""
-        reads = Sequences.from_rows(rows[:200]).strings()
+        bases = decode(rows[:200])
         for adapter in _ADAPTERS:
-            if 2 * sum(adapter in read for read in reads) > len(reads):
+            if 2 * bases.count(adapter) > len(rows[:200]):
                 cause = f"most reads hold the adapter {adapter}, at no fixed place"
                 raise InputError(f"{cause}: trim them with cutadapt, or {_ASK_TRIM}", path)
         if not is_selected:
             return
-        fixed = constant_positions(rows, WORST_ERRORS)
-        exact = constant_positions(rows, SEQUENCING_ERRORS)
+        errors = departures(rows[:500])
+        fixed, exact = (errors <= WORST_ERRORS).sum(), (errors <= SEQUENCING_ERRORS).sum()
         cause = f"{fixed} of the {rows.shape[1]} positions scored have one base in most reads"
         if exact >= LONGER_THAN_A_MOTIF and rows.shape[1] - fixed >= SHORTEST_INSERT:
             raise InputError(f"{cause}: give the input library as `control`, or {_ASK_TRIM}", path)

@@ -71,18 +71,18 @@ class Layout:
         return Sequences.from_rows(rows[kept, self.start : self.end])
 
 
-def find_insert(rows: Codes, *, is_selected: bool) -> Layout:
-    """The whole read, unless its ends are constant, or hold one of a few barcodes.
+def find_insert(rows: Codes, *, is_selected: bool) -> Layout | None:
+    """None unless the reads' ends are constant, or hold one of a few barcodes.
 
     Selection can hold a motif at an end of the insert, but not as exactly as synthesis does.
     So a short stretch of selected reads is constant only if sequencing explains its errors.
     """
     length = rows.shape[1]
     if len(rows) < _FEWEST_READS:
-        return Layout.of(rows, 0, length)
+        return None
     before, after = _predictable(rows), _predictable(rows[:, ::-1])
     if not before + after or length - before - after < SHORTEST_INSERT // 2:
-        return Layout.of(rows, 0, length)
+        return None
     widest = Layout.of(rows, before, length - after)
     nearest = widest.patterns[widest.mismatches(rows).argmin(axis=1)]
     errors = (rows != nearest).mean(axis=0)
@@ -95,7 +95,7 @@ def find_insert(rows: Codes, *, is_selected: bool) -> Layout:
     start = int(exact[exact < before].max(initial=-1)) + 1
     end = int(exact[exact >= length - after].min(initial=length))
     if end - start < SHORTEST_INSERT or (not is_certain and noise > SEQUENCING_ERRORS):
-        start, end = 0, length
+        return None
     return Layout.of(rows, start, end)
 
 
@@ -121,9 +121,9 @@ def place_insert(rows: Codes, length: int, flank5: str, flank3: str) -> Layout |
     return None if start is None else Layout.of(rows, start, start + length)
 
 
-def constant_positions(rows: Codes, errors: float) -> int:
-    """How many positions have one base in all but this share of the reads."""
-    return int((_consensus(rows)[1] <= errors).sum()) if len(rows) >= _FEWEST_READS else 0
+def departures(rows: Codes) -> NDArray[np.float64]:
+    """For each position, the share of reads that lack its commonest base; 1 if they are too few."""
+    return _consensus(rows)[1] if len(rows) >= _FEWEST_READS else np.ones(rows.shape[1])
 
 
 def _consensus(rows: Codes) -> tuple[Codes, NDArray[np.float64]]:

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from motifarena.errors import InputError
-from motifarena.genomics.sequences import Sequences
+from motifarena.genomics.sequences import Sequences, encode
 from motifarena.io.columns import named_columns, parse_columns
 from motifarena.io.dialect import is_number
 from motifarena.io.fields import MISSING, Table, find_table
@@ -47,7 +47,9 @@ class CountTable(NamedTuple):
             counts = [self._counts(rows, cycle).to_numpy() for cycle in cycles]
             copies = np.sum(counts or [np.ones(len(rows))], 0)
             total += copies.sum()
-            yield Sequences.from_strings(reads.filter(copies > 0).to_list()), int(copies.sum())
+            reads = reads.filter(copies > 0)
+            offsets = np.r_[0, reads.str.len_bytes().to_numpy().cumsum(dtype=np.int64)]
+            yield Sequences(encode(reads.str.join().item()), offsets), int(copies.sum())
         if not total:
             raise InputError(f"has no reads in cycle {', '.join(cycles)}", table.path)
 
@@ -91,7 +93,7 @@ def find_counts(path: StrPath, stated_columns: str = "") -> CountTable:
         columns = [column for column in columns if header[column]]
     cycles = {header[c] if is_named else str(cycle): c for cycle, c in enumerate(columns)}
     numbers = [int(name) for name in cycles if name.isdecimal()]
-    if numbers != sorted(numbers):
+    if numbers != sorted(numbers) and len(header[read_column]) >= len(table.first_row[read_column]):
         raise InputError("has a row whose read is not DNA", path, table.first_line - 1)
     if len(cycles) < len(columns):
         raise InputError("has two columns of counts under one name", path)

@@ -52,7 +52,9 @@ def sample_reads(
         formats.add(format)
         for batch, copies in batches:
             reads = cut(batch) if cut else batch
-            if length is None:
+            if pool and len(reads.codes) == pool.length * len(reads):  # Far the usual case.
+                by_length[min(pool.length, MAX_READ_LENGTH + 1)] += len(reads)
+            elif length is None:
                 lengths = np.minimum(reads.lengths, MAX_READ_LENGTH + 1)
                 by_length += np.bincount(lengths, minlength=len(by_length))
             pool = pool or _Pool(size, length or _commonest(by_length), key)
@@ -101,9 +103,13 @@ class _Pool:
     def shrink(self) -> Codes:
         hashes = np.concatenate(self.hashes)
         order = _nearly_argsort(hashes)
-        distinct, first = np.unique(hashes[order], return_index=True)
-        kept = order[first[: self.size]]
-        self.hashes, self.rows = [distinct[: self.size]], [np.concatenate(self.rows).take(kept, 0)]
+        ordered = hashes[order]
+        if (ordered[1:] < ordered[:-1]).any():
+            order = order[np.argsort(ordered, kind="stable")]
+            ordered = hashes[order]
+        first = np.flatnonzero(np.r_[len(ordered) > 0, ordered[1:] != ordered[:-1]])[: self.size]
+        kept = order[first]
+        self.hashes, self.rows = [ordered[first]], [np.concatenate(self.rows).take(kept, 0)]
         self.n_held = len(kept)
         if self.n_held == self.size:
             self.ceiling = int(self.hashes[0][-1])

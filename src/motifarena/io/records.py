@@ -12,7 +12,7 @@ import numpy as np
 
 from motifarena.errors import InputError
 from motifarena.genomics.sequences import Codes, Sequences, encode
-from motifarena.io.files import MAX_LINE, StrPath, not_text, open_bytes, refuse_pipe
+from motifarena.io.files import StrPath, not_text, open_bytes, refuse_pipe
 from motifarena.kernels._records import Parser
 
 BLOCK_BYTES = 1 << 19
@@ -100,7 +100,7 @@ def record_marker(path: StrPath) -> str | None:
     """What starts a record, going by the first line; None for a file of any other kind."""
     refuse_pipe(path)
     with open_bytes(path) as stream:
-        while text := stream.readline(MAX_LINE):
+        while text := stream.readline(1 << 16):
             for line in map(bytes.strip, text.removeprefix(codecs.BOM_UTF8).splitlines()):
                 if line[:1] in {b">", b"@"} or line == b"+":
                     return line[:1].decode()

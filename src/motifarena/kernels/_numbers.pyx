@@ -1,7 +1,7 @@
 """Finds the tables of numbers in a text, at the speed of reading it."""
 
 from cpython.conversion cimport PyOS_string_to_double
-from libc.math cimport INFINITY, ldexp
+from libc.math cimport INFINITY, floor, ldexp
 from libc.stdint cimport uint64_t
 from libc.string cimport memchr, strchr
 
@@ -146,21 +146,24 @@ def split_tables(bytes text):
 
 
 def extremes(const double[:, ::1] table):
-    """The least value; the greatest and least sum of a row; how many rows have just one zero.
+    """The least value; the greatest and least sum of a row; how many rows have just one zero;
+    and whether all values are whole.
 
     The greatest sum is NaN if any value is. The least leaves out rows that sum to 0.
     """
     cdef double least = INFINITY, greatest = -INFINITY, least_total = INFINITY, total
     cdef Py_ssize_t row, column, zeros, single_zeros = 0
+    cdef bint is_whole = True
     for row in range(table.shape[0]):
         total = zeros = 0
         for column in range(table.shape[1]):
             total += table[row, column]
             zeros += table[row, column] == 0
+            is_whole = is_whole and floor(table[row, column]) == table[row, column]
             least = min(least, table[row, column])
         if total > greatest or total != total:
             greatest = total
         if total != 0:
             least_total = min(least_total, total)
         single_zeros += zeros == 1
-    return least, greatest, least_total, single_zeros
+    return least, greatest, least_total, single_zeros, is_whole

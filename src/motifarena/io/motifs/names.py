@@ -25,6 +25,8 @@ _CONVENTIONS = re.compile(
     """,
     re.VERBOSE,
 )
+_MARK = re.compile(r"[_.$/]|-(?:primary|secondary)")
+"""Every convention has one, and most names have none."""
 _VARIANT = re.compile(r"[_ ]?\(?var\.\d+\)?$|_\d\d?$")
 _DOTTED_NKX = re.compile(r"(?i)(?<=NKX\d)\.")
 _NO_GENE = re.compile(
@@ -42,7 +44,7 @@ _SYMBOL = re.compile(r"(?![ACGTRYKMSWBDHVN]{6,}$)[A-Za-z][A-Za-z\d-]*(?:::[A-Za-
 
 def conventional_name(text: str) -> tuple[str, str]:
     """The factor and family in a database's identifier; empty if it follows no convention."""
-    match = None if text.isalnum() else _CONVENTIONS.fullmatch(text)
+    match = _MARK.search(text) and _CONVENTIONS.fullmatch(text)
     if not match:
         return "", ""
     if match["homer"]:

@@ -114,8 +114,8 @@ def _from_biopython(motif: Any, number: int) -> Motif:
 
 
 def _records(source: sources.Source) -> Iterator[tuple[Record, str | Path]]:
-    seen = set()
-    for part in sources.split(source):
+    seen, parts = set(), sources.split(source)
+    for part in parts:
         if sources.is_release(part):
             from motifarena.io.motifs.jaspar import read_release
 
@@ -124,7 +124,7 @@ def _records(source: sources.Source) -> Iterator[tuple[Record, str | Path]]:
         stated, files = sources.split_stated(part)
         format, kind = _stated(stated, _STATED_FORMATS, part), _stated(stated, KINDS, part)
         for path in sources.expand([files]):
-            if (real := os.path.realpath(path)) not in seen:
+            if (real := os.path.realpath(path) if len(parts) > 1 else path) not in seen:
                 seen.add(real)
                 for record in _read_file(path, format):
                     record.kind = kind or record.kind
@@ -220,5 +220,5 @@ def _motif(record: Record, origin: str | Path | None, collection: str) -> Motif:
         cause = f"motif {record.id} has only zeros, and is kept as a uniform motif"
         log.warning("%s", InputError(cause, origin, record.line))
     has_counts = record.kind == "counts" and total > 1.5
-    nsites = record.nsites or (round(total, 6) if has_counts else None)
+    nsites = record.nsites or ((round(total, 6) if total % 1 else total) if has_counts else None)
     return Motif(record.id, matrix, name, nsites, has_counts, collection, family)

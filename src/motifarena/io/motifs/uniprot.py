@@ -42,6 +42,7 @@ _SHORTENED_FAMILIES = [
     (r"TF7L(\d)", r"TCF7L\1"),
     (r"TH([AB])", r"THR\1"),
     (r"THA(\d\d)", r"THAP\1"),
+    (r"TSH([123])", r"TSHZ\1"),
     (r"TWST(\d)", r"TWIST\1"),
     (r"TYY(\d)", r"YY\1"),
     (r"YBOX(\d)", r"YBX\1"),
@@ -52,8 +53,10 @@ _SHORTENED_FAMILIES = [
     (r"ZSA(5[A-D])", r"ZSCAN\1"),
     (r"ZSCA?(\d+)", r"ZSCAN\1"),
 ]
-_RULES = [(re.compile(pattern), gene) for pattern, gene in _SHORTENED_FAMILIES]
-_ANY_RULE = re.compile("|".join(pattern for pattern, _ in _SHORTENED_FAMILIES))
+_RULES = [(re.compile(f"{pattern}$"), gene) for pattern, gene in _SHORTENED_FAMILIES]
+_ANY_RULE = re.compile(
+    "|".join(f"(?P<rule{at}>{rule.pattern})" for at, (rule, _) in enumerate(_RULES))
+)
 
 _OTHERS = {
     "ANDR": "AR",
@@ -97,6 +100,7 @@ _OTHERS = {
     "MGAP": "MGA",
     "MINT": "SPEN",
     "MLXPL": "MLXIPL",
+    "MRFL": "MYRFL",
     "MUSC": "MSC",
     "MYBA": "MYBL1",
     "MYBB": "MYBL2",
@@ -143,7 +147,7 @@ _OTHERS = {
 
 def gene_symbol(entry_name: str) -> str:
     """`PO5F1` is POU5F1. Most entry names are their gene's symbol already."""
-    if entry_name in _OTHERS or not _ANY_RULE.fullmatch(entry_name):
+    if entry_name in _OTHERS or not (match := _ANY_RULE.match(entry_name)):
         return _OTHERS.get(entry_name, entry_name)
-    matches = ((pattern.fullmatch(entry_name), gene) for pattern, gene in _RULES)
-    return next(match.expand(gene) for match, gene in matches if match)
+    pattern, gene = _RULES[int(str(match.lastgroup).removeprefix("rule"))]
+    return pattern.sub(gene, entry_name)

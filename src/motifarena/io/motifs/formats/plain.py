@@ -112,7 +112,9 @@ def entries(text: str) -> list[Entry]:
     found = [Entry(1)]
     for line, content, numbers in lines_and_tables(text):
         entry = found[-1]
-        if numbers is not None:
+        if numbers is not None and not entry.tables:
+            entry.tables.append(Table(line, content, numbers))
+        elif numbers is not None:
             _add_table(found, Table(line, content, numbers))
         elif content.startswith(">"):
             found.append(Entry(line, content))
@@ -143,16 +145,15 @@ def entries(text: str) -> list[Entry]:
 def _add_table(found: list[Entry], table: Table) -> None:
     """Continue the last matrix after a blank line, unless both pieces are matrices themselves."""
     entry = found[-1]
-    if entry.tables:
-        above = entry.tables[-1]
-        is_wider = table.numbers.shape[1] == above.numbers.shape[1] + 1 and len(entry.tables) == 1
-        if not above.bases and (table.bases or is_wider) and _is_ruler(above):
-            entry.columns = entry.tables.pop().numbers.shape[1]
-        elif _is_whole(above) and _is_whole(table) and above.line + len(above.numbers) < table.line:
-            if entry.heading.startswith(">"):
-                cause = "a second matrix under one name: name it, or remove the line above it"
-                raise InputError(cause, line=table.line)
-            found.append(Entry(table.line))
+    above = entry.tables[-1]
+    is_wider = table.numbers.shape[1] == above.numbers.shape[1] + 1 and len(entry.tables) == 1
+    if not above.bases and (table.bases or is_wider) and _is_ruler(above):
+        entry.columns = entry.tables.pop().numbers.shape[1]
+    elif _is_whole(above) and _is_whole(table) and above.line + len(above.numbers) < table.line:
+        if entry.heading.startswith(">"):
+            cause = "a second matrix under one name: name it, or remove the line above it"
+            raise InputError(cause, line=table.line)
+        found.append(Entry(table.line))
     found[-1].tables.append(table)
 
 
@@ -176,7 +177,7 @@ def _is_whole(table: Table) -> bool:
 
 def named(heading: str, line: int) -> Record:
     """From `>ID name`, or UniPROBE's `Gene: name ...`."""
-    if label := _LABEL.match(heading):
+    if heading[:1] != ">" and (label := _LABEL.match(heading)):
         return Record(line, label[1])
     words = heading.removeprefix(">").rstrip(",;").split()
     # A row of a table, such as Jolma's symbol, family, clone and ligand, has no set order.
@@ -187,7 +188,7 @@ def named(heading: str, line: int) -> Record:
 def _has_row_per_base(table: Table, header: str) -> bool | None:
     """None for a bare 4 × 4 matrix, whose shape does not tell."""
     rows, width = table.numbers.shape
-    if table.bases and _has_consensus_letters(table):
+    if table.bases and width == 4 and _has_consensus_letters(table):
         return False
     if table.bases or header:
         return bool(table.bases)
@@ -205,7 +206,7 @@ def _has_row_per_base(table: Table, header: str) -> bool | None:
 def _has_consensus_letters(table: Table) -> bool:
     """ENCODE starts each position's probabilities with its IUPAC letter."""
     numbers = table.numbers
-    if numbers.shape[1] != 4 or not _are_even(numbers.sum(axis=1)):
+    if not _are_even(numbers.sum(axis=1)):
         return False
     return sorted(table.bases) != list(BASES) or not _are_even(numbers.sum(axis=0))
 

@@ -52,7 +52,7 @@ def _entries(text: str) -> Iterator[tuple[int, dict[str, str], list[Table]]]:
         if content == "XX" or (is_other_block and numbers is not None and numbers.shape[1] < 4):
             continue
         # A bare tag below the matrix, such as mCross's XL, heads numbers of its own.
-        is_other_block = bool(tables) and len(content) == 2 and content.isalpha()
+        is_other_block = len(content) == 2 and content.isalpha() and bool(tables)
         tag = content[:2].upper() if content[2:3].strip() == "" else ""
         tag = "P0" if tag == "PO" else tag
         repeats = tag in fields and (tag in ("AC", "ID", "P0") or (tag == "DE" and bool(tables)))
