@@ -22,7 +22,7 @@ _ASK = (
 )
 
 
-def interpret(matrix: Matrix, kind: str) -> tuple[str, Matrix, float]:
+def interpret(matrix: Matrix, kind: str, expects_counts: bool) -> tuple[str, Matrix, float]:
     """The kind, told from the numbers if not stated; counts or shares; their greatest total."""
     least, total, least_total, single_zeros, is_whole = extremes(matrix)
     if math.isnan(total) or total > 1e15:
@@ -44,11 +44,13 @@ def interpret(matrix: Matrix, kind: str) -> tuple[str, Matrix, float]:
         return kind or "counts", matrix, total
     if least_total >= 1 - _ROUNDING and total <= 1 + _ROUNDING:
         return "probabilities", matrix, total
-    if total <= 4 and not is_whole and (matrix.max(axis=1) == 1).all():
+    if total <= 4 and not (is_whole or expects_counts) and (matrix.max(axis=1) == 1).all():
         return "affinities", matrix, total
     # Energies are measured from each position's best base. Counts rarely lack just one throughout.
     if single_zeros == len(matrix) > 5:
         are_counts = least_total >= _EVEN * total and total > 2 * _LARGEST_ENERGY
+    elif expects_counts:
+        are_counts = True
     else:
         is_plain = is_whole or least_total >= _EVEN * total or total >= 4 * _LARGEST_ENERGY
         are_counts = total > 1.5 and (is_plain or _are_uneven_counts(matrix))

@@ -213,7 +213,7 @@ def _motif(record: Record, origin: str | Path | None, collection: str) -> Motif:
         if is_paired:
             described = {"name": name, "collection": collection, "family": family}
             return dinucleotide.motif_of(record, str(origin), **described)
-        record.kind, matrix, total = interpret(matrix, record.kind)
+        record.kind, matrix, total = interpret(matrix, record.kind, record.expects_counts)
     except InputError as error:
         raise InputError(f"motif {record.id} {error.cause}", origin, record.line) from None
     if total == 0:

@@ -34,6 +34,7 @@ _POSITIONS = re.compile(
     r"|((?:(?:[VX]|pos_?|column_)\d+\W*){2,}))\W*"
 )
 _FURTHER_ROW = re.compile(r"[A-Za-z]{2,}[=:]?((?:\s+-?[\d.]+)+)")
+_BRACKETS = re.compile(r"\nA[ \t]*\[")
 _ENCODE_ID = re.compile(r"(.+)_(?:known|disc)?\d+")
 _DINUCLEOTIDES = re.compile(r"(?i)\W*(\w+\W+)?([ACGT]{2}\W+){3}|AA[\s:|\[]+[-.\d]+\s+[-.\d]")
 
@@ -63,9 +64,10 @@ def read(text: str, dinucleotides: bool = False) -> Iterator[Record]:
         _has_row_per_base(table, entry.bases) if table and not is_paired else None
         for (entry, table), is_paired in zip(found, paired, strict=True)
     ]
-    usual = set(layouts) - {None}
+    usual, is_jaspar = set(layouts) - {None}, bool(_BRACKETS.search(text, 0, 1000))
     for (entry, table), row_per_base, is_paired in zip(found, layouts, paired, strict=True):
         record = named(entry.heading, entry.line)
+        record.expects_counts = is_jaspar
         if table and is_paired:
             record.matrix = dinucleotide.by_pair(table, entry.pairs)
         elif table:

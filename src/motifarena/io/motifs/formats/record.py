@@ -43,6 +43,8 @@ class Record:
     """One of `kinds.KINDS`, where the format says what its numbers are."""
     matrix: Matrix = field(default_factory=lambda: _NO_MATRIX)
     """(length, 4) counts, probabilities or log-odds; of dinucleotides, (length - 1, 16)."""
+    expects_counts: bool = False
+    """Whether the format is made for counts, though tools put other numbers in it."""
     format: str = ""
     """For the statement of how it was read."""
 

@@ -35,7 +35,7 @@ def read(text: str) -> Iterator[Record]:
         if not identifier and not tables:
             continue  # The file's own header.
         name = fields.get("NA") or fields.get("ID", "")
-        record = Record(line, identifier, name if name != identifier else "")
+        record = Record(line, identifier, name if name != identifier else "", expects_counts=True)
         record.family = fields.get("tf_family", "")
         if fields.get("sites", "").isdecimal():
             record.nsites = float(fields["sites"])
