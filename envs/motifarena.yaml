@@ -27,6 +27,7 @@ dependencies:
   - xopen >=2.0
   # Those that conda-forge lacks, or may have only in an earlier major version.
   - pip:
+      - openTSNE>=1.0.2
       - polars>=2.0
       - py2bit>=0.3.3
       - pybigtools>=0.2

@@ -14,6 +14,14 @@ MIN_EXPERIMENTS = 3
 MIN_MOTIFS = 10
 COMPONENTS = 50
 PERPLEXITY = 25
+MOST_FOR_EXACT_SEARCH = 20_000
+# Four times as many steps keep no more of each motif's neighbours.
+_QUICK = {
+    "negative_gradient_method": "bh",
+    "theta": 1,
+    "early_exaggeration_iter": 25,
+    "n_iter": 100,
+}
 
 
 def embedding(values: Values, seed: int = 0, threads: int | None = None) -> pl.DataFrame:
@@ -29,8 +37,8 @@ def embedding(values: Values, seed: int = 0, threads: int | None = None) -> pl.D
 
 
 def _embed_assays(assays: list[tuple[str, Ranking]], seed: int, threads: int | None) -> list[Part]:
+    from openTSNE import TSNE
     from sklearn.decomposition import PCA
-    from sklearn.manifold import TSNE
     from threadpoolctl import threadpool_limits
 
     def embed(item: tuple[str, Ranking]) -> Part | None:
@@ -42,9 +50,10 @@ def _embed_assays(assays: list[tuple[str, Ranking]], seed: int, threads: int | N
             reduction = PCA(COMPONENTS, copy=False, svd_solver="randomized", random_state=seed)
             profiles = reduction.fit_transform(profiles)
         perplexity = min(PERPLEXITY, (len(columns) - 1) / 3)
-        tsne = TSNE(perplexity=perplexity, angle=0.8, max_iter=500, random_state=seed)
+        neighbours = "exact" if len(columns) <= MOST_FOR_EXACT_SEARCH else "annoy"
+        tsne = TSNE(perplexity=perplexity, neighbors=neighbours, random_state=seed, **_QUICK)
         with threadpool_limits(1, "openmp"):  # This limit holds only for the thread that sets it.
-            x, y = tsne.fit_transform(profiles).T
+            x, y = np.asarray(tsne.fit(profiles), np.float32).T
         return {"assay": assay, "column": columns, "x": x, "y": y}
 
     # t-SNE magnifies rounding, so each map gets one thread: it is then the same on any number.
