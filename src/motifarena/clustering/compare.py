@@ -19,7 +19,7 @@ from motifarena.parallel import Progress, thread_map, usable_cores
 
 MAX_PAIRS = 2_000_000_000
 BANDS_A_THREAD = 4
-STRANDS = pl.Series(["+", "-"])
+STRANDS = pl.Series(["+", "-"], dtype=pl.Enum(["+", "-"]))
 
 
 def compare_motifs(
@@ -34,7 +34,10 @@ def compare_motifs(
     `SimilaritySettings`.
     """
     sides = [as_pwms(as_motifs(side)) for side in (motifs, targets) if side is not None]
-    return pl.concat(comparison_batches(*sides, **options), rechunk=False)
+    batches = comparison_batches(*sides, **options)
+    return pl.concat(
+        (each.cast({pl.selectors.enum(): pl.String}) for each in batches), rechunk=False
+    )
 
 
 def comparison_batches(
@@ -48,7 +51,10 @@ def comparison_batches(
     progress: Progress | None = None,
     **settings: Any,
 ) -> Iterator[pl.DataFrame]:
-    """The table of `compare_motifs` in chunks, for when the whole may not fit in memory."""
+    """The table of `compare_motifs` in chunks, for when the whole may not fit in memory.
+
+    Its texts are enumerations, which are much quicker to repeat and to write.
+    """
     names = metric_names(metrics)
     if min_overlap < 1 or (top is not None and top < 1):
         raise InputError("min_overlap and top must be at least 1")
@@ -125,7 +131,9 @@ def label_columns(comparison: Comparison, with_jaccard: bool) -> list[pl.DataFra
         if with_jaccard:
             columns["pvalue"] = comparison.word_sets[side].tails
             columns["nsites"] = site_counts(motifs)
-        frames.append(pl.DataFrame({f"{name}{side + 1}": cells for name, cells in columns.items()}))
+        frame = pl.DataFrame({f"{name}{side + 1}": cells for name, cells in columns.items()})
+        texts = frame.select(pl.selectors.string())
+        frames.append(frame.cast({each.name: pl.Enum(each.unique().sort()) for each in texts}))
     return frames
 
 

@@ -15,6 +15,9 @@ from motifarena.results.versions import FORMAT_VERSION
 Table = pl.DataFrame | Iterator[pl.DataFrame]
 """Whole, or in one or more chunks when it may not fit in memory."""
 
+# Without Arrow's own schema, readers see enumerations as plain text. Their statistics would take
+# longer than all the rest of the writing.
+_LABELS_AS_TEXT = {"store_schema": False, "write_statistics": False, "write_batch_size": 1 << 16}
 _FORMULA = r"(?s)^([=+\-@\t\r].)"
 
 
@@ -73,10 +76,13 @@ def stream_parquet(
     from pyarrow.parquet import ParquetWriter
 
     first, rows = next(chunks), 0
-    schema = first.to_arrow().schema.with_metadata(parquet_metadata(settings))
     options.setdefault("use_dictionary", first.select(~pl.selectors.float()).columns)
+    if any(isinstance(kind, pl.Enum) for kind in first.dtypes):
+        options = _LABELS_AS_TEXT | options
+    schema = first.head(0).to_arrow().schema.with_metadata(parquet_metadata(settings))
     with ParquetWriter(stream, schema, **options) as writer:
         for chunk in chain([first], chunks):
             writer.write_table(chunk.to_arrow())
             rows += len(chunk)
+        writer.add_key_value_metadata(parquet_metadata(settings))
     return rows
