@@ -6,7 +6,7 @@ from Bio import Phylo
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import squareform
 
-from motifarena.clustering import cluster
+from motifarena.clustering import cluster, tree
 from motifarena.clustering.cluster import cluster_motifs
 from motifarena.clustering.compare import compare_motifs
 from motifarena.clustering.tree import newick_label
@@ -46,3 +46,15 @@ def test_the_heatmap_holds_mean_distances_along_the_tree(random_motifs, monkeypa
 
 def test_newick_quotes_underscores_which_it_would_read_as_spaces():
     assert list(map(newick_label, ["MA0058.4", "MAX_HUMAN"])) == ["MA0058.4", "'MAX_HUMAN'"]
+
+
+@pytest.mark.parametrize("linkage", ["average", "weighted", "complete", "single"])
+@pytest.mark.parametrize("on_disk", [False, True])
+def test_the_tree_is_scipys_even_with_ties(linkage, on_disk, monkeypatch):
+    monkeypatch.setattr(tree, "MOST_BYTES_COPIED", 0 if on_disk else 10**9)
+    distances = np.random.default_rng(0).integers(50, size=80 * 79 // 2) / 50
+    given, expected = distances.copy(), hierarchy.linkage(distances, linkage)
+    merges = tree.agglomerate(given, 80, linkage)
+    assert np.array_equal(given, distances)
+    assert np.array_equal(hierarchy.cophenet(merges), hierarchy.cophenet(expected))
+    assert linkage == "single" or np.array_equal(merges, expected)

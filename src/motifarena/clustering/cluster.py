@@ -23,7 +23,7 @@ from motifarena.parallel import Progress
 from motifarena.study.stages.clustering import ClusteringSettings
 
 MAX_MOTIFS = 30_000
-"""Memory grows with the pairs: 18 bytes each, which is 8 GB here."""
+"""Memory grows with the pairs: 9 bytes each, which is 4 GB here."""
 
 HEATMAP_BINS = 300
 

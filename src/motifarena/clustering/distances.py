@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from motifarena.arrays import Floats, Integers
-from motifarena.kernels.placement import Placements
 from motifarena.models.similarity.pairs import Comparison, dissimilarity
 from motifarena.parallel import Progress, thread_map
 
@@ -16,7 +16,8 @@ class Distances(NamedTuple):
     """By the metric that builds the tree."""
     ncor: Floats
     """1 − Ncor: the same array, when that is the metric."""
-    placements: Placements
+    placements: NDArray[np.signedinteger]
+    """As `kernels.placement.Placements`, in a byte each if the motifs are short enough."""
 
     def locate(self, first: Integers, second: Integers) -> Integers:
         """Where the pairs of two different motifs are, in either order."""
@@ -50,7 +51,9 @@ class Distances(NamedTuple):
 def measure_distances(
     comparison: Comparison, metric: str, threads: int | None, progress: Progress | None
 ) -> Distances:
-    ncor, placements = np.empty(comparison.size), np.empty(comparison.size, np.int16)
+    narrow: type[np.signedinteger]
+    narrow = np.int8 if comparison.queries.lengths.max() < 64 else np.int16
+    ncor, placements = np.empty(comparison.size), np.empty(comparison.size, narrow)
     chosen = ncor if metric == "ncor" else np.empty(comparison.size)
 
     def fill(band: range) -> None:

@@ -3,15 +3,18 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
+from io import BytesIO
+from tempfile import TemporaryFile
 
 import numpy as np
 
 from motifarena.arrays import Floats, Integers, Mask
 from motifarena.clustering.distances import Distances
-from motifarena.kernels._tree import summarise_nodes
+from motifarena.kernels._tree import nearest_neighbour_chain, summarise_nodes
 
 SUMMARISED = ("cor", "ncor", "overlap")
 ROUNDING = 1e-9
+MOST_BYTES_COPIED = 200_000_000
 
 
 class Tree:
@@ -23,7 +26,7 @@ class Tree:
 
     def __init__(self, distances: Distances, lengths: Integers, linkage: str, rule: str) -> None:
         self.count = count = len(lengths)
-        merges = agglomerate(distances.chosen, linkage)
+        merges = agglomerate(distances.chosen, count, linkage)
         self.children: list[list[int]] = [[]] * count + merges[:, :2].astype(int).tolist()
         self.heights = np.concatenate([np.full(count, merges[:, 2].min(initial=0)), merges[:, 2]])
         self.sizes = np.concatenate([np.ones(count), merges[:, 3]]).astype(np.int64)
@@ -125,11 +128,28 @@ class Tree:
         return f"{texts[root]};\n"
 
 
-def agglomerate(distances: Floats, linkage: str) -> Floats:
-    """SciPy's (merges, 4) table: two children, their distance and their motifs."""
-    from scipy.cluster import hierarchy
+def agglomerate(distances: Floats, count: int, linkage: str) -> Floats:
+    """The (merges, 4) table that SciPy would give: two children, their distance and their size."""
+    # The search overwrites the distances, and a copy of very many waits better on disk.
+    with TemporaryFile() if distances.nbytes > MOST_BYTES_COPIED else BytesIO() as copy:
+        copy.write(distances.data)
+        found = nearest_neighbour_chain(distances, count, linkage)
+        copy.seek(0)
+        copy.readinto(distances.data)
+    parents, sizes, merges = list(range(2 * count - 1)), [1] * count, []
 
-    return np.asarray(hierarchy.linkage(distances, linkage)) if len(distances) else np.zeros((0, 4))
+    def root(node: int) -> int:
+        while parents[node] != node:
+            parents[node] = parents[parents[node]]
+            node = parents[node]
+        return node
+
+    for one, other, distance in found[found[:, 2].argsort(kind="stable")].tolist():
+        left, right = sorted([root(int(one)), root(int(other))])
+        parents[left] = parents[right] = len(sizes)
+        sizes.append(sizes[left] + sizes[right])
+        merges.append((left, right, distance, sizes[-1]))
+    return np.array(merges, float).reshape(-1, 4)
 
 
 def newick_label(name: str) -> str:

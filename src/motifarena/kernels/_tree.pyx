@@ -1,8 +1,63 @@
-"""What the pairs of motifs that meet at each node of a tree have in common."""
+"""Building a tree, and what the pairs of motifs that meet at each of its nodes have in common."""
 
 import numpy as np
 
-from libc.stdint cimport int16_t, int64_t
+from libc.math cimport INFINITY
+from libc.stdint cimport int8_t, int16_t, int64_t
+
+ctypedef fused placement_t:
+    int8_t
+    int16_t
+
+
+def nearest_neighbour_chain(double[::1] distances, Py_ssize_t count, str linkage):
+    """(count - 1, 3) merges in the order found: a member of each side, and their distance.
+
+    Ties fall as in SciPy, which unlike this needs a copy of the condensed `distances`.
+    """
+    cdef bint average = linkage == "average", weighted = linkage == "weighted"
+    cdef bint complete = linkage == "complete"
+    result = np.empty((count - 1, 3))
+    cdef double[:, ::1] merges = result
+    cdef int64_t[::1] live = np.arange(count), chain = np.empty(count, np.int64)
+    cdef int64_t[::1] sizes = np.ones(count, np.int64)
+    cdef Py_ssize_t left, at, kept, x, y = 0, other, length = 0
+    cdef double nearest, a, b
+    with nogil:
+        for left in range(count, 1, -1):
+            if length == 0:
+                chain[0], length = live[0], 1
+            while True:
+                x, nearest = chain[length - 1], INFINITY
+                if length > 1:
+                    y = chain[length - 2]
+                    nearest = distances[pair_of(x, y, count)]
+                for at in range(left):
+                    if live[at] != x and distances[pair_of(x, live[at], count)] < nearest:
+                        y, nearest = live[at], distances[pair_of(x, live[at], count)]
+                if length > 1 and y == chain[length - 2]:
+                    break
+                chain[length], length = y, length + 1
+            x, y, length, kept = min(x, y), max(x, y), length - 2, 0
+            merges[count - left, 0], merges[count - left, 1] = x, y
+            merges[count - left, 2] = nearest
+            for at in range(left):
+                other = live[kept] = live[at]
+                kept += other != x
+                if other != x and other != y:
+                    a, b = distances[pair_of(x, other, count)], distances[pair_of(y, other, count)]
+                    distances[pair_of(y, other, count)] = (
+                        (sizes[x] * a + sizes[y] * b) / (sizes[x] + sizes[y]) if average
+                        else 0.5 * (a + b) if weighted
+                        else max(a, b) if complete
+                        else min(a, b)
+                    )
+            sizes[y] += sizes[x]
+    return result
+
+
+cdef inline Py_ssize_t pair_of(Py_ssize_t x, Py_ssize_t y, Py_ssize_t count) noexcept nogil:
+    return (min(x, y) * (2 * count - min(x, y) - 3) >> 1) + max(x, y) - 1
 
 
 def summarise_nodes(
@@ -11,7 +66,7 @@ def summarise_nodes(
     const int64_t[::1] ends,
     const int64_t[::1] lengths,
     const double[::1] distances,
-    const int16_t[::1] placements,
+    const placement_t[::1] placements,
 ):
     """Summarise (cor, Ncor, overlap) over the pairs with one motif in each child of a node.
 

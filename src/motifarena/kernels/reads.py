@@ -155,8 +155,9 @@ def _tables(weights: Matrix, frame: Frame, precision: Precision, block: int) -> 
 
     tables = aligned_empty((len(lanes), WORDS + 2, chunks, block * LANES), precision)
     places = [lanes[:, at::step, :letters].swapaxes(1, 2) for at in range(step)]
-    halves = _halves([place.reshape(len(lanes), letters, -1) for place in places])
-    fill_words(*map(np.ascontiguousarray, halves), tables.reshape(len(lanes), WORDS + 2, -1))
+    first, second = _halves([place.reshape(len(lanes), letters, -1) for place in places])
+    flat = tables.reshape(len(lanes), WORDS + 2, -1)
+    fill_words(np.ascontiguousarray(first), np.ascontiguousarray(second), flat)
     met, counted = _flanks(frame, rows + frame.overlap, chunks)
     factors = lanes[:, np.arange(step * chunks), met].prod(axis=3)
     tables[:, WORDS:] = factors * np.tile(counted, block)
