@@ -10,7 +10,7 @@ REPEAT_MARK = "~"
 _CONVENTIONS = re.compile(
     r"""
       (?P<hocomoco>[^_.]+) (?:_(?:HUMAN|MOUSE))? \.H\d\d[A-Z]+\..*  # GABPA_HUMAN.H11MO.0.A
-    | (?P<candidate>[^_.]+) _(?:HUMAN|MOUSE) ~[A-Z]{2}~ .*          # TYY1_HUMAN~CD~TYY1_HUMAN.PEAKS
+    | (?P<candidate>[^_.]+) _(?:HUMAN|MOUSE) ~[A-Z]+~   .*          # TYY1_HUMAN~CD~TYY1_HUMAN.PEAKS
     | [MU][AN]\d{4}\.\d+[._] (?P<jaspar>.+)                         # MA0002.2_RUNX1
     | M\d+_\d\.\d+_ (?P<cisbp>[^_]+) .*                             # M02727_2.00_TFEB_Homo_sapiens
     | \( (?P<inferred>[^()]+) \)_\( .*                              # (Tfeb)_(Mus_musculus)_(DBD_1)
