@@ -23,7 +23,7 @@ def test_sums_and_best_windows_at_every_length(backend, precision, tolerance):
     rng = np.random.default_rng(0)
     sequences = ragged(rng, 10)
     scorer = Scorer(sequences)
-    for length in range(2, 36):
+    for length in range(2, 42):
         motifs = random_dinucleotide_pwms(rng, [length] * (1 + length % 3))
         windows = [[window_probabilities(m, sequences[at]) for at in range(10)] for m in motifs]
         for statistic, merge in {Statistic.SUM: np.sum, Statistic.BEST: np.max}.items():
@@ -37,7 +37,7 @@ def test_sums_and_best_windows_at_every_length(backend, precision, tolerance):
 def test_reads_at_every_length(backend, precision, tolerance, insert):
     rng = np.random.default_rng(1)
     reads = random_rows(rng, 11, insert)
-    for length in range(2, 34):
+    for length in range(2, 40):
         assert_scores(reads, FLANKS, random_dinucleotide_pwms(rng, [length]), precision, tolerance)
 
 

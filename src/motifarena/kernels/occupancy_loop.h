@@ -18,7 +18,7 @@ enum {
     WORDS = 341,    /* of 0 to CHUNK bases */
     WORD_STEP = 8,  /* words are stored times this, which saves a shift in every address */
     GROUP = 4,      /* sequences scored together; their words share 64 bits, and so one load */
-    UNROLLED = 10   /* motifs of up to this many chunks get a loop of their own */
+    UNROLLED = 12   /* motifs of up to this many chunks get a loop of their own */
 };
 
 enum { SUM, BEST, BEST_START };
@@ -41,7 +41,7 @@ typedef struct {
 
 #define GAP UINT64_MAX
 #define WORD_OF(words, sequence) ((words) >> 16 * (sequence) & 0xffff)
-#define UNROLL _Pragma("GCC unroll 10")
+#define UNROLL _Pragma("GCC unroll 12")
 #define EACH(s) UNROLL for (int s = 0; s < GROUP; s++)
 
 INLINE Windows group_windows(const Block *block, ptrdiff_t group) {
@@ -152,13 +152,13 @@ TARGET INLINE void OWN(sum_group)(Vector *out, void *tables, Windows windows, in
         OWN(sum_group)(out, tables, windows, n ? n : chunks, !n); \
     }
 SUMMER(0) SUMMER(1) SUMMER(2) SUMMER(3) SUMMER(4) SUMMER(5)
-SUMMER(6) SUMMER(7) SUMMER(8) SUMMER(9) SUMMER(10)
+SUMMER(6) SUMMER(7) SUMMER(8) SUMMER(9) SUMMER(10) SUMMER(11) SUMMER(12)
 #undef SUMMER
 
 TARGET static void OWN(sum_windows)(const Block *shared, int chunks) {
     static void (*const summers[])(Vector *, void *, Windows, int) = {
         OWN(sum_0), OWN(sum_1), OWN(sum_2), OWN(sum_3), OWN(sum_4), OWN(sum_5),
-        OWN(sum_6), OWN(sum_7), OWN(sum_8), OWN(sum_9), OWN(sum_10)};
+        OWN(sum_6), OWN(sum_7), OWN(sum_8), OWN(sum_9), OWN(sum_10), OWN(sum_11), OWN(sum_12)};
     const Block block = *shared;
     REAL *out = block.out;
     for (ptrdiff_t group = 0; group < block.groups; group++, out += GROUP) {

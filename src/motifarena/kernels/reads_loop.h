@@ -17,7 +17,7 @@ enum {
     RUN = 32,        /* the most reads in a run */
     USUAL = 9,       /* words of its own that a read of 40 bases has */
     EARLY = 3,       /* of them, how many are looked up ahead */
-    UNROLLED = 10,   /* motifs of up to this many chunks get a loop of their own */
+    UNROLLED = 12,   /* motifs of up to this many chunks get a loop of their own */
     MAX_CHUNKS = 43  /* for a dinucleotide motif of 128 bases */
 };
 
@@ -172,12 +172,14 @@ TARGET INLINE void OWN(score_runs)(const Reads *given, int own, int chunks, int 
     else OWN(score_runs)(job, job->own, chunks, 0); \
 }
 SCORER(0) SCORER(2) SCORER(3) SCORER(4) SCORER(5) SCORER(6) SCORER(7) SCORER(8) SCORER(9) SCORER(10)
+SCORER(11) SCORER(12)
 #undef SCORER
 
 TARGET static void OWN(score_reads)(const Reads *job) {
     static void (*const scorers[])(const Reads *) = {
         OWN(score_0), OWN(score_0), OWN(score_2), OWN(score_3), OWN(score_4), OWN(score_5),
-        OWN(score_6), OWN(score_7), OWN(score_8), OWN(score_9), OWN(score_10)};
+        OWN(score_6), OWN(score_7), OWN(score_8), OWN(score_9), OWN(score_10), OWN(score_11),
+        OWN(score_12)};
     FLUSH_DENORMALS;
     scorers[job->chunks <= UNROLLED ? job->chunks : 0](job);
     KEEP_DENORMALS;

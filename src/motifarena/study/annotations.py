@@ -8,7 +8,7 @@ from motifarena.errors import InputError
 from motifarena.io import sources
 from motifarena.io.delimited import Row, read_delimited
 from motifarena.io.files import StrPath
-from motifarena.io.motifs.names import REPEAT_MARK, named_genes, split_genes
+from motifarena.io.motifs.names import named_genes, split_genes, without_repeat
 from motifarena.models.motif import Motif
 from motifarena.study.symbols import are_ids, read_genes
 
@@ -39,7 +39,7 @@ class Annotations:
 
     def genes_of(self, motif: Motif) -> list[str]:
         """From the table of motifs' genes, or else the motif's own name."""
-        original = motif.id.rpartition(REPEAT_MARK)[0] or motif.id
+        original = without_repeat(motif.id)
         for identifier in (motif.id, original):
             for collection in (motif.collection.lower(), ""):
                 if (collection, identifier) in self.motif_genes:

@@ -10,6 +10,7 @@ import pytest
 
 from motifarena import InputError, occupancy, read_motifs, write_motifs
 from motifarena.io.motifs.formats.dinucleotide import PAIRS
+from motifarena.io.motifs.names import without_repeat
 from motifarena.models.properties import consensus
 from tests.reference import random_dinucleotide_pwms, random_motifs
 
@@ -79,6 +80,12 @@ def test_bad_dinucleotide_matrices(read, text, name, cause):
     with pytest.raises(InputError, match=cause) as refusal:
         read(">a\n" + text, name)
     assert refusal.value.line
+
+
+def test_hocomocos_candidates_keep_their_ids_and_name_their_genes(read):
+    identifier = "TYY1_HUMAN~DIHL~TYY1_HUMAN.H10DI.A"
+    motifs = read(f">{identifier}\n{lines(WEIGHTS)}" * 2)
+    assert [(without_repeat(motif.id), motif.name) for motif in motifs] == [(identifier, "YY1")] * 2
 
 
 def test_writing_loses_nothing_or_refuses(read, tmp_path):

@@ -53,6 +53,11 @@ def conventional_name(text: str) -> tuple[str, str]:
     return gene_symbol(name) if match["hocomoco"] or match["candidate"] else name, ""
 
 
+def without_repeat(identifier: str) -> str:
+    """`ID~2` is `ID`. HOCOMOCO's candidates have the mark before words, which stay."""
+    return re.sub(rf"(?<=.){REPEAT_MARK}\d+$", "", identifier)
+
+
 def named_genes(name: str, identifier: str = "") -> list[str]:
     """The genes in a name such as `FOS::JUN(var.2)`, or else in an ID that is a gene's symbol."""
     if (not name or _ACCESSION.fullmatch(name)) and _SYMBOL.fullmatch(identifier):
