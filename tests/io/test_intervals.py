@@ -10,6 +10,7 @@ from motifarena.io.intervals import read_intervals
         ("chr1\t5\t9\n", (1, "chr1", 5, 9, "", None, ".")),
         ("track x\n1 5 9 007 2.5 -\n", (2, "1", 5, 9, "007", 2.5, "-")),
         ("1\t5\t9\tNA\t+\n", (1, "1", 5, 9, "NA", None, "+")),
+        ("chr,start,end,gene,rank\n1,5,9,MAX,3\n", (2, "1", 5, 9, "MAX", None, ".")),
         ("##gff\nc\ts\tsite\t6\t9\t.\t-\t.\tID=1;Name=Crp\n", (2, "c", 5, 9, "Crp", None, "-")),
     ],
 )

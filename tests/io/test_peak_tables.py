@@ -83,6 +83,12 @@ WITH_SUMMITS = {
 }
 WITH_MIDPOINTS = {
     "ChIP-Atlas": ("", "chr{c}|{s}|{e}|{v}"),
+    "a trailing separator": ("", "chr{c}|{s}|{e}|{v}|"),
+    "a column of IDs": ("chr|start|end|peak_id|score", "chr{c}|{s}|{e}|p{n}|{v}"),
+    "annotatePeaks, reordered": (
+        "Peak Score|Chr|Start|End|PeakID (cmd=annotatePeaks.pl a b)",
+        "{v}|chr{c}|{s1}|{e}|p{n}",
+    ),
     "annotatePeaks": (
         "PeakID (cmd=annotatePeaks.pl a b)|Chr|Start|End|Strand|Peak Score|Distance to TSS",
         "p{n}|{c}|{s1}|{e}|+|{v}|{x}",
@@ -99,6 +105,9 @@ WITH_MIDPOINTS = {
     ),
     "loci with underscores": ("|baseMean|padj", "chr{c}_{s1}_{e}|{x}.5|{p}"),
     "p-values": ("chr|start|end|name|pvalue", "chr{c}|{s}|{e}|p{n}|{p}"),
+    "a remark with spaces": ("# chr start end name pvalue", "chr{c}|{s}|{e}|p{n}|{p}"),
+    "an empty last column": ("#chr|start|end|name|pvalue|note", "chr{c}|{s}|{e}|p{n}|{p}"),
+    "GFF with a header": ("seqid|source|type|start|end|score", "chr{c}|x|peak|{s1}|{e}|{v}"),
     "logged p-values": ("chr|start|end|name|pvalue", "chr{c}|{s}|{e}|p{n}|{v}"),
     "negative logarithms": ("chr|start|end|logP", "chr{c}|{s}|{e}|-{v}"),
     "percentages": ("chr|start|end|FDR(%)", "chr{c}|{s}|{e}|{p}"),
@@ -126,6 +135,8 @@ def test_each_tool_gives_the_same_peaks(write, tool):
     path = write(*(WITH_SUMMITS | WITH_MIDPOINTS)[tool])
     assert centres(path) == (SUMMITS if tool in WITH_SUMMITS else MIDPOINTS)
     assert content_of(path) == "peaks"
+    if tool not in {"GEM", "summits alone"}:
+        assert read_peaks(path).table["start"].to_list() == [peak["s"] for peak in BEST_FIRST]
 
 
 @pytest.mark.parametrize("separator", ",; ")

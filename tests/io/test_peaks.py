@@ -73,6 +73,7 @@ def test_centres_come_best_first(write, form):
         "chr1 10  20 a 1.5\r\nchr1 30 40 b 2.5 \r\n\r\n",
         '\ufeffMy peaks,,,,\n"Chrom","Start","End","Name","Score"\nchr1,10,20,"a,b",1.5\n'
         ",,,,\nchr1,30,40,b,2.5\n",
+        "chr1,10,20,a,1.5\nchr1,30,40,b,2.5\nTotal,40,60,,4\n",
         "chr1;10;20;a;1,5\rchr1;30;40;b;2,5",
         "chr\tstart\tend\tscore\nchr1\t10\t20\t1.5\nchr\tstart\tend\tscore\nchr1\t30\t40\t2.5\n",
     ],

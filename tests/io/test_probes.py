@@ -127,3 +127,8 @@ def test_as_r_and_pandas_save_them(read, text):
 def test_what_is_no_intensity_is_not_taken_for_one(read, text, message):
     with pytest.raises(InputError, match=message):
         read(text)
+
+
+def test_each_channel_has_its_own_flags(read):
+    text = f"Sequence\tCy3\tCy3Flags\tAlexa\tAlexaFlags\n{A}\t1\t-50\t2\t0\n{B}\t3\t0\t4\t-100\n"
+    assert read(text, "Alexa") == ([(A, 2)], 2)

@@ -134,7 +134,7 @@ def test_a_large_file_may_end_its_lines_in_returns(tmp_path):
         (f"@r\n{A}\n+\nIIIIIIIIII\n{A}\n", ":5: expected the first line of a record"),
         (f"{A}\n{B}\t3\n", ":2: .* not a DNA letter"),
         (f"{A}\t1\n{B}\t0.5\n", ":2: the count '0.5'"),
-        (f"{A}\t1\nTotal\t1\n", ":2: the read 'Total' is not DNA"),
+        (f"{A}\t1\nOther\t1\n", ":2: the read 'Other' is not DNA"),
         (f"{A}\t0\n", "has no reads in cycle 0"),
         ("A" * 1001, "over the limit of 1,000 bases"),
         ("chr1\t1\t2\n", "is not FASTQ, FASTA"),

@@ -28,6 +28,8 @@ _SAMPLE = 8
 _NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?")
 _ROW_LABELS = re.compile(r"Unnamed: \d+(\.\d+)?|X(\.\d+)?|\.\.\.1|index")
 """What pandas and R call the rows' labels once they have read them back as a column."""
+_BED_HEADER = re.compile(r"(?i)#* ?chr\w*[\t,; ]+\w*start[\t,; ]+\w*(end|stop)\b(?![.:])")
+"""It is believed even as a remark, or with another separator than its rows."""
 _SPACED_FIELD = re.compile(r'"[^"]*"|\S+')
 
 
@@ -122,12 +124,15 @@ def _header(
     header: list[str] = []
     for number, line in above:
         fields = _fields(line, separator)
-        if re.match(REMARK, line):
+        if _BED_HEADER.match(line):
+            fields = _fields(line.lstrip("# "), separator if separator in line else " ")
+        elif re.match(REMARK, line):
             if separator == " " or any(map(is_number, fields)) or len(fields) != len(row):
                 continue
         elif _is_broken_row(fields, row):
-            raise InputError("is neither a header nor a row like those below it", path, number)
-        elif len(fields) == len(row) - 1 > 1 and _has_labels(fields, row):
+            cause = f"is neither a header nor a row like those below it: {line.strip()[:80]!r}"
+            raise InputError(cause, path, number)
+        if len(fields) == len(row) - 1 > 1 and _has_labels(fields, row):
             fields.insert(0, "")  # R gives its column of row names no name.
         # A row may end before its empty cells do, and a spreadsheet pads a title with them.
         fields += [""] * (len(row) - len(fields))

@@ -19,6 +19,8 @@ from motifarena.io.files import StrPath, rest_of_line
 MISSING = ["", ".", "-", "na", "n/a", "#n/a", "nan", "null", "none"]
 
 _CHUNK = 1 << 24
+_TOTAL = r"^(?i:(grand )?total|sum):?$"
+"""The row that a spreadsheet adds below a table."""
 
 
 @dataclass(frozen=True)
@@ -103,7 +105,7 @@ class Table:
         is_header = pl.all_horizontal(
             [pl.col(str(column)) == name for column, name in enumerate(self.header)] or [False]
         )
-        skipped = (is_header | pl.col("0").str.contains(REMARK)).fill_null(False)
+        skipped = (is_header | pl.col("0").str.contains(f"{REMARK}|{_TOTAL}")).fill_null(False)
         filled = pl.any_horizontal(fields.is_not_null())
         rows = rows.with_row_index("line", line).filter(filled & ~skipped)
         surplus = rows[str(self.width)]

@@ -21,7 +21,7 @@ NAMES = {
     "sequence": "chr(om(osome)?)?(name|id)? seq(uence)?(names?|id) contig scaffold sequence",
     "start": "(chr|chrom|peak|region)?(start|begin)(pos(ition)?|bp)?",
     "end": "(chr|chrom|peak|region)?(end|stop)(pos(ition)?|bp)?",
-    "name": "name motifid patternname",
+    "name": "name motif(id|name)? patternname gene",
     "alias": "motifaltid",
     "experiment": "experiment(id)?",
     "factor": "tf(title|name)? (transcription)?factor antigen uniprotid",
@@ -31,6 +31,7 @@ NAMES = {
     "pvalue": "x?(neg|minus)?(10)?(log(10)?)?p(val(ue)?)? plg10",
     "qvalue": "x?(neg|minus)?(log(10)?)?(q(val(ue)?)?|fdr|padj(ust(ed)?)?|adjpval(ue)?) qlg10",
     "summit": "abssummit (peak)?summit(pos(ition)?|offset)? peak",
+    "attributes": "attributes?",
     "thick_start": "thickstart",
     "thick_end": "thickend",
 }
@@ -47,10 +48,13 @@ class Format(NamedTuple):
     """What a summit on the peak's first base is called, where it counts from there."""
 
 
+def _in_order(roles: str) -> Columns:
+    return {role: column for column, role in enumerate(roles.split())}
+
+
 _SPAN = {"sequence": 0, "start": 1, "end": 2}
 _BED = _SPAN | {"name": 3, "score": 4, "strand": 5}
 _GFF = {"sequence": 0, "start": 3, "end": 4, "score": 5, "strand": 6, "attributes": 8}
-_FIMO = ["name", "alias", "sequence", "start", "end", "strand", "score", "pvalue"]
 
 BED = Format("BED", _BED)
 THICK_BED = Format("BED", _BED | {"thick_start": 6, "thick_end": 7})
@@ -62,8 +66,8 @@ SEACR = Format("SEACR", _SPAN | {"signal": 3, "summit": 5})
 SWEMBL = Format("SWEMBL", _SPAN | {"score": 6, "summit": 9})
 GFF = Format("GFF", _GFF, 1)
 MACS = Format("MACS", _SPAN | {"summit": 4, "pvalue": 6, "signal": 7}, 1, 1)
-HOMER = Format("HOMER", {"sequence": 1, "start": 2, "end": 3, "strand": 4, "score": 5}, 1)
-FIMO = Format("FIMO", {role: column for column, role in enumerate(_FIMO)}, 1)
+HOMER = Format("HOMER", _in_order("name sequence start end strand score"), 1)
+FIMO = Format("FIMO", _in_order("name alias sequence start end strand score pvalue"), 1)
 GEM = Format("GEM", {"locus": 0, "signal": 1})
 LOCI = Format("loci", {"locus": 0}, 1)
 
@@ -76,10 +80,11 @@ FORMATS = {
 }
 
 _SIGNS_OF_TOOLS = {
-    r"^(peakid|\w*cmd)\w* chr start end": HOMER,
+    r"^peakid chr start end|\b(peakid|name)?cmd|\b(findpeaksscore|focusratio)": HOMER,
     r"\blength (abssummit |summit )?(pileup|tags)\b": MACS,
     r"\buniquepos\b": SWEMBL,
     r"\b(motifid|patternname|sequencename)\b": FIMO,
+    r"\bsource (type|feature) start end": GFF,
     r"^position ip\b": GEM,
     r"\bseqnames\b": Format("GenomicRanges", {}, 1),
 }
@@ -124,7 +129,7 @@ def _bed_like(row: list[str]) -> Format:
     start, end = float(row[1]), float(row[2])
     if len(row) > 3 and row[3] in {"+", "-"}:
         return Format("BED", _SPAN | {"strand": 3})
-    if len(row) < 5 or row[4] in {"+", "-"} or not _are_numbers(row[4:5]):
+    if not any(row[4:]) or row[4] in {"+", "-"} or not _are_numbers(row[4:5]):
         strand = {"strand": 4} if row[4:5] in (["+"], ["-"]) else {}
         fourth = "score" if is_number("".join(row[3:4])) else "name"
         return Format("BED", _SPAN | {fourth: 3} | strand)

@@ -17,7 +17,7 @@ from motifarena.io.columns import (
     overridden,
     parse_columns,
 )
-from motifarena.io.dialect import is_number
+from motifarena.io.dialect import column_key, is_number
 from motifarena.io.fields import MISSING, Table, find_table
 from motifarena.io.files import StrPath
 from motifarena.io.records import DNA
@@ -35,7 +35,7 @@ _LABELS = ("factor", "array", "sample")
 _UNFLAGGED = [*MISSING, "0", "0.0", "false", "f", "no", "ok", "good", "100"]
 """GenePix gives a good spot 0 or 100."""
 
-_NUMBER = r"(?i)^[-+]?([.,]?\d[-+.,\de]*|inf)$"
+_NUMBER = r"(?i)^[-+]?([.,]?\d[-+.,\de\s]*|inf)$"
 _NOT_INTENSITY = re.compile(
     r"(?i)^$|background|flag|"
     r"(^|[\W_])(id|index|row|col|column|spot|bg|control|rank|p.?val(ue)?|fdr|sd|std)($|[\W_])"
@@ -75,6 +75,9 @@ def read_probes(path: StrPath, select: str = "", length: int = 1000, stated: str
     rows, select = _one_array(arrays, select)
     if "intensity" not in columns or select:
         columns["intensity"] = _intensity_column(table, arrays.numeric, select)
+    if table.header and "flag" not in stated:  # UniPROBE has flags for each channel.
+        own = re.escape(column_key(table.header[columns["intensity"]]))
+        columns |= named_columns(table.header, {"flag": f"{own}flags?"})
     values = table.numbers(rows, columns["intensity"], "intensity")
     texts = rows[str(columns["probe"])]
     is_dna = texts.str.contains(f"^{DNA}$").fill_null(False)

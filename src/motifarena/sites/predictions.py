@@ -24,7 +24,6 @@ SCHEMA: dict[str, Any] = {
     "in_cluster": pl.Boolean,
 }
 
-_GFF_TYPE = 2
 _THICK_START, _SIZES, _OFFSETS = 6, 10, 11
 
 
@@ -83,12 +82,11 @@ def _gff(layout: Layout, rows: pl.DataFrame) -> pl.DataFrame:
         pattern = rf'(?i)(?:^|;) *(?:{keys})[= ]+"?([^;"]+)'
         return layout.text(rows, "attributes").str.extract(pattern)
 
+    feature = rows[str(layout.columns["start"] - 1)]
     # FIMO's Name is the motif's, followed by the sequence's and the strand.
     place = "_" + layout.text(rows, "sequence") + layout.text(rows, "strand")
     return _plain(layout, rows).with_columns(
-        motif=pl.coalesce(
-            attribute("name|motif").str.strip_suffix(place), rows[str(_GFF_TYPE)], pl.lit("")
-        ),
+        motif=pl.coalesce(attribute("name|motif").str.strip_suffix(place), feature, pl.lit("")),
         name=attribute("alias").fill_null(""),
         pvalue=attribute("p[-_]?value").cast(pl.Float64, strict=False),
     )

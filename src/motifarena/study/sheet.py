@@ -126,7 +126,8 @@ def _experiment(
 
 def _whole(text: str) -> str:
     """pandas saves 3 as 3.0 in a column with blanks, and R saves 100000 as 1e+05."""
-    return f"{float(text):.0f}" if re.fullmatch(r"-?\d+(\.0|(\.\d)?e\+\d\d)", text) else text
+    is_whole = re.fullmatch(r"-?\d+(\.0|(\.\d+)?[eE]\+\d\d)", text) and float(text).is_integer()
+    return f"{float(text):.0f}" if is_whole else text
 
 
 def _row_options() -> list[str]:
