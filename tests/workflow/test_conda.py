@@ -5,8 +5,10 @@ import site
 import sys
 from pathlib import Path
 
+import pytest
 import yaml
 
+from motifarena.study.digests import labelled
 from motifarena.study.home import PACKAGE
 
 CONDA = """#!/bin/bash
@@ -23,7 +25,9 @@ esac
 WITNESS = "import sys; print(*sys.orig_argv, file=open({log!r}, 'a'))"
 
 
-def test_jobs_run_in_the_environment_with_this_motifarena(new_lab, tmp_path, monkeypatch):
+@pytest.fixture
+def log(tmp_path, monkeypatch):
+    """Puts the stand-in on the PATH. The file lists the commands of its environments."""
     home, log = tmp_path / "conda", tmp_path / "commands"
     (home / "bin").mkdir(parents=True)
     (home / "bin/conda").write_text(CONDA.format(home=home, python=sys.executable))
@@ -32,7 +36,10 @@ def test_jobs_run_in_the_environment_with_this_motifarena(new_lab, tmp_path, mon
     borrowed = [*site.getsitepackages(), WITNESS.format(log=str(log))]
     (home / "borrowed.pth").write_text("\n".join(borrowed))
     monkeypatch.setenv("PATH", f"{home / 'bin'}{os.pathsep}{os.environ['PATH']}")
+    return log
 
+
+def test_jobs_run_in_the_environment_with_this_motifarena(new_lab, log):
     assert new_lab.run("--sdm", "conda", "--until", "read_collection").jobs
 
     (specification,) = Path(".snakemake/conda").absolute().glob("*.yaml")
@@ -40,3 +47,24 @@ def test_jobs_run_in_the_environment_with_this_motifarena(new_lab, tmp_path, mon
     assert f"{prefix}/bin/python -P -m motifarena step read-collection" in log.read_text()
     assert (prefix / f"lib/python{python}/site-packages/motifarena").resolve() == PACKAGE
     assert f"python ={python}" in yaml.safe_load(specification.read_text())["dependencies"]
+
+
+def test_a_model_has_its_own_environment_and_resources(lab, log):
+    with Path("conda/bin/activate").open("a") as script:  # Snakemake drops a checkout's path.
+        script.write(f"export PYTHONPATH={PACKAGE.parent}\n")
+    Path("torch.yaml").write_text("dependencies: [pytorch]\n")
+    entry = {
+        "command": "echo \"$CONDA_PREFIX\" {threads} > witness; awk '!/>/ {print NR}'",
+        "trained": False,
+        "experiments": "MAX_pbm",
+        "conda": "torch.yaml",
+        "threads": 2,
+        "resources": {"gpu": 1, "mem_mb": 123},
+    }
+    lab.configure(models={"network": entry})
+    rule = f"run_{labelled('network')}".replace("-", "_")
+    done = lab.run("--sdm", "conda", "--rerun-triggers", "mtime", "--until", rule)
+    prefix, threads = Path("witness").read_text().split()
+    assert (Path(f"{prefix}.yaml").read_text(), threads) == ("dependencies: [pytorch]\n", "2")
+    assert "gpu=1" in done.stderr
+    assert "mem_mb=123" in done.stderr

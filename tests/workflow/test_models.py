@@ -18,6 +18,10 @@ from motifarena import (
     write_motifs,
 )
 from motifarena.models.dinucleotide import DinucleotidePwm
+from motifarena.selection import gains
+from motifarena.selection.stage import write_analyses
+from motifarena.study.job import Job
+from motifarena.study.stages.selection import SelectionSettings
 from motifarena.study.tiles import plan_tiles
 
 # A plain reference, which shares nothing with the kernels.
@@ -75,6 +79,13 @@ def test_a_pwm_gets_the_same_values_all_four_ways(lab):
         for kind in ("dinucleotide", "function", "scores"):
             assert ways[kind].to_list() == pytest.approx(ways["pwm"].to_list(), abs=2e-5), kind
 
+    # The same motif in other forms gains nothing over itself, and surely so.
+    write_analyses(results, results.folder, SelectionSettings())
+    gains.run(Job(results.folder, "", {"held_out": False}, output=results.folder))
+    same = results.model_gains().filter(matrix_motif=motif.id)
+    assert len(same) == 3 * len(FEW)
+    assert max(same["gain"].abs().max(), same["se"].max()) < 1e-4
+
 
 def test_a_model_fails_alone_and_by_name(lab):
     before = Results().pairs().collect()
@@ -89,9 +100,11 @@ def test_a_model_fails_alone_and_by_name(lab):
     only = {"trained": False, "experiments": "MAX_pbm"}
     models = {name: {"command": line} | only for name, line in lines.items()}
     models |= {"old": {"scores": "old.tsv"} | only, "file": {"files": "broken.npz"} | only}
-    lab.build_here(models=models)
+    Path("typo.tsv").write_text("experiment\tid\tscore\nMAXX\ts0123456789abcdef\t1\n")
+    lab.build_here(models=models | {"typo": {"scores": "typo.tsv"} | only})
     results = Results()
     causes = dict(results.model_failures()["collection", "message"].rows())
+    assert "scores nothing" in causes.pop("typo")
     assert causes.keys() == models.keys() - {"gc"}
     assert causes["crash"] == "it ended with status 3: out of memory"
     assert causes["short"] == "it gave 1 scores for 2,000 sequences"

@@ -26,6 +26,7 @@ def summarise(folder: Path, logs: Sequence[Path]) -> None:
         *_warnings(logs),
         *describe_verdicts(results),
         describe_answers(results),
+        *([f"Trained models are ranked in {held.folder}/."] if (held := results.held_out) else []),
         f"The tables are in {folder}/, and the report is {folder / 'report.html'}",
     ]
     print("\n".join(lines), flush=True)

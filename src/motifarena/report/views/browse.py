@@ -97,6 +97,7 @@ def motifs(found: ReportTables) -> Section:
         .select(
             *("motif", "collection", "name", "logo", "genes", "family"),
             *("length", "information_content", "gc_content", "serves"),
+            *(["kind"] if (found.motifs["kind"] != "pwm").any() else []),
         )
     )
     sizes = found.motifs.group_by("collection", maintain_order=True).len()
