@@ -16,5 +16,5 @@ results: results
 # selex: {top_fractions: [0.1, 0.5], max_reads: 1000000, flank: 20}
 # pbm: {probe_length: 41}
 
-# Further stages run when their section is present: clustering, sites, discovery, forest.
+# Further stages run when their section is present: clustering, sites, discovery, refinement, forest.
 # clustering:

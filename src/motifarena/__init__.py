@@ -33,6 +33,8 @@ _EXPORTS = {
     "clustering.compare": ["compare_motifs"],
     "clustering.stage": ["write_clustering"],
     "discovery.discover": ["discover"],
+    "refinement.api": ["refine"],
+    "models.ensemble": ["load_ensemble"],
     "sites.evaluate": ["evaluate_sites"],
     "sites.scan": ["scan", "scan_clusters"],
     "forest.api": ["evaluate_forest", "train_forest"],

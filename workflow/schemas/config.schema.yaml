@@ -559,6 +559,31 @@ $defs:
         type: array
     title: PbmSettings
     type: object
+  RefinementSettings:
+    additionalProperties: false
+    description: Each gene's motif, fitted again to all its experiments and tested
+      on held-out data.
+    properties:
+      genes:
+        anyOf:
+        - items:
+            minLength: 1
+            type: string
+          type: array
+        - type: 'null'
+        default: null
+        description: The genes to refine; else all. The others keep their motif.
+        title: Genes
+      ensemble_motifs:
+        default: 20
+        description: The most motifs of the collections that an ensemble adds to the
+          gene's own.
+        maximum: 200
+        minimum: 0
+        title: Ensemble Motifs
+        type: integer
+    title: RefinementSettings
+    type: object
   ReportSettings:
     additionalProperties: false
     description: What `report.html` shows. The Parquet tables are always whole.
@@ -945,6 +970,12 @@ properties:
     default: null
     description: If present, motifs are discovered and set against the collections
       on held-out data.
+  refinement:
+    anyOf:
+    - $ref: '#/$defs/RefinementSettings'
+    - type: 'null'
+    default: null
+    description: If present, each gene's motif is fitted again to all its experiments.
   forest:
     anyOf:
     - $ref: '#/$defs/ForestSettings'

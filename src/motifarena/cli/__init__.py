@@ -21,6 +21,7 @@ from motifarena.cli import (
     export,
     forest,
     merge,
+    refine,
     results,
     sheet,
     sites,
@@ -38,7 +39,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 COMMANDS = study, sheet, evaluate, results, merge, convert, clustering, sites, discover, forest
-for module in (*COMMANDS, export, steps):
+for module in (*COMMANDS, refine, export, steps):
     app.add_typer(module.app)
 
 

@@ -32,6 +32,8 @@ STEPS = {
     "discover": ("discovery.learning:run", "BATCH", "Learn motifs from a batch's training part."),
     "score-held-out": ("discovery.stage:score", "MOTIFS DISCOVERED", "Score the held-out part."),
     "compare-discovered": ("discovery.stage:run", "", "Set new motifs against the collections."),
+    "refine": ("refinement.stage:refine", "MOTIFS", "Fit and test one gene's models."),
+    "gather-refined": ("refinement.stage:gather", "LIBRARY GENE...", "Join the genes' models."),
     "train-forest": ("forest.stage:train", "", "Train and evaluate one dataset's forests."),
     "gather-forests": ("forest.stage:gather", "FOREST...", "Join the forests' tables."),
     "report": ("report.build:run", "", "Write the report."),
@@ -87,6 +89,16 @@ def choose_forest_motifs(
     from motifarena.forest.stage import choose_motifs
 
     choose_motifs(results, output)
+
+
+@steps.command()
+def choose_refinement_starts(
+    results: Path, output: Annotated[Path, typer.Option("--output", "-o", help="A .json file.")]
+) -> None:
+    """List each gene's starting motif and the experiments to learn from."""
+    from motifarena.refinement.stage import write_starts
+
+    write_starts(results, output)
 
 
 @steps.command()

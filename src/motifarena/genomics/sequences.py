@@ -79,10 +79,8 @@ class Sequences:
 
     def take(self, indices: NDArray[np.integer]) -> "Sequences":
         lengths = self.offsets[indices + 1] - self.offsets[indices]
-        offsets = np.concatenate([[0], np.cumsum(lengths)])
-        source = np.repeat(self.offsets[indices] - offsets[:-1], lengths) + np.arange(offsets[-1])
         names = [self.names[index] for index in indices] if self.names else ()
-        return Sequences(self.codes[source], offsets, names)
+        return _stretches(self.codes, self.offsets[indices], lengths, names)
 
 
 def concatenate(sets: Sequence[Sequences]) -> Sequences:
@@ -90,6 +88,21 @@ def concatenate(sets: Sequence[Sequences]) -> Sequences:
     offsets = np.cumsum(np.concatenate([[0], *(each.lengths for each in sets)]))
     names = [name for each in sets for name in each.names] if all(s.names for s in sets) else ()
     return Sequences(np.concatenate([each.codes for each in sets]), offsets, names)
+
+
+def middles(sequences: Sequences, length: int) -> Sequences:
+    """The central `length` bases of each, or all of a shorter one."""
+    lengths = np.minimum(sequences.lengths, length)
+    starts = sequences.offsets[:-1] + (sequences.lengths - lengths) // 2
+    return _stretches(sequences.codes, starts, lengths)
+
+
+def _stretches(
+    codes: Codes, starts: NDArray[np.int64], lengths: NDArray[np.int64], names: Sequence[str] = ()
+) -> Sequences:
+    offsets = np.concatenate([[0], np.cumsum(lengths)])
+    source = np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1])
+    return Sequences(codes[source], offsets, names)
 
 
 def as_bytes(sequences: Sequences) -> Iterator[bytes]:

@@ -22,8 +22,9 @@ def score_windows(
     priors: NDArray[np.float64] | None,
     windows: NDArray[np.float64],
 ) -> NDArray[np.float64]:
-    """Each sequence's sum over its windows of the product of (width >= 4, 4) `odds` and prior.
+    """Each sequence's sum over its windows of the product of `odds` and prior.
 
+    A window has 4 or more bases, and a row of `odds` holds 4 bases or 16 pairs of bases.
     Leaves the products in (positions, strands) `windows`, and 0 where none starts.
     """
 
@@ -36,4 +37,4 @@ def count_bases(
     cells: int,
     negligible: float,
 ) -> NDArray[np.float64]:
-    """(width, 4) counts of the bases in all windows, each times its sequence's weight."""
+    """(columns, cells) counts of the bases or pairs in all windows, by each sequence's weight."""

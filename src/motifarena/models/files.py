@@ -1,11 +1,13 @@
 """Reading a stored model of any kind."""
 
 from motifarena.io.files import StrPath
+from motifarena.models import ensemble
 from motifarena.models.forest import model as forest
 from motifarena.models.stored import Reader, StoredModel, load_stored
 
 READERS: dict[str, Reader[StoredModel]] = {
     forest.FORMAT: (forest.FORMAT_VERSION, forest.assemble),
+    ensemble.FORMAT: (ensemble.FORMAT_VERSION, ensemble.assemble),
 }
 
 

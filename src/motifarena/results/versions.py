@@ -21,5 +21,8 @@ SPLIT_VERSION = 1
 DISCOVERY_VERSION = 1
 """Raised whenever the same data come to give other motifs."""
 
+REFINEMENT_VERSION = 1
+"""Raised whenever the same data come to give other refined models."""
+
 FOREST_VERSION = 3
 """Raised whenever the same data come to give other forests."""

@@ -24,6 +24,7 @@ from motifarena.study.stages.clustering import ClusteringSettings
 from motifarena.study.stages.discovery import HELD_OUT, DiscoverySettings
 from motifarena.study.stages.forest import ForestSettings
 from motifarena.study.stages.models import ModelEntry
+from motifarena.study.stages.refinement import RefinementSettings
 from motifarena.study.stages.report import ReportSettings
 from motifarena.study.stages.selection import SelectionSettings
 from motifarena.study.stages.sites import SitesSettings
@@ -118,6 +119,8 @@ class Config(_WithProtocols):
     """If present, site predictions are evaluated against known sites."""
     discovery: DiscoverySettings | None = None
     """If present, motifs are discovered and set against the collections on held-out data."""
+    refinement: RefinementSettings | None = None
+    """If present, each gene's motif is fitted again to all its experiments."""
     forest: ForestSettings | None = None
     """If present, random-forest site models are trained and set against matrices."""
 

@@ -63,13 +63,14 @@ class Study:
         settings: dict[str, Any],
         files: Iterable[str] = (),
         after: Sequence[Job] = (),
+        label: str = "",
     ) -> Job:
         """Plan a job that reads some experiments' files, whatever their genes and notes."""
         blank: dict[str, Any] = {"genes": [], "extra": {}}
         rows = [self.survey.rows[name] | blank for name in names]
         job = self.job(
             folder,
-            PurePosixPath(after[0].name).name if after else names[0][:60],
+            label or (PurePosixPath(after[0].name).name if after else names[0][:60]),
             settings | {"experiments": rows},
             files=[*(file for row in rows for file in files_in_row(row)), *files],
             genomes=[row["genome"] for row in rows if row["genome"]],

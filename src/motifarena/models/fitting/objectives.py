@@ -18,13 +18,15 @@ PAIRS = 16_000
 """How many pairs of a positive and a negative stand for all of them."""
 
 
-def smooth_auc(sizes: Sequence[int], fraction: float, rng: np.random.Generator) -> Objective:
+def smooth_auc(
+    sizes: Sequence[int], fraction: float, rng: np.random.Generator, pairs: int = PAIRS
+) -> Objective:
     """The mean AUC of the first set of scores against each other one, on the best share of each."""
     if fraction < 1:
         shares = [share_size(size, fraction) for size in sizes]
-        return _of_best(smooth_auc(shares, 1, rng), sizes, shares)
+        return _of_best(smooth_auc(shares, 1, rng, pairs), sizes, shares)
     positives, *negatives = sizes
-    pairs = -(-PAIRS // positives) * positives
+    pairs = -(-pairs // positives) * positives
     ours = np.arange(pairs * len(negatives)) % positives
     theirs = np.concatenate(
         [
@@ -46,6 +48,27 @@ def pearson(log_intensities: Floats) -> Objective:
     centred = log_intensities - log_intensities.mean()
     gradient = centred / (centred.std() * len(centred))
     return _standardised(lambda scores: (float((scores * gradient).sum()), gradient))
+
+
+def partial_pearson(log_intensities: Floats, residuals: Callable[[Floats], Floats]) -> Objective:
+    """`residuals` takes from some values their least-squares fit to the covariates."""
+    of_residuals = pearson(residuals(log_intensities))
+    # The gradient is made of residuals already, so the projection leaves it as it is.
+    return lambda scores: of_residuals(residuals(scores))
+
+
+def weighted_mean(
+    objectives: Sequence[Objective], sizes: Sequence[int], weights: Floats
+) -> Objective:
+    """Of objectives that each take the next so many scores."""
+    shares, ends = weights / weights.sum(), np.cumsum(sizes)[:-1]
+
+    def objective(scores: Floats) -> tuple[float, Floats]:
+        parts = zip(objectives, np.split(scores, ends), strict=True)
+        values, gradients = zip(*(each(part) for each, part in parts), strict=True)
+        return float(shares @ values), np.concatenate(gradients) * np.repeat(shares, sizes)
+
+    return objective
 
 
 def _of_best(objective: Objective, sizes: Sequence[int], shares: Sequence[int]) -> Objective:
