@@ -72,6 +72,7 @@ class Ensemble:
 
 
 def load_ensemble(path: StrPath) -> Ensemble:
+    """Read an ensemble that refinement has saved. The file holds no code."""
     return load_stored(path, {FORMAT: (FORMAT_VERSION, assemble)})
 
 
