@@ -126,11 +126,14 @@ class KnownMotifs:
     def borrowed(self, gene: str) -> list[int]:
         """The gene's own motifs that seem to be a partner's, learnt from indirect peaks.
 
-        Such a motif is unlike most of the gene's, and has `rivals`.
+        Such a motif has `rivals`, and is unlike most of the gene's. With no relatives to ask, the
+        rivals may be its paralogues, so then the gene's commonest motif is safe too.
         """
-        own = self._own.get(gene, [])
-        found = [c for c in own if not self._is_majority(c, gene) and self.rivals(c, gene)]
-        return found if len(found) < len(own) else []
+        counts = {column: self._genes_like(column)[gene] for column in self._own.get(gene, [])}
+        safe = np.inf if self._relatives(gene) else max(2, USUAL * max(counts.values(), default=0))
+        odd = [c for c, count in counts.items() if count < safe and not self._is_majority(c, gene)]
+        found = [column for column in odd if self.rivals(column, gene)]
+        return found if len(found) < len(counts) else []
 
     def rivals(self, column: int, gene: str) -> list[str]:
         """Unrelated genes with as good a claim to a motif that the gene's family does not back."""
