@@ -17,6 +17,7 @@ from motifarena.assays.registry import ASSAYS, assay_name
 from motifarena.errors import InputError
 from motifarena.genomics.prepared import Contrast, Prepared, Summary
 from motifarena.io.sources import Source, expand, one_file
+from motifarena.metrics.measured import Measures
 from motifarena.models.contestants import Contestant, ModelSource, read_contestants
 from motifarena.models.function import Functions
 from motifarena.models.model import Models
@@ -67,7 +68,9 @@ class PreparedExperiment:
         pseudocount: float = PSEUDOCOUNT,
         threads: int | None = None,
         progress: Progress | None = None,
+        evidence: Measures | None = None,
     ) -> pl.DataFrame:
+        """`evidence`, if given, receives all the matrices' measures, their evidence included."""
         if not motifs:
             raise InputError("there are no motifs to measure")
         if not 0 < pseudocount <= 1:
@@ -75,13 +78,18 @@ class PreparedExperiment:
         metrics, failures = self.settings.all_metrics, {}
         found = np.full((len(motifs), 2, len(metrics)), np.nan)
 
-        def fill(indices: list[int], models: Models) -> None:
-            (measured,) = self.assay.measure_models(models, [self.data], self.settings)
+        def fill(indices: list[int], models: Models, kept: Measures | None = None) -> None:
+            measure = (
+                self.assay.measure_models if kept is None else self.assay.measure_with_evidence
+            )
+            (measured,) = measure(models, [self.data], self.settings)
             found[indices] = np.array([measured[metric] for metric in metrics]).T
+            if kept is not None:
+                kept.update(measured)
 
         matrices = {index: each for index, each in enumerate(motifs) if isinstance(each, Motif)}
         if matrices:
-            fill([*matrices], Pwms([*matrices.values()], pseudocount, threads, progress))
+            fill([*matrices], Pwms([*matrices.values()], pseudocount, threads, progress), evidence)
         for index, model in enumerate(motifs):
             if isinstance(model, Contestant):
                 try:

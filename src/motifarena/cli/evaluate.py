@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     import polars as pl
 
     from motifarena.assays.evaluate import PreparedExperiment
+    from motifarena.metrics.measured import Measures
     from motifarena.models.contestants import Contestant
     from motifarena.models.motif import Motif
 
@@ -61,6 +62,13 @@ def evaluate(
     format: Format = None,
     columns: Columns = None,
     first_base: FirstBase = None,
+    gene: Annotated[
+        str, Option("--gene", "-g", help="The experiment's target, for the verdict.")
+    ] = "",
+    motif_genes: Annotated[
+        str | None, Option(help="A table of each motif's genes, if not in its name.")
+    ] = None,
+    families: Annotated[str | None, Option(help="A table of each gene's family.")] = None,
     model: Annotated[
         list[str] | None,
         Option(help="A further model: X.npz, X.py:FUNCTION, 'command:LINE' or scores:TABLE."),
@@ -110,19 +118,22 @@ def evaluate(
     seed: Seed = 0,
     cores: Cores = None,
 ) -> None:
-    """Measure motifs on one experiment, best first, with no workflow.
+    """Measure motifs on one experiment, best first, and give a verdict, with no workflow.
 
     MOTIFS may also be anything that --model takes.
     """
     from motifarena.assays.evaluate import prepare_experiment
     from motifarena.io.sources import files_of
     from motifarena.models.contestants import files_in, read_contestants
+    from motifarena.selection.single import verdict_in_words
+    from motifarena.study.annotations import read_annotations
 
     for path in paths:
         if Path(path).suffix.lower() in MOTIF_SUFFIXES:
             raise InputError("is a motif file: put a glob in quotes, or join files by commas", path)
     models = [motifs, *(model or [])]
     inputs = files_in(models) + files_of([*paths, *(control or []), genome or ""])
+    inputs += files_of([motif_genes or "", families or ""])
     check_output(output, TABLE, inputs)
     check_output(report, PAGE, inputs)
     experiment = given(genome=genome, control=control, select=select, control_select=control_select)
@@ -145,6 +156,8 @@ def evaluate(
         first_base=first_base,
         held_out=held_out,
     )
+    annotations = read_annotations(motif_genes, families)
+    evidence: Measures = {}
     read_as: dict[str, list[str]] = {}
     listed = read_contestants(models, name, cores, read_as)
     with progress_bar("Reading the experiment"):
@@ -157,12 +170,14 @@ def evaluate(
     if report:
         prepared.contrast()  # Refuses an assay that has no curves, before the scoring.
     with progress_bar("Scoring") as progress:
-        table = prepared.measure(listed, pseudocount, cores, progress)
+        table = prepared.measure(listed, pseudocount, cores, progress, evidence)
     if report:
         draw_curves(prepared, listed, table, pseudocount, report)
     for reading, files in read_as.items():
         say(f"{first_few(files, 3)}: read as {reading}")
     say(describe(prepared, table))
+    if evidence:
+        say(verdict_in_words(prepared, listed, evidence, gene, annotations))
     used = {prepared.experiment.assay: prepared.settings.model_dump()}
     deliver(table, output, used | {"seed": seed, "pseudocount": pseudocount})
     if report:
@@ -173,8 +188,8 @@ def evaluate(
 
 
 def describe(prepared: "PreparedExperiment", table: "pl.DataFrame") -> str:
-    """What was measured, and what to make of a weak result."""
-    summary, passing = prepared.summary, prepared.settings.passing
+    """What was measured."""
+    summary = prepared.summary
     text = f"{prepared.assay.title}: used {summary.n_used:,} of {summary.n_read:,}"
     if summary.n_dropped:
         text += f", dropped {summary.n_dropped:,}"
@@ -186,7 +201,6 @@ def describe(prepared: "PreparedExperiment", table: "pl.DataFrame") -> str:
         text += f"\nRead as {summary.read_as}"
     if summary.n_used < FEW_SEQUENCES:
         text += "\nwarning: with so few sequences, one of many motifs can score well by chance."
-    best = table["value"][0]
     ranking = table.filter(metric=table["metric"][0])
     ranking = ranking.filter(ranking["message"].is_null()) if "message" in table else ranking
     if unscored := ranking.filter(ranking["value"].is_null())["motif"].to_list():
@@ -194,9 +208,6 @@ def describe(prepared: "PreparedExperiment", table: "pl.DataFrame") -> str:
             f"\nwarning: no value for {len(unscored):,} of {len(ranking):,} motifs, which are "
             f"longer than the sequences or score them all alike: {first_few(unscored, 5)}"
         )
-    elif best <= passing:
-        text += f"\nNo motif exceeds {passing}: the motifs do not fit, or the experiment failed"
-        text += ", or the peaks belong to another assembly." if summary.ranked_by else "."
     return text
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from enum import StrEnum
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,7 +14,7 @@ from motifarena.metrics.measured import Measured, Measures
 from motifarena.models.similarity.alike import cross_reaction
 from motifarena.results.known_motifs import KnownMotifs
 
-CONFIRMING_Z = 3
+CONFIRMING_Z = 1.96
 """For a second test of a motif that has passed the first, which needs no correction."""
 LEAST_SHARE, SHARE_PER_BIT, MOST_SHARE = 0.4, 0.15, 0.65
 """A bound motif lends others a share of its evidence, which grows with their `cross_reaction`."""
@@ -112,8 +111,14 @@ class Binding:
         masks = [np.zeros_like(self.known.informative), *map(self.known.credible, genes)]
         return np.asarray(np.any(masks, axis=0))
 
-    @cached_property
-    def groups(self) -> list[Indices]:
+    def partners(self, finding: Finding, genes: Sequence[str]) -> list[Indices]:
+        """The groups of bound motifs that are not the genes' own."""
+        if not self.assay.in_vivo or not self.is_measured:
+            return []
+        credible, cause = self.credible(genes), None if finding.is_bound else finding.column
+        return [group for group in self._groups() if cause == group[0] or not credible[group].any()]
+
+    def _groups(self) -> list[Indices]:
         """Groups of similar motifs whose evidence no stronger group explains, each best first."""
         lead = self.direct.lead
         groups: list[Indices] = []
@@ -172,13 +177,13 @@ class Binding:
         return Finding(Verdict.WEAK if seems_central else Verdict.OFF_CENTRE, own, best)
 
     def _is_partner(self, column: int, genes: Sequence[str]) -> bool:
-        """A motif may be the gene's own if it has none known, and no family rules that out."""
-        known = self.known
-        if not self.assay.in_vivo or not genes:
+        """It may be the gene's own if it is a relative's, or no known motif or family says no."""
+        known, owners = self.known, self.known.owners(column)
+        is_relatives = any(known.relatives(gene).intersection(owners) for gene in genes)
+        if not self.assay.in_vivo or not genes or is_relatives:
             return False
         if any(known.references(gene).are_own for gene in genes):
             return True
-        owners = known.owners(column)
         families = {known.family_of.get(gene) for gene in genes} - {None}
         return bool(owners) and families.isdisjoint(map(known.family_of.get, owners))
 
@@ -203,7 +208,7 @@ class Binding:
         return " ".join(filter(None, sentences))
 
     def _explain_position(self, column: int) -> str:
-        if self.direct.evidence.z(self.direct.measured)[column] < -CONFIRMING_Z:
+        if self.direct.evidence.z(self.direct.measured)[column] < -critical_z(1):
             offset = self.measures["site_offset"].value[column]
             return (
                 f"Its sites are densest at {offset:+.0f} bases from the centre: check the summits."

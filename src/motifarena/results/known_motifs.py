@@ -88,11 +88,12 @@ class KnownMotifs:
         return votes >= needed and information_content(motif) >= MIN_BITS
 
     def _usual(self, gene: str) -> tuple[list[int], float]:
-        """The references that most others agree with, and how many of them a motif must be like.
+        """The references that the family and most others back, and how many a motif must be like.
 
         One look-alike among several references is no proof: it may be an odd one.
         """
-        references = self.references(gene).columns
+        references, relatives = self.references(gene).columns, self.relatives(gene)
+        references = [c for c in references if self._is_typical(c, relatives)] or references
         votes = self._votes(references)
         least = USUAL * votes[references].max(initial=0)
         usual = [column for column in references if votes[column] >= least]
@@ -130,14 +131,14 @@ class KnownMotifs:
         rivals may be its paralogues, so then the gene's commonest motif is safe too.
         """
         counts = {column: self._genes_like(column)[gene] for column in self._own.get(gene, [])}
-        safe = np.inf if self._relatives(gene) else max(2, USUAL * max(counts.values(), default=0))
+        safe = np.inf if self.relatives(gene) else max(2, USUAL * max(counts.values(), default=0))
         odd = [c for c, count in counts.items() if count < safe and not self._is_majority(c, gene)]
         found = [column for column in odd if self.rivals(column, gene)]
         return found if len(found) < len(counts) else []
 
     def rivals(self, column: int, gene: str) -> list[str]:
         """Unrelated genes with as good a claim to a motif that the gene's family does not back."""
-        counts, relatives = self._genes_like(column), self._relatives(gene)
+        counts, relatives = self._genes_like(column), self.relatives(gene)
         if self._is_typical(column, relatives):
             return []
         claims = sorted(counts.keys() - relatives - {gene}, key=lambda each: (-counts[each], each))
@@ -150,11 +151,11 @@ class KnownMotifs:
         borrowed = self.borrowed(gene)
         if own := [column for column in self._own.get(gene, []) if column not in borrowed]:
             return References(own, are_own=True)
-        relatives = self._relatives(gene)
+        relatives = self.relatives(gene)
         theirs = (column for relative in sorted(relatives) for column in self._own[relative])
         return References([c for c in theirs if self._is_typical(c, relatives)], are_own=False)
 
-    def _relatives(self, gene: str) -> set[str]:
+    def relatives(self, gene: str) -> set[str]:
         """The others of its family that have a motif, where family predicts specificity."""
         family = self.family_of.get(gene)
         return set(self._members[family]) - {gene} if family and not _C2H2.search(family) else set()

@@ -123,20 +123,16 @@ def _gene_evidence(
 
 
 def _partners(binding: Binding, finding: Finding, genes: list[str]) -> Iterator[Part]:
-    if not binding.assay.in_vivo or not binding.is_measured:
-        return
-    credible, (evidence, measured, _) = binding.credible(genes), binding.direct
+    evidence, measured, _ = binding.direct
     z, offsets = evidence.z(measured), binding.measures.get("site_offset")
-    for group in binding.groups:
+    for group in binding.partners(finding, genes):
         first = int(group[0])
-        is_cause = not finding.is_bound and first == finding.column
-        if is_cause or not credible[group].any():
-            yield {
-                "column": first,
-                "points_to": binding.known.owners(first),
-                "n_motifs": len(group),
-                "metric": evidence.metric,
-                "value": measured.value[first],
-                "z": z[first],
-                "site_offset": offsets.value[first] if offsets else None,
-            }
+        yield {
+            "column": first,
+            "points_to": binding.known.owners(first),
+            "n_motifs": len(group),
+            "metric": evidence.metric,
+            "value": measured.value[first],
+            "z": z[first],
+            "site_offset": offsets.value[first] if offsets else None,
+        }
