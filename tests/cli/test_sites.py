@@ -61,6 +61,7 @@ def test_the_stage_scans_and_evaluates(cli, example, tmp_path):
     tables = {path.stem: pl.read_parquet(path) for path in folder.glob("results/sites/*.parquet")}
     library = pl.read_parquet(folder / "results/library.parquet")
     assert set() < set(tables["hits"]["motif"]) <= set(library["motif"])
+    assert set(",".join(tables["hits"]["name"].unique()).split(",")) <= set(library["gene"])
     assert len(tables["clusters"])
     best = dict(
         tables["accuracy"].filter(gene="SRF").group_by("tool").agg(pl.max("accuracy")).rows()

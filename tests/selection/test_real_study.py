@@ -16,6 +16,7 @@ def test_indirect_binding_failures_and_a_wrong_assembly_are_found(shared, cli, t
     shifted.write_csv(tmp_path / "shifted.narrowPeak", separator="\t", include_header=False)
     rows = [
         *((gene, "chipseq", gene, str(path)) for gene, path in peaks.items()),
+        ("YY1", "chipseq", "YY1", str(shared / "chipseq/YY1_GM12878.narrowPeak.gz")),
         ("shifted", "chipseq", "CTCF", "shifted.narrowPeak"),
         ("EGR1_TACTAT20NATC_AA", "selex", "EGR1", str(shared / "selex/EGR1_*.fastq.gz")),
     ]
@@ -41,4 +42,11 @@ def test_indirect_binding_failures_and_a_wrong_assembly_are_found(shared, cli, t
     assert f"{srf['motif']} (jaspar, SRF); by rank alone: {srf['winner_motif']}" in (
         done.stdout + done.stderr
     )
-    assert results.table("library")["gene", "motif"].rows() == [("SRF", srf["motif"])]
+    library = dict(results.table("library")["gene", "motif_genes"].rows())
+    assert library.keys() == {"SRF", "YY1"}
+    assert library["YY1"][0] in {"YY1", "YY2"}
+    assert results.table("partners").filter(experiment="YY1")["points_to"][0][0].startswith("CTCF")
+
+    options = "--assay", "chipseq", "--genome", config["genomes"]["GRCh37"], "--gene", "rad21"
+    alone = cli("evaluate", config["motifs"]["jaspar"], peaks["RAD21"], *options)
+    assert f"Verdict for RAD21: partner. {quality['RAD21']['note']}" in alone.stderr

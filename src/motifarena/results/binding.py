@@ -16,8 +16,12 @@ from motifarena.results.known_motifs import KnownMotifs
 
 CONFIRMING_Z = 1.96
 """For a second test of a motif that has passed the first, which needs no correction."""
-LEAST_SHARE, SHARE_PER_BIT, MOST_SHARE = 0.4, 0.15, 0.65
+LEAST_SHARE, SHARE_PER_BIT = 0.4, 0.15
 """A bound motif lends others a share of its evidence, which grows with their `cross_reaction`."""
+OWN_SHARE = 0.65
+"""With this share of the best evidence, a gene's own motif counts however much it cross-reacts."""
+VARIANT = 2 / 3
+"""A motif that scores this well on another's sites, beside that one itself, is a variant of it."""
 LEADING = 0.9
 """Without a centre, only a motif with this share of the best enrichment is taken to be bound."""
 MOST_GROUPS, TESTED_MEMBERS = 5, 5
@@ -115,8 +119,12 @@ class Binding:
         """The groups of bound motifs that are not the genes' own."""
         if not self.assay.in_vivo or not self.is_measured:
             return []
-        credible, cause = self.credible(genes), None if finding.is_bound else finding.column
-        return [group for group in self._groups() if cause == group[0] or not credible[group].any()]
+        own, groups = self.credible(genes), self._groups()
+        if finding.is_bound and finding.column is not None and groups:
+            firsts = np.array([group[0] for group in groups])
+            own[firsts] |= self._are_variants(finding.column, firsts)
+        cause = None if finding.is_bound else finding.column
+        return [group for group in groups if cause == group[0] or not own[group].any()]
 
     def _groups(self) -> list[Indices]:
         """Groups of similar motifs whose evidence no stronger group explains, each best first."""
@@ -128,9 +136,12 @@ class Binding:
             is_member = np.isin(left, [first, *self.known.look_alikes.of(first)])
             groups.append(left[is_member])
             left = left[~is_member & (lead[left] > LEAST_SHARE * lead[first])]
-            # What shares much of a stronger motif is a variant of it, and no other factor's site.
-            for member in groups[-1][:TESTED_MEMBERS].tolist():
-                left = left[self._lent(member, left, most=1) * lead[first] < lead[left]]
+            bits = [self._cross_reaction(member, left) for member in groups[-1][:TESTED_MEMBERS]]
+            stands = lead[left] > _lent(np.max(bits, axis=0)) * lead[first]
+            if self.enriched:  # No motif lends more enrichment than it has.
+                enrichment = self.enriched.measured.value
+                stands |= enrichment[left] > enrichment[groups[-1]].max()
+            left = left[stands & ~self._are_variants(first, left)]
         return groups
 
     def _support(self, evidence: Evidence) -> Support:
@@ -156,14 +167,17 @@ class Binding:
             return lead > 0
         shares = np.full(len(lead), 1.0 if is_guess else LEAST_SHARE)
         if self.assay.in_vivo and not is_guess:
-            doubtful = np.flatnonzero(credible & (lead > 0) & (lead < MOST_SHARE * lead[rival]))
-            shares[doubtful] = self._lent(rival, doubtful, MOST_SHARE)
+            doubtful = np.flatnonzero(credible & (lead > 0) & (lead < OWN_SHARE * lead[rival]))
+            shares[doubtful] = _lent(self._cross_reaction(rival, doubtful))
         return np.asarray(lead >= shares * lead[rival])
 
-    def _lent(self, source: int, columns: Indices, most: float) -> Floats:
+    def _cross_reaction(self, source: int, columns: Indices) -> Floats:
         motifs = self.known.motifs
-        bits = cross_reaction(motifs[source], [motifs[column] for column in columns.tolist()])
-        return (SHARE_PER_BIT * bits).clip(LEAST_SHARE, most)
+        return cross_reaction(motifs[source], [motifs[column] for column in columns.tolist()])
+
+    def _are_variants(self, source: int, columns: Indices) -> Mask:
+        bits = self._cross_reaction(source, np.append(source, columns))
+        return np.asarray(bits[1:] >= VARIANT * bits[0])
 
     def _enriched_own(self, enriched: Support, credible: Mask, is_guess: bool) -> Finding | None:
         """The gene's motif is among the most enriched, and no central motif rivals it there."""
@@ -223,6 +237,10 @@ class Binding:
         if verdict is Verdict.COMPOSITION:
             return f"No motif stands out from base composition, which is why {best}."
         return f"No motif shows binding: {best}. {self.assay.why_no_signal}".rstrip()
+
+
+def _lent(bits: Floats) -> Floats:
+    return (SHARE_PER_BIT * bits).clip(LEAST_SHARE, 1)
 
 
 def _best(support: Support) -> int | None:
