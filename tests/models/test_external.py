@@ -124,3 +124,10 @@ def test_an_experiments_name_stays_text_in_a_command(tmp_path, monkeypatch):
 def test_tables_of_scores_as_users_save_them(tmp_path, text):
     (path := tmp_path / "scores.txt").write_text(text)
     assert read_scores(path).rows() == [("A", ONE, -1.5), ("A", TWO, -np.inf)]
+
+
+def test_other_libraries_motifs_and_any_names_are_taken(measure):
+    from Bio import motifs
+
+    table = measure([motifs.create(["CACGTG"]), {"A": lambda texts: [0] * len(texts)}])
+    assert table["motif", "kind"].rows() == [("motif_1", "pwm"), ("A", "function")]

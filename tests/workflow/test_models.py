@@ -1,6 +1,8 @@
 """Contestants that are no matrices, in a study."""
 
 import shutil
+from contextlib import nullcontext
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +13,9 @@ from polars.testing import assert_frame_equal
 from motifarena import (
     InputError,
     Results,
+    Sequences,
     export_sequences,
+    load_model,
     merge_studies,
     read_fasta,
     read_motifs,
@@ -20,6 +24,7 @@ from motifarena import (
 from motifarena.models.dinucleotide import DinucleotidePwm
 from motifarena.selection import gains
 from motifarena.selection.stage import write_analyses
+from motifarena.study.contestants import Entry
 from motifarena.study.job import Job
 from motifarena.study.stages.selection import SelectionSettings
 from motifarena.study.tiles import plan_tiles
@@ -197,3 +202,20 @@ def test_merged_studies_keep_their_models(lab):
 def test_a_faulty_entry_is_refused(new_lab, entry, cause):
     with pytest.raises(InputError, match=cause):
         plan_tiles(new_lab.plan(models={"mine": entry}))
+
+
+@pytest.mark.parametrize(
+    ("share", "seed", "is_fair"), [(0.3, 0, True), (0.5, 0, True), (0, 0, False), (0.3, 1, False)]
+)
+def test_a_model_of_another_split_may_not_meet_the_held_out_part(tmp_path, share, seed, is_fair):
+    forest = load_model(Path(__file__).parents[1] / "forest/format1.npz")
+    replace(forest, split={"held_out": share, "seed": seed}).save(path := tmp_path / "mine.npz")
+    settings = {
+        "model": "mine",
+        "kind": "files",
+        "names": ["A"],
+        "split": {"held_out": 0.3, "seed": 0},
+    }
+    [model] = Entry(Job(tmp_path, "", settings, [str(path)])).contestants("A")
+    with nullcontext() if is_fair else pytest.raises(InputError, match="this study holds out"):
+        assert len(model.function(Sequences.from_strings(["ACGT" * 20]))) == 1

@@ -8,17 +8,16 @@ import os
 import sys
 from importlib import import_module
 from importlib.util import module_from_spec, spec_from_file_location
+from typing import Any
 
 
-def call(function: "object", sequences: "list[str]", **context: str) -> "object":
+def call(function: Any, sequences: "list[str]", **context: str) -> Any:
     """A function is told the `experiment` and the `gene` if it has arguments of those names."""
-    if not callable(function):
-        raise TypeError(f"{function!r} is no function")
-    wanted = inspect.signature(function).parameters if context else ()
+    wanted = inspect.signature(function).parameters
     return function(sequences, **{key: value for key, value in context.items() if key in wanted})
 
 
-def _load(source: str) -> "object":
+def _load(source: str) -> Any:
     if not source.endswith(".py"):
         sys.path[0] = os.getcwd()
         return import_module(source)
@@ -40,7 +39,7 @@ def _main(target: str, fasta: str, output: str, experiment: str, gene: str) -> N
     if hasattr(scores, "squeeze") and hasattr(scores, "tolist") and len(sequences) > 1:
         scores = scores.squeeze().tolist()
     with open(output, "w", encoding="ascii") as stream:
-        stream.writelines(f"{float(score)!r}\n" for score in scores)  # type: ignore[attr-defined]
+        stream.writelines(f"{float(score)!r}\n" for score in scores)
 
 
 if __name__ == "__main__":

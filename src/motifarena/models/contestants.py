@@ -13,7 +13,7 @@ import polars as pl
 from motifarena.errors import InputError
 from motifarena.io import sources
 from motifarena.io.files import StrPath
-from motifarena.io.motifs.read import as_motifs, read_motifs
+from motifarena.io.motifs.read import as_motifs, is_motif, read_motifs
 from motifarena.models.function import Function
 from motifarena.models.motif import Motif
 
@@ -37,7 +37,7 @@ class Contestant(NamedTuple):
     collection: str = ""
 
 
-def is_stored(path: StrPath) -> bool:
+def _is_stored(path: StrPath) -> bool:
     return Path(path).suffix.lower() == ".npz"
 
 
@@ -77,26 +77,27 @@ def read_contestants(
     context = {"experiment": experiment, "gene": "", "threads": str(threads or os.cpu_count())}
     listed: list[Motif | Contestant] = []
     files: list[Any] = []
+    objects: list[Any] = []
     for name, item in _items(source):
         if found := _program(item, context) or _stored(item):
             listed += [found[0]._replace(id=name)] if name and len(found) == 1 else found
         elif name:
             listed += [replace(motif, collection=name) for motif in as_motifs(item)]
         else:
-            (listed if isinstance(item, Motif) else files).append(item)
+            (objects if is_motif(item) else files).append(item)
     # Files are read together, so that an ID that they repeat is made distinct.
-    return [*(read_motifs(files, read_as=read_as) if files else ()), *listed]
+    return [*(read_motifs(files, read_as=read_as) if files else ()), *as_motifs(objects), *listed]
 
 
-def _items(source: ModelSource) -> Iterator[tuple[str, Any]]:
+def _items(source: Any) -> Iterator[tuple[str, Any]]:
     """Each thing that is given, with any name that it has in a mapping."""
-    if isinstance(source, Mapping):
+    if isinstance(source, os.PathLike) or is_motif(source) or callable(source):
+        yield "", source
+    elif isinstance(source, Mapping):
         yield from source.items()
     elif isinstance(source, str):
         parts = [source] if source.startswith(("command:", "scores:")) else sources.split(source)
         yield from (("", part) for part in parts)
-    elif isinstance(source, os.PathLike | Motif) or callable(source):
-        yield "", source
     else:
         for item in source:
             yield from _items(item)
@@ -106,26 +107,21 @@ def _stored(item: Any) -> list[Contestant]:
     if not isinstance(item, str | os.PathLike):
         return []
     paths = sources.files_of(item)
-    return stored_contestants(sources.expand(item)) if paths and all(map(is_stored, paths)) else []
+    return stored_contestants(sources.expand(item)) if paths and all(map(_is_stored, paths)) else []
 
 
 def _program(item: Any, context: Mapping[str, str]) -> list[Contestant]:
-    if not callable(item) and not (isinstance(item, str) and is_program(item)):
+    if not callable(item) and not (isinstance(item, str) and _is_program(item)):
         return []
     from motifarena.io.scores import read_scores
     from motifarena.models.external import Command, Imported, PythonFunction
 
-    if hasattr(item, "kind") and hasattr(item, "factor"):
+    if hasattr(item, "kind") and hasattr(item, "factor"):  # A `StoredModel`.
         return [Contestant(item.factor, item.kind, item, item.factor)]
     if callable(item):
         name = getattr(item, "__name__", type(item).__name__)
-        return [
-            Contestant(
-                name,
-                "function",
-                PythonFunction(item, {key: context[key] for key in ("experiment", "gene")}),
-            )
-        ]
+        told = {key: context[key] for key in ("experiment", "gene")}
+        return [Contestant(name, "function", PythonFunction(item, told))]
     kind, _, rest = item.partition(":")
     if kind == "command":
         return [Contestant(rest.strip(), kind, Command(rest, context))]
@@ -136,7 +132,7 @@ def _program(item: Any, context: Mapping[str, str]) -> list[Contestant]:
     return [Contestant(item.rpartition(":")[2], "function", Command.calling(item, context))]
 
 
-def is_program(text: str) -> bool:
+def _is_program(text: str) -> bool:
     return text.startswith(("command:", "scores:")) or bool(FUNCTION.fullmatch(text))
 
 

@@ -83,7 +83,7 @@ class PythonFunction(External):
     def _score(self, listed: pl.DataFrame) -> Floats:
         try:
             scores = call_function.call(self.function, listed["sequence"].to_list(), **self.context)
-            given = np.asarray(list(scores) if hasattr(scores, "__next__") else scores, np.float64)  # type: ignore[call-overload]
+            given = np.asarray(list(scores) if hasattr(scores, "__next__") else scores, np.float64)
         except (Exception, SystemExit) as error:
             raise InputError(f"{type(error).__name__}: {error}") from error
         return given[:, 0] if given.shape[1:] == (1,) else given

@@ -32,6 +32,10 @@ class StoredModel(Protocol):
     @property
     def factor(self) -> str: ...
 
+    @property
+    def split(self) -> Fields | None:
+        """The `held_out` and `seed` of the study that has trained it, if one has."""
+
     def __call__(self, sequences: Sequences) -> Floats:
         """A finite score for each, higher where binding is stronger."""
 
@@ -61,10 +65,3 @@ def load_stored(path: StrPath, readers: Mapping[str, Reader[ModelT]]) -> ModelT:
         raise InputError(f"cannot be read: {error.strerror or error}", path) from None
     except _DAMAGED:
         raise InputError(f"is damaged, or is not a {' or '.join(readers)}", path) from None
-
-
-def stored_split(path: StrPath) -> Fields | None:
-    """Of a sound file: the `held_out` and `seed` of the study that trained it, if one has."""
-    with np.load(path, allow_pickle=False) as arrays:
-        split: Fields | None = json.loads(arrays["header"].tobytes()).get("split")
-    return split

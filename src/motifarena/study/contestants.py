@@ -17,7 +17,6 @@ from motifarena.io.scores import read_scores
 from motifarena.models.contestants import Contestant, failing, stored_contestants
 from motifarena.models.external import Command, Imported, blinded, identified
 from motifarena.models.function import Functions
-from motifarena.models.stored import stored_split
 from motifarena.results.folder import FAILURE_SCHEMA, PAIR_SCHEMA, read_parquet
 from motifarena.results.tables import write_table
 from motifarena.study.annotations import Annotations
@@ -113,12 +112,13 @@ class Entry:
 
     @cached_property
     def _stored(self) -> list[Contestant]:
-        paths, ours = sources.locate(self.job.files), self.job.settings["split"]
-        found = stored_contestants(paths, lenient=True)
-        for index, path in enumerate(paths):
-            if ours and found[index].kind != "file" and (cause := _leak(stored_split(path), ours)):
-                found[index] = found[index]._replace(function=failing(cause))
-        return found
+        found = stored_contestants(sources.locate(self.job.files), lenient=True)
+        ours = self.job.settings["split"]
+        causes = (ours and _leak(getattr(each.function, "split", None), ours) for each in found)
+        return [
+            each._replace(function=failing(cause)) if cause else each
+            for each, cause in zip(found, causes, strict=True)
+        ]
 
 
 def _leak(theirs: Mapping[str, Any] | None, ours: Mapping[str, Any]) -> str:

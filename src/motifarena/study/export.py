@@ -24,6 +24,10 @@ from motifarena.study.last_run import read_last_run
 from motifarena.study.parts import Parts, split_experiment, split_settings
 from motifarena.study.scored import Scored
 
+_LISTED = pl.Schema(
+    {"experiment": str, "folder": str, "sequences": int, "held_out": int, "training": int}
+    | {"flank5": str, "flank3": str}
+)
 _PLACE = r"^(?<chrom>.+):(?<start>\d+)-(?<end>\d+)$"
 
 
@@ -71,9 +75,7 @@ def export_sequences(
         rows.append(row | {key: getattr(whole, key, "") or None for key in ("flank5", "flank3")})
         if progress:
             progress(len(rows), len(wanted))
-    schema = dict.fromkeys(("experiment", "folder", "sequences", "held_out", "training"), int)
-    schema |= dict.fromkeys(("experiment", "folder", "flank5", "flank3"), str)  # type: ignore[arg-type]
-    table = scored.join(pl.DataFrame(rows, schema), "experiment", maintain_order="left")
+    table = scored.join(pl.DataFrame(rows, _LISTED), "experiment", maintain_order="left")
     write_table(table, folder / "experiments.tsv")
     return table
 
@@ -109,12 +111,9 @@ def _labelled(data: Any, held_out: SharedWords | None) -> pl.DataFrame:
     for label, sequences in ((1, data.positives), (0, data.controls)):
         if held_out:
             sequences = sequences.take(np.flatnonzero(~held_out.found_in(sequences)))
-        table = identified(with_flanks(sequences, data.flank5, data.flank3)).with_columns(
-            label=label
+        places = pl.Series(sequences.names, dtype=pl.String).str.extract_groups(_PLACE)
+        table = identified(with_flanks(sequences, data.flank5, data.flank3))
+        tables.append(
+            table.with_columns(*places.struct.unnest() if len(places) else (), label=label)
         )
-        if sequences.names:
-            table = table.hstack(
-                pl.Series(sequences.names).str.extract_groups(_PLACE).struct.unnest()
-            )
-        tables.append(table)
     return pl.concat(tables, how="diagonal").sort("id", "label", maintain_order=True)

@@ -2,15 +2,16 @@
 
 from collections.abc import Mapping
 from importlib.metadata import version
-from pathlib import Path, PurePosixPath
-from typing import Any, NamedTuple
+from pathlib import PurePosixPath
+from typing import NamedTuple
 
 from motifarena.assays.registry import ASSAYS
 from motifarena.io import sources
 from motifarena.results.provenance import HELD_OUT
 from motifarena.results.versions import READING_VERSION, SCORING_VERSION
-from motifarena.study.digests import cut_batches, labelled
-from motifarena.study.job import FAILED, Job
+from motifarena.study.digests import cut_batches
+from motifarena.study.job import Job
+from motifarena.study.model_tiles import plan_model_tile
 from motifarena.study.plan import Study
 from motifarena.study.roster import roster_of
 from motifarena.study.stages.models import ModelEntry
@@ -66,8 +67,10 @@ def plan_tables(
 ) -> Job:
     names = {name for batch in batches for name in batch.names}
     models = sorted({tile.settings["model"] for batch in batches for tile in batch.model_tiles})
+    split = study.sections("held_out") if held_out else {}
     settings = {
-        "config": study.config.benchmark_settings(),
+        "config": study.config.benchmark_settings() | split,
+        "folder": HELD_OUT if held_out else "",
         "experiments": [row for name, row in study.survey.rows.items() if name in names],
         "collections": list(collections),
         "batches": [
@@ -76,12 +79,10 @@ def plan_tables(
         "model_tiles": [[tile.name for tile in batch.model_tiles] for batch in batches],
         "genes": {name: getattr(study.config.models.get(name), "genes", None) for name in models},
     }
-    if held_out:
-        settings["config"] |= study.sections("held_out")  # type: ignore[operator]
     jobs = (job for b in batches for job in (b.prepared, *b.tiles, *b.model_tiles))
     return study.step(
         f"{HELD_OUT}_tables" if held_out else "tables",
-        settings | {"folder": HELD_OUT if held_out else ""},
+        settings,
         after=[*collections.values(), motifs, *jobs],
         files=_annotations(study),
     )
@@ -133,42 +134,8 @@ def plan_batch(
         for collection in collections.values()
     ]
     model_tiles = [
-        _model_tile(study, name, entry, scoring | {"names": taken}, whole, prepared)
+        plan_model_tile(study, name, entry, scoring | {"names": taken}, whole, prepared)
         for name, entry in models.items()
         if (taken := list(filter(entry.takes, names)))
     ]
     return Batch(assay, names, prepared, tiles, model_tiles)
-
-
-def _model_tile(
-    study: Study, name: str, entry: ModelEntry, scoring: dict[str, Any], whole: Job, prepared: Job
-) -> Job:
-    settings = scoring | {"model": name, "kind": entry.kind, "batch": prepared.name, "scores": ""}
-    settings["split"] = study.sections("held_out", "seed") if entry.trained else None
-    files, after = study.survey.files(entry.sources), [prepared]
-    if entry.is_program:
-        # An untrained program runs once: its scores of all sequences serve the held-out part too.
-        running = _running(study, name, entry, scoring, prepared if entry.trained else whole)
-        settings["scores"], files, after = running.name, [], [prepared, running]
-    label = f"{name[:30]}-{PurePosixPath(prepared.name).name}"
-    settings["sources"] = entry.files or entry.scores
-    return study.job(f"model_shards/{scoring['assay']}", label, settings, files=files, after=after)
-
-
-def _running(
-    study: Study, name: str, entry: ModelEntry, scoring: dict[str, Any], prepared: Job
-) -> Job:
-    settings = entry.model_dump(include={"function", "command", "conda", "needs"}) | {
-        "assay": scoring["assay"],
-        "batch": prepared.name,
-        "genes": {each: list(study.survey.rows[each]["genes"]) for each in scoring["names"]},
-    }
-    job = study.job(
-        f"scores/{labelled(name)}/{scoring['assay']}",
-        PurePosixPath(prepared.name).name,
-        settings,
-        files=[*study.survey.files(entry.sources), *entry.files_in_command()],
-        after=[prepared],
-    )
-    job.is_forced = Path(job.path, FAILED).exists()  # The cause may have passed.
-    return job

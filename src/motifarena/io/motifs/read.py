@@ -87,8 +87,8 @@ def as_motifs(source: MotifSource) -> Sequence[Motif]:
     """For functions that take motifs which are either read already, or still to be read."""
     if isinstance(source, str | os.PathLike):
         return read_motifs(source)
-    given = [source] if _is_motif(source) else list(cast(Iterable[Any], source))
-    if not all(map(_is_motif, given)):
+    given = [source] if is_motif(source) else list(cast(Iterable[Any], source))
+    if not all(map(is_motif, given)):
         return read_motifs(cast(sources.Source, given))
     return [
         each if isinstance(each, Motif) else _from_biopython(each, number)
@@ -96,8 +96,8 @@ def as_motifs(source: MotifSource) -> Sequence[Motif]:
     ]
 
 
-def _is_motif(value: Any) -> bool:
-    return hasattr(value, "counts") or (isinstance(value, Mapping) and "A" in value)
+def is_motif(value: Any) -> bool:
+    return hasattr(value, "counts") or (isinstance(value, Mapping) and value.keys() >= set("ACGT"))
 
 
 def _from_biopython(motif: Any, number: int) -> Motif:
