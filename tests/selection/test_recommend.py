@@ -5,7 +5,10 @@ import pytest
 
 from benchmarks.folders import write_folder
 from motifarena import Motif
+from motifarena.assays.registry import ASSAYS
 from motifarena.genomics.sequences import encode
+from motifarena.metrics.measured import Measured
+from motifarena.results.binding import Binding
 from motifarena.results.folder import EVIDENCE
 from motifarena.results.known_motifs import KnownMotifs
 from motifarena.results.pairs import Block, write_pairs
@@ -114,6 +117,23 @@ def test_a_verdict_names_the_cause(study, given, expected, recommended):
     assert (verdict(results)["verdict"], answer(results)["motif"]) == (expected, recommended)
     assert len(results.table("library")) == bool(recommended)
     assert ("-80 bases" in verdict(results)["note"]) == (expected == "off-centre")
+
+
+def test_a_short_list_gets_its_own_motif_or_says_that_it_is_short():
+    known = KnownMotifs(MOTIFS * 30, [[each.name] for each in MOTIFS * 30], {})
+    is_max = np.array([each.id == "max" for each in MOTIFS] + [False] * 29 * len(MOTIFS))
+    rows = {
+        "auc": (0.95, 0.5, 0.04),
+        "site_centrality": (0.64, 0.5, 0.07),
+        "partial_r": (0.55, 0, 0.15),
+    }
+    measures = {
+        name: Measured(np.where(is_max, value, chance), np.full(len(is_max), se))
+        for name, (value, chance, se) in rows.items()
+    }
+    binding = Binding(ASSAYS["chipseq"], "auc", measures, known)
+    assert binding.finding(["MAX"]).verdict == "weak"
+    assert "too few sequences" in binding.explain(binding.finding(["YY1"]), ["YY1"])
 
 
 def test_a_relatives_motif_serves_only_where_family_predicts_it(study):

@@ -144,12 +144,12 @@ class Binding:
             left = left[stands & ~self._are_variants(first, left)]
         return groups
 
-    def _support(self, evidence: Evidence) -> Support:
+    def _support(self, evidence: Evidence, tried: int = 0) -> Support:
         evidence = evidence._replace(metric=evidence.metric or self.metric)
-        measured = self.measures[evidence.metric]
-        counts = evidence.z(measured) > critical_z(len(measured.value))
-        counts &= measured.value >= evidence.weak
-        return Support(evidence, measured, np.where(counts, measured.value - evidence.chance, 0))
+        values, _ = measured = self.measures[evidence.metric]
+        counts = evidence.z(measured) > critical_z(tried or len(values))
+        counts &= values >= evidence.weak
+        return Support(evidence, measured, np.where(counts, values - evidence.chance, 0))
 
     def _confirmed(self, enriched: Support) -> Mask:
         """Composition too can vary along a window, so a central motif must also be enriched."""
@@ -183,7 +183,12 @@ class Binding:
         """The gene's motif is among the most enriched, and no central motif rivals it there."""
         rivals = enriched.lead[~credible & (self.direct.lead > 0)].max(initial=0)
         least = max((1 if is_guess else LEADING) * enriched.lead.max(), rivals)
-        own = enriched.only(credible & (enriched.lead >= least))
+        own = enriched.only(credible)
+        if not is_guess and credible.any():
+            # One whose AUC is significant among all motifs need now be so only among the gene's.
+            retested = self._support(enriched.evidence, tried=int(credible.sum()))
+            own = retested.only(credible & (self.performance.lead + enriched.lead > 0))
+        own = own.only(own.lead >= least)
         if (best := _best(own)) is None:
             return None
         # With few peaks, sites may well be central without that being significant.
@@ -234,6 +239,9 @@ class Binding:
         if np.isnan(values).all():
             return "No motif has a value: all may be longer than the sequences."
         best = f"the best {self.metric} is {np.nanmax(values):.2f}"
+        evidence, (_, errors), _ = self.direct
+        if (errors * critical_z(len(errors)) > evidence.strong - evidence.chance).mean() > 0.5:
+            return f"There are too few sequences to rule binding in or out: {best}."
         if verdict is Verdict.COMPOSITION:
             return f"No motif stands out from base composition, which is why {best}."
         return f"No motif shows binding: {best}. {self.assay.why_no_signal}".rstrip()
