@@ -70,7 +70,8 @@ def main() -> None:
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
     # Commands share out their work themselves, so NumPy need not start a thread for every core.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Snakemake sets this to a job's threads, and inside our own, BLAS threads only spin.
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
     logging.getLogger("motifarena").addHandler(Warnings())
     try:
         app(prog_name="motifarena")
