@@ -9,6 +9,7 @@ import polars as pl
 from motifarena.errors import InputError
 from motifarena.io.files import StrPath
 from motifarena.report.build import write_report
+from motifarena.results.differences import DIFFERENCES, stored_differences
 from motifarena.results.folder import GAINS, Results
 from motifarena.results.merge import merge_tables
 from motifarena.results.provenance import HELD_OUT, Provenance, record_name
@@ -46,6 +47,11 @@ def merge_studies(
         write_ranking(results, staging)
         if results.held_out:
             write_ranking(results.held_out, staging / HELD_OUT)
+    with step(DIFFERENCES) as staging:
+        differences = pl.concat(map(stored_differences, parts))
+        order = results.table("experiments").select("experiment")
+        differences = order.join(differences, "experiment", maintain_order="left_right")
+        write_table(differences, staging / f"{DIFFERENCES}.parquet", results.settings)
     with step("analyses") as staging:
         write_analyses(results, staging, SelectionSettings.checked(**used.get("selection", {})))
     if len(gains := pl.concat([part.model_gains() for part in parts], how="diagonal")):

@@ -23,10 +23,38 @@ rule rank_motifs:
         "{params.motifarena} step rank --settings {input.settings:q} 2> {log:q}"
 
 
+# Paired tests need each sequence's score, so the leaders are scored a second time.
+rule compare_leaders:
+    input:
+        TABLES,
+        batches=[batch.prepared.path for batch in tiles.batches],
+        settings=study.step("differences").settings_file,
+    output:
+        results("differences.parquet"),
+    log:
+        LOGS / "differences.log",
+    benchmark:
+        BENCHMARKS / "differences.tsv"
+    conda:
+        ENVIRONMENT
+    threads: 4
+    resources:
+        mem_mb=growing(4000),
+        runtime=growing(60),
+    params:
+        motifarena=command,
+    shell:
+        "{params.motifarena} step compare-leaders --settings {input.settings:q}"
+        " --threads {threads} 2> {log:q}"
+
+
 rule analyse:
     input:
         TABLES,
-        settings=study.step("analyses", study.sections("selection")).settings_file,
+        stored("differences.parquet"),
+        settings=study.step(
+            "analyses", study.sections("selection"), after=["tables", "differences"]
+        ).settings_file,
     output:
         results("library.meme", "smallest_library.meme", "recommendations.tsv"),
         results(*tables("recommendations", "partners")),

@@ -14,6 +14,7 @@ from motifarena.genomics.prepared import Prepared, Summary
 from motifarena.genomics.sequences import Sequences, concatenate
 from motifarena.metrics.evidence import Evidence
 from motifarena.metrics.measured import Measured, Measures, Scale
+from motifarena.metrics.paired import Influences
 from motifarena.models.model import Batch, Models, Scoring
 from motifarena.models.motif import PSEUDOCOUNT, Motif
 from motifarena.models.pwm import Pwms
@@ -116,6 +117,10 @@ class Assay(ABC, Generic[SettingsT]):
 
     def scored_metrics(self, settings: SettingsT) -> tuple[str, ...]:
         return tuple(dict.fromkeys([*settings.all_metrics, *self.evidence_metrics(settings)]))
+
+    def influences(self, models: Models, data: Any, settings: SettingsT) -> Influences | None:
+        """For paired tests of the ranking metric on one experiment; None if it allows none."""
+        return None
 
     def needs_genome(self, experiment: Experiment) -> bool:
         """Asked only of an assay that takes one. The experiment's files may not exist yet."""
@@ -233,3 +238,16 @@ def measure_batches(
 
     scoring.each(work)
     return measured
+
+
+def influences_of(
+    models: Models, scoring: Scoring, examples: int, metric: Callable[[Batch], Influences]
+) -> Influences:
+    """`metric` gives those of one batch."""
+    found = Influences.null(len(models), examples)
+
+    def work(batch: Batch) -> None:
+        found.value[batch.indices], found.terms[batch.indices] = metric(batch)
+
+    scoring.each(work)
+    return found

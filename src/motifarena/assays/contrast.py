@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import numpy as np
 
 from motifarena.arrays import Floats, Indices, Integers
-from motifarena.assays.assay import Assay, ProtocolSettings, measure_batches
+from motifarena.assays.assay import Assay, ProtocolSettings, influences_of, measure_batches
 from motifarena.assays.experiment import Experiment, Resources
 from motifarena.genomics.composition import dinucleotide_counts, dinucleotide_frequencies
 from motifarena.genomics.prepared import Contrast, Prepared
@@ -17,6 +17,7 @@ from motifarena.metrics import roc
 from motifarena.metrics.centrality import centrality, densest_offset
 from motifarena.metrics.correlation import PartialPearson
 from motifarena.metrics.measured import AUC_SCALE, Measured, Measures
+from motifarena.metrics.paired import Influences
 from motifarena.metrics.pseudo_roc import pseudo_roc
 from motifarena.models.function import with_flanks
 from motifarena.models.model import Batch, Models
@@ -70,6 +71,14 @@ class ContrastAssay(Assay[SettingsT]):
         self, models: Models, data: Iterable[Contrast], settings: SettingsT
     ) -> list[Measures]:
         return _measure_each(models, data, settings.fractions, self.scored_metrics(settings))
+
+    def influences(self, models: Models, data: Contrast, settings: SettingsT) -> Influences:
+        scored, (fraction, *_) = _Scored(models, data, data.controls), settings.fractions or [1.0]
+
+        def metric(batch: Batch) -> Influences:
+            return roc.auc_influences(batch.scores_in_order(), scored.positives, fraction)
+
+        return influences_of(models, scored.scoring, scored.positives + len(data.controls), metric)
 
 
 def _measure_each(

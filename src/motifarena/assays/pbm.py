@@ -8,15 +8,17 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
-from motifarena.assays.assay import Assay, ProtocolSettings
+from motifarena.assays.assay import Assay, ProtocolSettings, influences_of
 from motifarena.assays.drafting import DraftFile, DraftRow, gene_in
 from motifarena.assays.experiment import Experiment, Resources
 from motifarena.assays.intensities import measure_arrays
 from motifarena.errors import InputError
 from motifarena.genomics.prepared import Intensities, Prepared, Summary
+from motifarena.metrics.correlation import pearson_influences
 from motifarena.metrics.evidence import Evidence
 from motifarena.metrics.measured import CORRELATION_SCALE, Measures
-from motifarena.models.model import Models
+from motifarena.metrics.paired import Influences
+from motifarena.models.model import Batch, Models
 
 if TYPE_CHECKING:
     import polars as pl
@@ -108,6 +110,12 @@ class Pbm(Assay[PbmSettings]):
         self, models: Models, data: Iterable[Intensities], settings: PbmSettings
     ) -> list[Measures]:
         return measure_arrays(models, list(data), self.scored_metrics(settings)[1:])
+
+    def influences(self, models: Models, data: Intensities, settings: PbmSettings) -> Influences:
+        def metric(batch: Batch) -> Influences:
+            return pearson_influences(batch.linear(batch.scores()), data.log_intensities)
+
+        return influences_of(models, models.bind([data.probes]), len(data.probes), metric)
 
     def methods(self, settings: Mapping[str, Any], experiments: "pl.DataFrame") -> str:
         return (

@@ -23,6 +23,7 @@ STEPS = {
     "hold-out": ("study.held_out:hold_out", "BATCH", "Store the held-out part of a batch."),
     "tables": ("study.assemble:run", "MOTIFS", "Join the shards into the first tables."),
     "rank": ("selection.stage:rank", "", "Rank the motifs, and find the best."),
+    "compare-leaders": ("selection.rescoring:run", "", "Find the leaders' paired errors."),
     "analyse": ("selection.stage:analyse", "", "Write the libraries and the analyses."),
     "compare-models": ("selection.gains:run", "", "Set richer models against the library."),
     "embed": ("selection.stage:embed", "", "Map the motifs by what they predict."),

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -75,6 +75,7 @@ class ReadScorer:
         self.longest = len(frame.flank5) + frame.insert + len(frame.flank3)
         self._runs = {frame: split_runs(words, shared)}
         self._buffer = ThreadBuffer()
+        self._order = np.empty(0, np.intp)
 
     @classmethod
     def of_sets(cls, sets: Sequence[Sequences], flank5: str, flank3: str) -> "ReadScorer":
@@ -85,8 +86,17 @@ class ReadScorer:
         lead = frame.bases(np.arange(-frame.lead, 0)) % UNKNOWN
         runs = len(sets) * 4 ** (2 * CHUNK - frame.lead)
         shared = 2 if frame.insert > CHUNK and sum(map(len, sets)) >= SHORTEST_RUN * runs else 1
-        words = [_in_runs(pack_words(each.rows, lead), shared) for each in sets]
-        return cls(np.concatenate(words), frame, shared)
+        words = [pack_words(each.rows, lead) for each in sets]
+        firsts = np.cumsum([0, *map(len, words)])
+        order = np.concatenate([_in_runs(w, shared) + firsts[n] for n, w in enumerate(words)])
+        scorer = cls(np.concatenate(words).take(order, axis=0), frame, shared)
+        scorer._order = order
+        return scorer
+
+    @cached_property
+    def places(self) -> Indices:
+        """For each read that `of_sets` was given, where its score stands."""
+        return self._order.argsort()
 
     def score(
         self, weights: Matrix, precision: Precision, statistic: Statistic = Statistic.SUM
@@ -114,11 +124,11 @@ class ReadScorer:
         return max(1, active_backend().vector_bytes // (LANES * np.dtype(precision).itemsize))
 
 
-def _in_runs(words: Words, shared: int) -> Words:
-    """Sorted into runs that start alike, and those by size, so that the CPU foresees their ends."""
+def _in_runs(words: Words, shared: int) -> Indices:
+    """An order with runs that start alike, and those by size, so that the CPU foresees ends."""
     starts = np.ascontiguousarray(words[:, :shared]).view(f">u{shared}").ravel().astype(np.uint16)
     places = np.bincount(starts).argsort(kind="stable").argsort().astype(np.uint16)
-    return words.take(places.take(starts).argsort(kind="stable"), axis=0)
+    return places.take(starts).argsort(kind="stable")
 
 
 def _overlapping(words: Words, frame: Frame) -> Words:

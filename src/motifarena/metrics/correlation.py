@@ -9,6 +9,7 @@ from motifarena.arrays import Floats, Integers, Mask
 from motifarena.kernels._pearson import MOTIFS_AT_ONCE, correlate
 from motifarena.kernels.backends import aligned_empty
 from motifarena.kernels.occupancy import SINGLE_FLOOR, Scores
+from motifarena.metrics.paired import Influences
 
 # Log occupancies that vary less than this are too close together for single precision.
 _SINGLE_DEVIATION = 0.05
@@ -26,6 +27,18 @@ def pearson(x: Floats, y: Floats) -> Floats:
         if len(rows) > 2:
             moments = correlate(_side_by_side(x[models]), rows, standardised(y[rows]))
             found[:, models] = moments[:2, : len(models)]
+    return found
+
+
+def pearson_influences(x: Floats, y: Floats) -> Influences:
+    """The delta method's. A column where a row of `x` is not finite has none on that row."""
+    found = Influences.null(*x.shape)
+    for model, finite in enumerate(np.isfinite(x)):
+        if (count := finite.sum()) > 2:
+            ours, theirs = standardised(x[model][finite]), standardised(y[finite])
+            found.value[model] = r = ours @ theirs / count
+            found.terms[model] = 0 * r
+            found.terms[model][finite] = (ours * theirs - r * (ours**2 + theirs**2) / 2) / count
     return found
 
 

@@ -12,6 +12,7 @@ import numpy as np
 from motifarena.arrays import Floats, Mask
 from motifarena.kernels.auc import Cutoffs, Rescore, exact_aucs, share_size, single_aucs
 from motifarena.kernels.occupancy import Scores
+from motifarena.metrics.paired import Difference, Influences
 
 
 def auc_name(top_fraction: float) -> str:
@@ -54,9 +55,25 @@ def _by_fraction(found: Floats) -> Floats:
     return found[..., :2].transpose(1, 2, 0)
 
 
-class Difference(NamedTuple):
-    value: float
-    se: float
+def auc_influences(scores: Scores, positives: int, fraction: float = 1.0) -> Influences:
+    """DeLong's, from (models, sequences) scores. The first `positives` are the positives."""
+    found = Influences.null(*scores.shape)
+    for model in np.flatnonzero(~np.isnan(scores).any(axis=1)):
+        sides, terms = (
+            np.split(scores[model], [positives]),
+            np.split(found.terms[model], [positives]),
+        )
+        kept = [_best(side, share_size(len(side), fraction)) for side in sides]
+        found.value[model] = _outscored(*kept).mean()
+        for side, out, own, other, sign in zip(
+            sides, terms, kept, kept[::-1], (1, -1), strict=True
+        ):
+            # A sequence below its side's cut-off only lets in another that lies on it.
+            above = np.flatnonzero(side > own[0])
+            gains = (_outscored(side[above], other) - _outscored(own[:1], other)) * sign / len(own)
+            mean = gains.sum() / len(side)
+            out[:], out[above] = -mean, gains - mean
+    return found
 
 
 class DeLongPlacements(NamedTuple):
@@ -92,7 +109,7 @@ class DeLongPlacements(NamedTuple):
         return difference.value > errors * difference.se
 
 
-def _outscored(scores: Floats, others: Floats) -> Floats:
+def _outscored(scores: Scores, others: Scores) -> Floats:
     ordered = np.sort(others)
     beaten = ordered.searchsorted(scores, "left") + ordered.searchsorted(scores, "right")
     return beaten / (2 * len(ordered))

@@ -45,6 +45,10 @@ class Batch(ABC):
     def scores(self) -> Scores:
         """In double precision, and higher where binding is stronger. Only their order counts."""
 
+    def scores_in_order(self) -> Scores:
+        """`scores` in the order of the sequences, even between flanks."""
+        return self.scores()
+
     def linear(self, scores: Scores) -> Floats:
         """`scores` or `best_hits` on the scale that should follow log intensity; NaN for none."""
         return np.asarray(scores, np.float64)

@@ -70,6 +70,10 @@ class _Batch(Batch):
     def scores(self) -> Scores:
         return self._scorer.score(self._weights, np.float64)
 
+    def scores_in_order(self) -> Scores:
+        scorer, scores = self._scorer, self.scores()
+        return scores.take(scorer.places, axis=1) if isinstance(scorer, ReadScorer) else scores
+
     def linear(self, scores: Scores) -> Floats:
         """A sequence with no window that counts has no logarithm."""
         return np.log(np.where(scores > 0, scores, np.nan), dtype=np.float64)

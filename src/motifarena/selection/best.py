@@ -5,13 +5,14 @@ from collections.abc import Iterator
 import numpy as np
 import polars as pl
 
-from motifarena.arrays import Floats, Indices
+from motifarena.arrays import Indices
+from motifarena.results.differences import PairedErrors
 from motifarena.results.relations import FamilyRelations, Relations, is_related
 from motifarena.results.values import Ranking, Values
 from motifarena.selection.frames import Part, tabulate
+from motifarena.selection.shortfall import shortfalls
 
 RUNNERS_UP = 10
-CRITICAL_Z = 1.96
 
 
 def best_per_gene(values: Values, relatives: FamilyRelations) -> pl.DataFrame:
@@ -63,35 +64,41 @@ def _winner(ranking: Ranking, relations: Relations) -> Part:
     return winner
 
 
-def top_motifs(values: Values, relatives: FamilyRelations) -> pl.DataFrame:
-    """For each gene, the first few motifs and all that are statistically as good as the best."""
+def top_motifs(values: Values, relatives: FamilyRelations, errors: PairedErrors) -> pl.DataFrame:
+    """For each gene, the first few motifs and those that may be as good as the best."""
 
     def parts() -> Iterator[Part]:
         for group, ranking in values.by_group():
             if (best := ranking.best()) is None:
                 continue
-            z = _shortfall_z(ranking, best)
-            as_good = z < CRITICAL_Z
-            order = _leaders(ranking, down_to=ranking.rank_score[as_good].max())
-            places = np.flatnonzero(as_good[order] | (np.arange(len(order)) < RUNNERS_UP))
+            behind = shortfalls(ranking, best, errors)
+            wanted = behind.possible & behind.paired
+            wanted[behind.nearest()] = True
+            order = leaders(ranking, down_to=ranking.rank_score[wanted].max())
+            places = np.flatnonzero(wanted[order] | (np.arange(len(order)) < RUNNERS_UP))
             listed = order[places]
+            originals = np.unique(errors.firsts[listed], return_index=True)[1]
             yield {
                 **group._asdict(),
                 **_listing(ranking, listed, relatives.relations(group.gene)),
                 "position": places + 1,
-                "z": z[listed],
-                "as_good": as_good[listed],
+                "z": behind.z[listed],
+                "as_good": behind.possible[listed],
+                "paired": behind.paired[listed],
+                "is_copy": ~np.isin(np.arange(len(listed)), originals),
             }
 
     columns = """gene assay subset position collection motif rank_score value se z as_good
-        motif_genes relation"""
-    return tabulate(parts(), columns, values.motifs)
+        motif_genes relation paired is_copy"""
+    # Without a paired error, a motif can be shown to be worse, but not to be as good.
+    settled = pl.when(pl.col("paired") | ~pl.col("as_good")).then("as_good")
+    return tabulate(parts(), columns, values.motifs).with_columns(settled)
 
 
 def experiment_top_motifs(values: Values, relatives: FamilyRelations) -> pl.DataFrame:
     def parts() -> Iterator[Part]:
         for experiment, ranking in values.by_experiment():
-            listed = _leaders(ranking)[:RUNNERS_UP]
+            listed = leaders(ranking)[:RUNNERS_UP]
             listing = _listing(ranking, listed, relatives.relations(*experiment["genes"]))
             yield {**experiment, **listing, "position": np.arange(len(listed)) + 1}
 
@@ -99,7 +106,7 @@ def experiment_top_motifs(values: Values, relatives: FamilyRelations) -> pl.Data
     return tabulate(parts(), columns, values.motifs)
 
 
-def _leaders(ranking: Ranking, down_to: float = 1) -> Indices:
+def leaders(ranking: Ranking, down_to: float = 1) -> Indices:
     """In order, the runners-up and all with a rank score `down_to` or better."""
     scores = ranking.rank_score
     last = min(RUNNERS_UP, len(scores)) - 1
@@ -116,17 +123,3 @@ def _listing(ranking: Ranking, columns: Indices, relations: Relations) -> Part:
         "se": ranking.se[columns],
         "relation": relations[columns],
     }
-
-
-def _shortfall_z(ranking: Ranking, best: int) -> Floats:
-    """How many standard errors each motif is behind `best`, in the assay where it is furthest.
-
-    Only experiments where `best` has a value count. A motif that lacks one there gets NaN.
-    """
-    comparable = ranking.select(~np.isnan(ranking.value[:, best]))
-    shortfalls = []
-    for assay in comparable.by_assay.values():
-        behind, se = assay.mean[best] - assay.mean, np.nan_to_num(assay.se)
-        with np.errstate(divide="ignore", invalid="ignore"):
-            shortfalls.append(np.where(behind == 0, 0.0, behind / np.hypot(se, se[best])))
-    return np.asarray(np.max(shortfalls, axis=0))

@@ -7,15 +7,23 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from motifarena.arrays import Floats
+from motifarena.arrays import Floats, Indices
 from motifarena.results.logranks import log_ranks
-from motifarena.results.relations import NO_FAMILY, FamilyRelations
+from motifarena.results.relations import NO_FAMILY, FamilyRelations, Relations
 from motifarena.results.values import ALL, ALL_COLLECTIONS, PASSING, Ranking, Values, lowest
 from motifarena.selection.frames import Part, tabulate
 
 
-def origins(values: Values, relatives: FamilyRelations) -> pl.DataFrame:
-    """How many winners are of the same gene, the same family or another (Figs. 3 and 7)."""
+def origins(values: Values, relatives: FamilyRelations, firsts: Indices) -> pl.DataFrame:
+    """How many winners are of the same gene, the same family or another (Figs. 3 and 7).
+
+    Identical matrices have equal `firsts`. The one that is closest to the gene counts.
+    """
+
+    def closest(relations: Relations, span: slice, best: int) -> int:
+        copies = relations[span][firsts[span] == firsts[span][best]]
+        return int(copies.min())
+
     spans = _collection_spans(values.motifs)
     counts: Counter[tuple[str, str, str, str, int]] = Counter()
     for experiment, ranking in values.by_experiment():
@@ -24,7 +32,7 @@ def origins(values: Values, relatives: FamilyRelations) -> pl.DataFrame:
             if (best := lowest(ranking.log_rank[0, span], ranking.measured[span])) is not None:
                 for subset in (ALL, PASSING) if experiment["passing"] else (ALL,):
                     key = "experiment", experiment["assay"], subset, collection
-                    counts[*key, relations[span][best]] += 1
+                    counts[*key, closest(relations, span, best)] += 1
     for gene, whole in values.by_gene():
         relations = relatives.relations(gene)
         for collection, span in spans.items():
@@ -32,7 +40,7 @@ def origins(values: Values, relatives: FamilyRelations) -> pl.DataFrame:
             for assay, subset, ranking in whole.parts():
                 scores = alone[np.searchsorted(whole.rows, ranking.rows)].sum(axis=0)
                 if (best := lowest(scores, ranking.measured[span])) is not None:
-                    counts["gene", assay, subset, collection, relations[span][best]] += 1
+                    counts["gene", assay, subset, collection, closest(relations, span, best)] += 1
     return _counted(counts, "level assay subset collection relation count")
 
 

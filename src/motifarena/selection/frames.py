@@ -18,7 +18,8 @@ _TYPES: dict[str, pl.DataType] = {
     **dict.fromkeys(_COUNTS.split(), pl.Int64()),
     **dict.fromkeys(_NUMBERS.split(), pl.Float64()),
     **dict.fromkeys(
-        ["passing", "as_good", "is_best", "replaced", "indirect", "disagrees"], pl.Boolean()
+        ["passing", "as_good", "paired", "is_copy", "is_best", "replaced", "indirect", "disagrees"],
+        pl.Boolean(),
     ),
     **dict.fromkeys(["genes", "points_to", "at_odds_with"], pl.List(pl.String)),
 }

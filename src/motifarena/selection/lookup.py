@@ -7,6 +7,7 @@ import polars as pl
 
 from motifarena.errors import InputError
 from motifarena.io.files import StrPath
+from motifarena.results.differences import describe_equals
 from motifarena.results.folder import Results
 from motifarena.results.gains import describe_gains, mean_gains
 from motifarena.results.summary import answers, describe_motif, headlines, other_winner
@@ -76,9 +77,7 @@ def _gene(study: Results, gene: str) -> Answer:
         overall = headlines(winners.lazy()).row(0, named=True)
         top = _rows(study, "top_motifs", gene=gene, assay="all", subset=overall["subset"])
         lines += _recommendation(study, gene)
-        lines.append(
-            f"Other motifs statistically as good as the best: {top['as_good'].sum() - 1:,}"
-        )
+        lines.append(describe_equals(top))
         tables["Top motifs over all assays"] = top.head(10).select(
             "collection", "motif", "motif_genes", "relation", "rank_score", "as_good"
         )

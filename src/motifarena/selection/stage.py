@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import polars as pl
 
+from motifarena.results.differences import PairedErrors
 from motifarena.results.folder import Results
 from motifarena.results.known_motifs import KnownMotifs
 from motifarena.results.relations import FamilyRelations
@@ -56,10 +57,11 @@ def write_analyses(results: Results, folder: Path, settings: SelectionSettings) 
 
     values = load_values(results)
     relatives = FamilyRelations(values.motifs, results.table("genes"))
+    errors = PairedErrors.of(results, values)
     tables = _answers(results, values, relatives, settings) | {
-        "top_motifs": best.top_motifs(values, relatives),
+        "top_motifs": best.top_motifs(values, relatives, errors),
         "experiment_top_motifs": best.experiment_top_motifs(values, relatives),
-        "origins": families.origins(values, relatives),
+        "origins": families.origins(values, relatives, errors.firsts),
         "family_performance": families.family_performance(values, relatives),
         "family_flows": families.family_flows(values, relatives),
         "assay_agreement": performance.assay_agreement(values, relatives),

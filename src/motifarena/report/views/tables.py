@@ -92,7 +92,9 @@ class ReportTables:
     def winners(self) -> pl.DataFrame:
         """For each gene and assay, the winner and how many motifs are `as_good`."""
         keys = ["gene", "assay", "subset"]
-        equals = self.results.scan("top_motifs").group_by(keys).agg(pl.col("as_good").sum())
+        top = self.results.scan("top_motifs")
+        distinct = top.filter(is_copy=False) if "is_copy" in top.collect_schema() else top
+        equals = distinct.group_by(keys).agg(pl.col("as_good").sum())
         best = preferring_passing(self.table("best_per_gene"))
         return best.join(equals.collect(), keys, "left", maintain_order="left")
 
