@@ -14,11 +14,12 @@ Part = Mapping[str, Any]
 _COUNTS = "row position count length n_experiments n_motifs n_tied n_chosen_on"
 _NUMBERS = """value se z rank rank_score mean_value best_value family_value family_rank_score loss
     margin evidence site_offset pearson spearman information_content gc_content x y"""
+_FLAGS = "passing as_good paired is_copy is_best replaced indirect disagrees"
 _TYPES: dict[str, pl.DataType] = {
     **dict.fromkeys(_COUNTS.split(), pl.Int64()),
     **dict.fromkeys(_NUMBERS.split(), pl.Float64()),
     **dict.fromkeys(
-        ["passing", "as_good", "paired", "is_copy", "is_best", "replaced", "indirect", "disagrees"],
+        _FLAGS.split(),
         pl.Boolean(),
     ),
     **dict.fromkeys(["genes", "points_to", "at_odds_with"], pl.List(pl.String)),
