@@ -28,6 +28,7 @@ _EXPORTS = {
     "study.clean": ["clean_results"],
     "selection.lookup": ["look_up"],
     "selection.query": ["query"],
+    "selection.versus": ["versus"],
     "selection.ranks": ["rank_motifs"],
     "clustering.cluster": ["cluster_motifs"],
     "clustering.compare": ["compare_motifs"],

@@ -100,3 +100,11 @@ def test_curves_match_scikit_learn():
     fpr, tpr, _ = roc_curve(LABELS, scores, drop_intermediate=False)
     found = contrast_curves(Pwms([MOTIFS[-2]]), PEAKS)[0]
     np.testing.assert_allclose([found["fpr"], found["tpr"]], [fpr, tpr])
+
+
+def test_reads_between_flanks_keep_their_order_for_pairing_with_other_models():
+    found = []
+    scoring = Pwms(MOTIFS[:1]).bind([PEAKS.positives, PEAKS.controls], "N", "N")
+    scoring.each(lambda batch: found.append(batch.scores_in_order()[0]))
+    expected = np.concatenate([sum_occupancy(MOTIFS[0], side) for side in SIDES])
+    np.testing.assert_allclose(found[0] / found[0].sum(), expected / expected.sum())

@@ -16,11 +16,11 @@ def test_motifs_are_written_best_first(cli, tmp_path, simulate):
     assert done.stderr.endswith("Wrote 2 motifs to found.meme\n")
 
 
-def test_noise_is_called_so_in_the_message_and_in_the_file(cli, tmp_path, simulate):
+def test_noise_is_called_so_and_gives_no_motif(cli, tmp_path, simulate):
     done = cli("discover", write_fasta(tmp_path / "noise.fa", simulate(200, 60)))
     assert "No significant motif" in done.stderr
-    assert "not_significant" in done.stdout
-    assert float(re.search(r"E= (\S+)", done.stdout)[1]) > 0.01
+    assert not done.stdout
+    assert float(re.search(r"has p = (\S+)\.", done.stderr)[1]) > 0.01
 
 
 @pytest.mark.parametrize(("output", "cause"), [("a.meme", "one of the inputs"), ("a.txt", ".meme")])

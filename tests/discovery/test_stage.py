@@ -44,6 +44,9 @@ def test_discovered_motifs_are_judged_and_kept_apart_from_the_ranks(run, example
     collection = {motif.id: motif for motif in read_motifs(folder / "discovery/discovered.meme")}
     for motif, genes in others["discovered", "genes"].rows():
         assert list(named_genes(collection[motif].name, motif)) == genes
+    assert not others["beats_best"].all()
+    lead = others["discovered_value"] - others["best_value"]
+    assert others["best_difference"].to_list() == pytest.approx(lead.to_list(), abs=3e-4)
     page = browse(folder / "report.html", "#discovery")
     assert others["discovered"][0] in page.inner_text("main")
 

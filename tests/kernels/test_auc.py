@@ -60,6 +60,8 @@ def test_single_precision_is_mended_to_within_the_tolerance(
     found = single_aucs(scores.astype(np.float32), cutoffs, 3, again(scores))
     expected = np.array([reference.auc(*sides, fraction) for fraction in fractions])
     assert (abs(found[0, :, 0] - expected) <= np.where(expected > 0.99, 2e-5, 2e-4)).all()
+    errors = exact_aucs(scores, cutoffs)[0, :, 1]
+    assert found[0, :, 1] == pytest.approx(errors, rel=0.01, abs=2e-6)
 
 
 @pytest.mark.parametrize("count", [1000, 20_000])
@@ -97,4 +99,13 @@ def test_the_standard_error_is_the_spread_over_simulated_repeats(fraction, lift)
     rng = np.random.default_rng(1)
     scores = np.hstack([smooth(rng, (600, 1500), lift), smooth(rng, (600, 2500), 0)])
     values, errors, _ = exact_aucs(scores, Cutoffs.at([fraction], 1500, 2500))[:, 0].T
+    assert errors.mean() == pytest.approx(values.std(), rel=0.1)
+
+
+@pytest.mark.parametrize("lift", [0, 0.3])
+def test_the_standard_error_holds_where_a_cut_off_falls_among_ties(lift):
+    rng = np.random.default_rng(1)
+    scores = np.hstack([smooth(rng, (600, 1500), lift), smooth(rng, (600, 2500), 0)])
+    levels = np.digitize(scores, [2, 8]).astype(float)
+    values, errors, _ = exact_aucs(levels, Cutoffs.at([0.1], 1500, 2500))[:, 0].T
     assert errors.mean() == pytest.approx(values.std(), rel=0.1)

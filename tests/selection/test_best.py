@@ -1,12 +1,8 @@
-import numpy as np
 import polars as pl
 import pytest
 from polars.testing import assert_frame_equal
 
 from motifarena import rank_motifs
-from motifarena.results.relations import FamilyRelations
-from motifarena.results.values import Values
-from motifarena.selection.best import top_motifs
 
 GROUP = ["gene", "assay", "subset"]
 
@@ -56,29 +52,12 @@ def test_aucs_and_correlations_are_not_averaged_together(told):
     assert values == {"all": None, "chipseq": pytest.approx(0.85), "pbm": 0.6, "selex": 0.9}
 
 
-def test_motifs_within_the_error_are_as_good_as_the_best(told):
-    top = told.table("top_motifs").filter(assay="all", subset="passing").filter("as_good")
-    assert top.filter(gene="ELK1")["motif"].to_list() == ["elk1", "elk1", "ets1"]
-    assert top.filter(gene="ETS1")["motif"].to_list() == ["ets1"]
+def test_without_paired_errors_no_motif_is_called_as_good_but_some_are_ruled_out(told):
+    top = told.table("top_motifs").filter(assay="all", subset="passing")
+    assert top.filter(gene="ELK1")["as_good"].to_list()[:4] == [True, None, None, False]
+    assert top.filter(gene="MAX")["as_good"].to_list()[:2] == [True, False]
 
 
 def test_a_null_value_is_never_listed(told):
     listed = told.table("experiment_top_motifs").filter(experiment="MAX_swapped")
     assert listed["value"].to_list() == [0.9, 0.8, 0.8, 0.54, 0.5, 0.5]
-
-
-def test_an_equal_motif_is_rejected_one_time_in_twenty():
-    n_genes, rng = 2000, np.random.default_rng(0)
-    genes = [f"G{number}" for number in range(n_genes)]
-    experiments = pl.DataFrame({"experiment": genes, "assay": "chipseq", "metric": "auc"})
-    experiments = experiments.with_columns(genes=pl.concat_list("experiment"), passing=False)
-    motifs = pl.DataFrame({"collection": "c", "motif": ["a", "b"], "genes": [["X"]] * 2})
-    motifs = motifs.with_columns(family=pl.lit("F"))
-    se = np.tile([0.01, 0.02], (len(genes), 1))
-    values = Values(experiments, motifs, [(rng.normal(0.7, se), se)])
-    top = top_motifs(
-        values, FamilyRelations(motifs, pl.DataFrame({"gene": ["X"], "family": ["F"]}))
-    )
-    assert 1 - top.filter(assay="all", position=2)["as_good"].mean() == pytest.approx(
-        0.05, abs=0.015
-    )

@@ -19,6 +19,7 @@ from polars.testing import assert_frame_equal
 from motifarena import SNAKEFILE, read_motifs
 from motifarena.io.motifs.write import write_motifs
 from motifarena.results.folder import Results
+from motifarena.selection import rescoring
 from motifarena.study import assemble, contestants, preparing, scoring
 from motifarena.study.entry import open_study
 from motifarena.study.home import WORKFLOW_HOME
@@ -58,6 +59,7 @@ class Lab:
         """Every job up to the tables, in this process and whether or not it has been done."""
         study = self.plan(**changes)
         collections, motifs, batches, tables = plan_tiles(study)
+        comparing = study.step("differences")
         study.finish_planning()
 
         def do(step, job, *inputs, output=None):
@@ -81,6 +83,7 @@ class Lab:
                     do(contestants.run_program, study.jobs[running], prepared)
                 table(contestants.score, tile, prepared)
         do(assemble.run, tables, table(scoring.annotate, motifs, *read), output=study.results)
+        do(rescoring.run, comparing, output=study.results)
 
     def snakemake(self, *options, fault="", fails=False, snakefile=WORKFLOW_HOME / "Snakefile"):
         """Run Snakemake itself. `.jobs` of the outcome counts the finished jobs by rule."""

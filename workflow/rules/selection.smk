@@ -7,7 +7,7 @@ rule rank_motifs:
         settings=study.step("ranks").settings_file,
     output:
         results(*tables("ranks", "best_per_gene", "best_per_experiment")),
-        results("best_per_gene.tsv", "best_per_experiment.tsv"),
+        results("best_per_gene.tsv", "best_per_experiment.tsv", "leaderboard.parquet"),
     log:
         LOGS / "ranks.log",
     benchmark:

@@ -83,19 +83,19 @@ def discover(
     with progress_bar("Finding motifs") as progress:
         found = find(paths, control or (), seed=seed, threads=cores, progress=progress, **options)
     say(describe(found, pvalue or PVALUE))
-    listed = [each.motif for each in found]
+    listed = [each.motif for each in found if each.significant]
     if output:
+        # Even with none, so that an earlier run's motifs are not taken for this one's.
         write_motifs(listed, output, format)
         wrote(len(listed), "motif", output)
-    else:
+    elif listed:
         print(format_motifs(listed, format), end="")
 
 
 def describe(found: list["Discovery"], pvalue: float) -> str:
     if not any(each.significant for each in found):
         candidates = [
-            f"The best candidate (p = {each.pvalue:.2g}) is written with the name not_significant."
-            for each in found
+            f"The best candidate, {each.motif.id}, has p = {each.pvalue:.2g}." for each in found
         ]
         return " ".join([f"No significant motif at p ≤ {pvalue:g}.", *candidates])
     width = max(len(each.motif.id) for each in found)

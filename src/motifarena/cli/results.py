@@ -1,4 +1,4 @@
-"""`show`, `query` and `report`: questions to a finished study."""
+"""`show`, `versus`, `query` and `report`: questions to a finished study."""
 
 from collections.abc import Iterator
 from itertools import chain
@@ -48,6 +48,41 @@ def show(
                 print(f"\n{title}")
                 genes = pl.selectors.list().list.join(",").replace("", None)
                 show_table(table.with_columns(genes, pl.col(pl.Float64).round(4)))
+
+
+@app.command()
+def versus(
+    a: Annotated[str, typer.Argument(metavar="A", help="A collection, or a motif's ID.")],
+    b: Annotated[str, typer.Argument(metavar="B", help="Another.")],
+    gene: Annotated[
+        list[str] | None, typer.Option(help="Only on this gene's experiments; may be repeated.")
+    ] = None,
+    results: Results = USUAL_FOLDER,
+    output: TableOutput = None,
+) -> None:
+    """Compare two motifs, or two collections gene by gene, with paired intervals."""
+    import polars as pl
+
+    from motifarena.selection.versus import versus
+
+    check_output(output, TABLE, _files_of_study(results))
+    found = versus(a, b, results, genes=gene or ())
+    if found.held_out:
+        say("A model was trained on this study's data, so only the held-out part counts.")
+    if unpaired := len(found.genes.filter(paired=False)):
+        say(
+            f"No paired error is to be had for {unpaired:,} of the rows. Their intervals are the "
+            "widest that it could give, and may hide a real difference."
+        )
+    if output:
+        deliver(found.genes, output)
+        return
+    rounded = pl.col(pl.Float64).round(4)
+    print(f"A is {found.a} and B is {found.b}. Differences are A less B, with 95% intervals.\n")
+    show_table(found.genes.drop("metric", "se").with_columns(rounded))
+    if found.genes["gene"].n_unique() > 1:
+        print("\nOver the genes that both cover")
+        show_table(found.assays.with_columns(rounded))
 
 
 @app.command()

@@ -1,6 +1,11 @@
 """Discovered motifs against the collections' motifs, on data that neither has seen here."""
 
+from collections.abc import Callable
+from typing import Any
+
 import polars as pl
+
+from motifarena.metrics.paired import CRITICAL_Z, Difference
 
 
 def held_out_pairings(outcomes: pl.DataFrame) -> pl.DataFrame:
@@ -44,6 +49,28 @@ def compare(outcomes: pl.DataFrame, pairs: pl.DataFrame, motifs: pl.DataFrame) -
     for columns in (first, ranks, _best(known, "best"), _best(own, "own"), notes):
         table = table.join(columns, on="experiment", how="left", maintain_order="left")
     return table
+
+
+def with_paired_tests(
+    comparison: pl.DataFrame, difference: Callable[[dict[str, Any], str], Difference | None]
+) -> pl.DataFrame:
+    """Add the first motif's lead over the `best` and the `own` motif, and whether it is a win.
+
+    To beat the best known motif is to beat them all, so its choice needs no correction.
+    """
+    for rival in ("best", "own"):
+        found = [
+            None
+            if None in (row["discovered_value"], row[f"{rival}_value"])
+            else difference(row, rival)
+            for row in comparison.iter_rows(named=True)
+        ]
+        lead, se = pl.col(f"{rival}_difference"), pl.col(f"{rival}_difference_se")
+        comparison = comparison.with_columns(
+            pl.Series(f"{rival}_difference", [each and each.value for each in found], pl.Float64),
+            pl.Series(f"{rival}_difference_se", [each and each.se for each in found], pl.Float64),
+        ).with_columns((lead > CRITICAL_Z * se).alias(f"beats_{rival}"))
+    return comparison
 
 
 def _best(pairs: pl.DataFrame, prefix: str) -> pl.DataFrame:

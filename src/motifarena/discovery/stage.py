@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -9,12 +10,18 @@ import polars as pl
 
 from motifarena.assays.registry import ASSAYS
 from motifarena.assays.store import load_prepared
-from motifarena.discovery.comparison import compare, held_out_pairings
+from motifarena.discovery.comparison import compare, held_out_pairings, with_paired_tests
 from motifarena.io.motifs.write import write_motifs
+from motifarena.metrics.paired import Difference
 from motifarena.models.motif import Motif
+from motifarena.models.pwm import Pwms
 from motifarena.results.folder import PAIR_SCHEMA, Results, motifs_of, read_parquet
+from motifarena.results.known_motifs import KnownMotifs
 from motifarena.results.tables import write_table
 from motifarena.study.job import Job
+
+UNNAMED = "motif"
+"""A name that no reader takes for a gene's, nor replaces with the ID."""
 
 _PAIRS = PAIR_SCHEMA | {"learnt_from": pl.String()}
 _NO_MOTIFS = pl.DataFrame(
@@ -40,7 +47,7 @@ def run(job: Job) -> None:
     )
     experiments = results.table("experiments").select("experiment", "genes", "metric")
     outcomes = experiments.join(_outcomes(discovered), on="experiment", maintain_order="left")
-    found = _found(discovered, experiments)
+    found = _found(discovered, experiments, KnownMotifs.of(results))
     pairs = pl.concat(
         [
             pl.DataFrame(schema=_PAIRS),
@@ -50,6 +57,8 @@ def run(job: Job) -> None:
         how="diagonal",
     )
     comparison = compare(outcomes, pairs, results.table("motifs"))
+    contestants = pl.concat([results.table("motifs"), found], how="diagonal_relaxed")
+    comparison = with_paired_tests(comparison, partial(_difference, job, contestants, outcomes))
 
     folder = job.output / "discovery"
     tables = {
@@ -70,13 +79,35 @@ def _outcomes(batches: Sequence[Path]) -> pl.DataFrame:
     )
 
 
-def _found(batches: Sequence[Path], experiments: pl.DataFrame) -> pl.DataFrame:
-    """Each is named after its experiment's genes, which is where a later study looks for them."""
+def _found(batches: Sequence[Path], experiments: pl.DataFrame, known: KnownMotifs) -> pl.DataFrame:
+    """A later study takes a motif's name for its genes, so it has only those that are credible."""
     paths = filter(Path.exists, (batch / "motifs.parquet" for batch in batches))
-    found = pl.concat([_NO_MOTIFS, *map(read_parquet, paths)])
-    genes = experiments.select("genes", learnt_from="experiment")
-    named = found.join(genes, on="learnt_from", maintain_order="left")
-    return named.with_columns(name=pl.col("genes").list.join("::"))
+    found = pl.concat([_NO_MOTIFS, *map(read_parquet, paths)], how="diagonal")
+    targets = dict(experiments.select("experiment", "genes").rows())
+    motifs = motifs_of(found) if len(found) else []
+    genes = [
+        [gene for gene in targets[experiment] if known.is_credible(motif, gene)]
+        for motif, experiment in zip(motifs, found["learnt_from"], strict=True)
+    ]
+    return found.with_columns(
+        pl.Series("genes", genes, pl.List(pl.String)),
+        pl.Series("name", ["::".join(each) or UNNAMED for each in genes], pl.String),
+        pl.Series("resembles", list(map(known.resembles, motifs)), pl.List(pl.String)),
+    )
+
+
+def _difference(
+    job: Job, motifs: pl.DataFrame, outcomes: pl.DataFrame, row: dict[str, Any], rival: str
+) -> Difference | None:
+    """An experiment's first motif less its `best` or `own` known one, on its held-out part."""
+    config, assay = job.settings["config"], ASSAYS[row["assay"]]
+    ours = motifs.filter(motif=row["discovered"], learnt_from=row["experiment"])
+    theirs = motifs.filter(collection=row[f"{rival}_collection"], motif=row[f"{rival}_motif"])
+    models = Pwms(motifs_of(ours.vstack(theirs.head(1))), config["pseudocount"], job.threads)
+    path = Path(*outcomes.filter(experiment=row["experiment"])["folder", "file"].row(0))
+    settings = assay.settings.model_validate(config[assay.name])
+    influences = assay.influences(models, load_prepared(path).data, settings)
+    return influences.minus(0, 1) if influences else None
 
 
 def _collection(found: pl.DataFrame) -> list[Motif]:

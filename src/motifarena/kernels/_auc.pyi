@@ -20,3 +20,7 @@ class Histogram:
     def subdivide(
         self, bits: NDArray[np.int32], chosen: _Integers, count: int, finer: int
     ) -> _Integers: ...
+
+def splice(
+    counts: NDArray[np.uint32], chosen: NDArray[np.int64], finer: NDArray[np.uint32]
+) -> NDArray[np.uint32]: ...

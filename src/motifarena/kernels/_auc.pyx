@@ -39,6 +39,7 @@ ctypedef struct RankSums:
     int64_t positives, controls
     int64_t twice_wins, ties
     double squares  # of twice the number of the other side's that beat a sequence
+    int64_t last_positives, last_controls  # in the bin where the count ends
 
 
 cdef inline void add_bin(RankSums *sums, int64_t p, int64_t c) noexcept nogil:
@@ -62,6 +63,25 @@ cdef inline void add_alone(RankSums *sums, int64_t is_control) noexcept nogil:
     sums.controls += is_control
 
 
+cdef inline void add_kept(
+    RankSums *sums, int64_t p, int64_t c, int64_t positives, int64_t controls
+) noexcept nogil:
+    """`add_bin`, up to either side's number."""
+    p, c = min(p, positives - sums.positives), min(c, controls - sums.controls)
+    add_bin(sums, p, c)
+    if sums.positives == positives or sums.controls == controls:
+        sums.last_positives, sums.last_controls = p, c
+
+
+cdef inline double spread(double total, double count, double floor, double size) noexcept nogil:
+    """What turns a sum of squared wins into that of their deviations, over a whole side.
+
+    `count` of its `size` have `total` wins. The rest are as good as one that wins `floor`.
+    """
+    cdef double excess = total - count * floor
+    return floor * (count * floor - 2 * total) - excess * excess / size
+
+
 cdef void conclude(
     RankSums sums, const int64_t *sizes, const int64_t *kept, double *out
 ) noexcept nogil:
@@ -72,9 +92,13 @@ cdef void conclude(
     """
     cdef double positives = sums.positives, controls = sums.controls, pairs = kept[0] * kept[1]
     cdef double wins = 0.5 * sums.twice_wins, losses = positives * controls - wins
+    # A sequence that drops below its side's cut-off lets in another, which has its ties there.
+    cdef double tied_controls = sums.last_controls if sums.positives == kept[0] else 0
+    cdef double tied_positives = sums.last_positives if sums.controls == kept[1] else 0
     cdef double variance = (
         sums.squares / 4 + (controls - positives) * (wins - losses)
-        - wins * wins / sizes[0] - losses * losses / sizes[1]
+        + spread(wins, positives, tied_controls / 2, sizes[0])
+        + spread(losses, controls, tied_positives / 2, sizes[1])
     )
     out[0] = (wins + positives * (kept[1] - controls)) / pairs
     out[1] = sqrt(max(variance, 0)) / pairs
@@ -97,7 +121,7 @@ def walk(const uint32_t[:, ::1] counts, const int64_t[::1] sizes, const int64_t[
     cdef double[:, ::1] out = result
     cdef const uint32_t *p = &counts[0, 0]
     cdef const uint32_t *c = &counts[1, 0]
-    cdef RankSums sums = RankSums(0, 0, 0, 0, 0), ended
+    cdef RankSums sums = RankSums(0, 0, 0, 0, 0, 0, 0), ended
     cdef Py_ssize_t cut, bin = counts.shape[1] - 1
     cdef int64_t positives, controls, facing = 0
     with nogil:
@@ -105,18 +129,14 @@ def walk(const uint32_t[:, ::1] counts, const int64_t[::1] sizes, const int64_t[
             positives, controls = kept[cut, 0], kept[cut, 1]
             # A wider cut-off goes on from the last; a narrower one starts again.
             if positives <= sums.positives or controls <= sums.controls:
-                sums, bin, facing = RankSums(0, 0, 0, 0, 0), counts.shape[1] - 1, 0
+                sums, bin, facing = RankSums(0, 0, 0, 0, 0, 0, 0), counts.shape[1] - 1, 0
             while sums.positives + p[bin] < positives and sums.controls + c[bin] < controls:
                 add_bin(&sums, p[bin], c[bin])
                 facing = max(facing, facing_below(p, c, bin))
                 bin -= 1
             ended = sums
             ended.ties += 2 * max(facing, facing_below(p, c, bin) if bin else 0)
-            add_bin(
-                &ended,
-                min(p[bin], positives - sums.positives),
-                min(c[bin], controls - sums.controls),
-            )
+            add_kept(&ended, p[bin], c[bin], positives, controls)
             conclude(ended, &sizes[0], &kept[cut, 0], &out[cut, 0])
     return result
 
@@ -136,6 +156,31 @@ def best_counts(const uint32_t[:, ::1] counts, const int64_t[::1] kept):
                 bin -= 1
             out[side, bin] = left
     return result
+
+
+def splice(const uint32_t[:, ::1] counts, const int64_t[::1] chosen, const uint32_t[:, ::1] finer):
+    """`counts` with the ascending `chosen` bins replaced by `finer` ones of the same scores.
+
+    Empty bins are left out.
+    """
+    result = np.empty((2, counts.shape[1] + finer.shape[1]), np.uint32)
+    cdef uint32_t[:, ::1] out = result
+    cdef Py_ssize_t bin, passed = 0, taken = 0, size = 0
+    cdef int64_t owed = 0
+    with nogil:
+        for bin in range(counts.shape[1]):
+            if passed == chosen.shape[0] or bin != chosen[passed]:
+                out[0, size], out[1, size] = counts[0, bin], counts[1, bin]
+                size += (counts[0, bin] | counts[1, bin]) > 0
+                continue
+            passed += 1
+            owed += <int64_t>counts[0, bin] + counts[1, bin]
+            while owed > 0 and taken < finer.shape[1]:
+                out[0, size], out[1, size] = finer[0, taken], finer[1, taken]
+                size += (finer[0, taken] | finer[1, taken]) > 0
+                owed -= <int64_t>finer[0, taken] + finer[1, taken]
+                taken += 1
+    return result[:, :size].copy()
 
 
 def doubtful_bins(const uint32_t[:, ::1] counts, int64_t most_facing):
@@ -194,7 +239,7 @@ cdef RankSums sum_ranks(
     const key_t *lowest, const key_t *key, int64_t positives, int64_t controls, key_t reach
 ) noexcept nogil:
     """From `key` down, until either side's number is reached."""
-    cdef RankSums sums = RankSums(0, 0, 0, 0, 0)
+    cdef RankSums sums = RankSums(0, 0, 0, 0, 0, 0, 0)
     cdef const key_t *first
     cdef int64_t c
     while sums.positives < positives and sums.controls < controls:
@@ -206,11 +251,7 @@ cdef RankSums sum_ranks(
         while key >= lowest and (key[1] >> 1) - (key[0] >> 1) <= reach:
             c += key[0] & 1
             key -= 1
-        add_bin(
-            &sums,
-            min(first - key - c, positives - sums.positives),
-            min(c, controls - sums.controls),
-        )
+        add_kept(&sums, first - key - c, c, positives, controls)
     return sums
 
 

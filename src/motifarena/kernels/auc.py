@@ -19,6 +19,7 @@ from motifarena.kernels._auc import (
     bin_keys,
     count_sorted,
     doubtful_bins,
+    splice,
     walk,
     walk_sorted,
 )
@@ -94,10 +95,9 @@ def _binned_aucs(
     for cut, (value, _, doubt) in enumerate(found.tolist()):
         tolerance = TOLERANCE if value + doubt / 2 < NEAR_PERFECT else TIGHT_TOLERANCE
         if doubt / 2 > tolerance:
-            kept, pairs = cutoffs.kept[cut], cutoffs.kept[cut].prod()
-            found[cut, 0] += (
-                _wins_gained(histogram, kept, 2 * tolerance * pairs, count_exactly) / pairs
-            )
+            kept = cutoffs.kept[cut]
+            finer = _refined(histogram, kept, 2 * tolerance * kept.prod(), count_exactly)
+            found[cut] = walk(finer, cutoffs.sizes, kept[None])[0]
     return found
 
 
@@ -148,32 +148,29 @@ def _keys(scores: Scores, positives: int, noise_bits: int) -> NDArray[np.unsigne
     return bin_keys(scores.view(f"u{scores.itemsize}"), positives, floor, noise_bits)
 
 
-def _wins_gained(
+def _refined(
     bins: _Histogram | _SubBins,
     kept: Integers,
     allowed: float,
     count_exactly: Callable[[Integers], Counts],
-) -> float:
-    """The pairs that positives gain when bins are split until at most `allowed` are in doubt."""
+) -> Counts:
+    """The counts, with bins split until at most `allowed` pairs of the `kept` are in doubt."""
     counts = best_counts(bins.counts, kept)
     # A histogram saves half the allowance for the next round.
     full, left_tied = _bins_to_split(counts, allowed, 0.5 if isinstance(bins, _Histogram) else 1)
     if not len(full):
-        return 0
+        return bins.counts
     allowed -= left_tied
     # Rounding pushes some near-ties into the bins on either side.
     beside = np.clip([full - 1, full + 1], 0, counts.shape[1] - 1)
     chosen = np.union1d(full, beside)
     # Only the lowest of a side's kept can straddle its cut-off, so together they are a smaller AUC.
-    counts = counts.take(chosen, axis=1)
-    kept = counts.sum(axis=1, dtype=np.int64)
+    kept = counts.take(chosen, axis=1).sum(axis=1, dtype=np.int64)
     if isinstance(bins, _Histogram):
-        split = bins.split(chosen)
-        finer, further = split.counts, _wins_gained(split, kept, allowed, count_exactly)
+        finer = _refined(bins.split(chosen), kept, allowed, count_exactly)
     else:
-        finer, further = count_exactly(bins.members(chosen)), 0
-    before, after = (walk(each, kept, kept[None])[0, 0] for each in (counts, finer))
-    return float((after - before) * kept.prod()) + further
+        finer = count_exactly(bins.members(chosen))
+    return splice(bins.counts, chosen, finer)
 
 
 def _bins_to_split(counts: Counts, allowed: float, share: float) -> tuple[Integers, float]:

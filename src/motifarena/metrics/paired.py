@@ -83,3 +83,14 @@ def critical_shortfall(z: Floats, tests: int = 1) -> float:
     while (kept := left < (critical := critical_z(len(left) * tests))).sum() < len(left):
         left = left[kept]
     return critical
+
+
+def mean_interval(sample: Floats, level: float = LEVEL) -> tuple[float, float, float]:
+    """The mean and Student's confidence interval; NaN where the sample is too small."""
+    from scipy.special import stdtrit
+
+    if len(sample) < 2:
+        return float(sample[0]) if len(sample) else math.nan, math.nan, math.nan
+    mean, se = float(sample.mean()), sample.std(ddof=1) / math.sqrt(len(sample))
+    reach = float(stdtrit(len(sample) - 1, 1 - level / 2) * se)
+    return mean, mean - reach, mean + reach

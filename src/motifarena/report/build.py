@@ -9,6 +9,7 @@ from motifarena.io.files import StrPath
 from motifarena.report.page import Section, write_page
 from motifarena.report.views import browse, choice, families, patterns
 from motifarena.report.views.details import detail_data
+from motifarena.report.views.leaderboard import leaderboard
 from motifarena.report.views.methods import methods
 from motifarena.report.views.models import other_models
 from motifarena.report.views.tables import ReportTables
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
 
 VIEWS = {
     "Browse": (browse.genes, browse.motifs, browse.experiments),
-    "The choice": (choice.library, choice.certainty, choice.left_out),
+    "The choice": (choice.library, choice.certainty, choice.left_out, leaderboard),
     "Patterns": (
         patterns.origins,
         families.families,

@@ -21,6 +21,7 @@ def _section(results: Results) -> Section:
     found = _with_logos(results.table("discovery/motifs"))
     evaluated = comparison.drop_nulls(["discovered_value", "best_value"])
     assays = evaluated.partition_by("assay", maintain_order=True)
+    wins = int(evaluated["beats_best"].sum()) if "beats_best" in evaluated else "not tested"
     sources = found["learnt_from"].n_unique()
     return Section(
         "discovery",
@@ -32,7 +33,7 @@ def _section(results: Results) -> Section:
                 {
                     "motifs discovered": len(found),
                     "experiments with one": f"{sources} of {len(comparison)}",
-                    "where it beats every known motif": int((evaluated["rank"] == 1).sum()),
+                    "where a paired test puts it above every known motif": wins,
                 }
             ),
             side_by_side(*map(_scatter, assays)),
@@ -62,7 +63,7 @@ def _scatter(rows: pl.DataFrame) -> Block:
     return plot(
         [dots, guide(span, span)],
         title=f"{ASSAYS[rows['assay'][0]].title}: {rows['metric'][0]}",
-        note="Above the line, the discovered motif wins.",
+        note="Above the line, the discovered motif is ahead, though perhaps by chance.",
         x="Best known motif",
         y="First discovered motif",
         height=320,
@@ -85,16 +86,18 @@ def _first_motifs(comparison: pl.DataFrame, found: pl.DataFrame, known: pl.DataF
         "best_logo": "Best known",
         "motif": "ID",
         "best_value": "Its value",
+        "beats_best": "Beaten",
         "own_value": "Gene's best",
         "message": "Note",
     }
+    labels = {column: label for column, label in labels.items() if column in rows}
     return table(
         rows.select(*labels, "collection"),
         title="Each experiment's first motif",
         note="The rank is among the known motifs. The best of those is picked on the held-out part "
         "itself, which favours it. Gene's best is among those labelled with the experiment's gene.",
         labels=labels,
-        cells={"best_logo": "logo"},
+        cells={"best_logo": "logo", "beats_best": "tick"},
         hidden=["collection"],
     )
 

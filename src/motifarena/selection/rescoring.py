@@ -17,10 +17,11 @@ from motifarena.parallel import thread_map
 from motifarena.results.differences import DIFFERENCES, SCHEMA, PairedErrors
 from motifarena.results.folder import Results, motifs_of
 from motifarena.results.identical import first_copies
-from motifarena.results.provenance import Provenance, record_name
+from motifarena.results.provenance import HELD_OUT, Provenance, record_name
 from motifarena.results.tables import write_table
 from motifarena.results.values import Values, load_values
 from motifarena.selection.best import leaders
+from motifarena.selection.offers import own_columns
 from motifarena.selection.shortfall import shortfalls
 from motifarena.study.job import SETTINGS, Job
 from motifarena.study.preparing import prepared_path
@@ -62,15 +63,6 @@ def shortlists(values: Values, firsts: Indices) -> dict[int, Pairs]:
     return wanted
 
 
-def own_columns(values: Values) -> dict[str, list[int]]:
-    """The motifs that their sources give to each gene."""
-    own = defaultdict(list)
-    for column, genes in enumerate(values.motifs["genes"].to_list()):
-        for gene in genes or ():
-            own[gene].append(column)
-    return dict(own)
-
-
 class Rescorer:
     """Scores columns of `values` again, on those experiments that are still prepared."""
 
@@ -87,8 +79,10 @@ class Rescorer:
 
     @cached_property
     def _prepared(self) -> dict[str, Path]:
-        folder = self.results.folder
-        settings = folder / (Provenance.load(folder / record_name("tables")).settings + SETTINGS)
+        folder, step = self.results.folder, "tables"
+        if folder.name == HELD_OUT and (folder.parent / record_name("held-out-tables")).exists():
+            folder, step = folder.parent, "held-out-tables"
+        settings = folder / (Provenance.load(folder / record_name(step)).settings + SETTINGS)
         batches = Job.load(settings).settings["batches"] if settings.is_file() else []
         paths = {
             n: prepared_path(folder / batch, n) for _, names, batch, _ in batches for n in names

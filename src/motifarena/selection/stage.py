@@ -7,6 +7,7 @@ import polars as pl
 
 from motifarena.results.differences import PairedErrors
 from motifarena.results.folder import Results
+from motifarena.results.identical import first_copies
 from motifarena.results.known_motifs import KnownMotifs
 from motifarena.results.relations import FamilyRelations
 from motifarena.results.tables import write_table
@@ -14,6 +15,7 @@ from motifarena.results.values import Values, load_values
 from motifarena.selection import best, families, library, performance, quality
 from motifarena.selection.embedding import embedding
 from motifarena.selection.evidence import assess
+from motifarena.selection.leaderboard import leaderboard
 from motifarena.selection.leftout import left_out
 from motifarena.selection.ranks import rank_tables
 from motifarena.selection.recommend import recommend, recommendations
@@ -47,6 +49,8 @@ def write_ranking(results: Results, folder: Path) -> None:
     has_others = len(values.motifs) < results.scan("motifs").select("motif").collect().height
     ranked = load_values(results, every_kind=True) if has_others else values
     write_table(rank_tables(ranked), folder / "ranks.parquet", results.settings)
+    board = leaderboard(ranked, first_copies(results, ranked.motifs))
+    write_table(board, folder / "leaderboard.parquet", results.settings)
     for name, table in winners.items():
         for suffix in (".parquet", ".tsv"):
             write_table(table, folder / (name + suffix), results.settings)

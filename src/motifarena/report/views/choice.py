@@ -70,9 +70,14 @@ def _replaced(found: ReportTables, rows: pl.DataFrame) -> Block:
 
 def certainty(found: ReportTables) -> Section:
     lead = (
-        "A motif is as good as a gene’s winner if, in every assay, it is less than 1.96 standard "
-        "errors behind. Where many are, the choice among them matters little."
+        "A motif is as good as a gene’s winner if a paired test, which allows for the winner’s "
+        "luck, cannot tell them apart in any assay. Identical matrices count once. Where many are "
+        "as good, the choice among them matters little."
     )
+    if not found.results.has("differences"):
+        lead = (
+            "These results predate paired tests, so their counts are too high: run the study again."
+        )
     winners = found.with_logos(found.winners.filter(subset="passing"))
     several = winners["assay"].n_unique() > 2
     views = {
