@@ -48,10 +48,9 @@ def merge_studies(
         if results.held_out:
             write_ranking(results.held_out, staging / HELD_OUT)
     with step(DIFFERENCES) as staging:
-        differences = pl.concat(map(stored_differences, parts))
-        order = results.table("experiments").select("experiment")
-        differences = order.join(differences, "experiment", maintain_order="left_right")
-        write_table(differences, staging / f"{DIFFERENCES}.parquet", results.settings)
+        _merge_differences(parts, results, staging)
+        if results.held_out:
+            _merge_differences(held_out, results.held_out, staging / HELD_OUT)
     with step("analyses") as staging:
         write_analyses(results, staging, SelectionSettings.checked(**used.get("selection", {})))
     if len(gains := pl.concat([part.model_gains() for part in parts], how="diagonal")):
@@ -69,3 +68,10 @@ def merge_studies(
     with step("report") as staging:
         write_report(folder, staging / "report.html")
     return results
+
+
+def _merge_differences(parts: Sequence[Results], merged: Results, folder: Path) -> None:
+    """A pair that no part has compared stays without a paired error."""
+    stored, order = pl.concat(map(stored_differences, parts)), merged.table("experiments")
+    table = order.select("experiment").join(stored, "experiment", maintain_order="left_right")
+    write_table(table, folder / f"{DIFFERENCES}.parquet", merged.settings)

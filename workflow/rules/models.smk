@@ -151,6 +151,7 @@ if held := plan_held_out(study, tiles):
                     "held_out/ranks",
                     "held_out/best_per_gene",
                     "held_out/best_per_experiment",
+                    "held_out/leaderboard",
                 )
             ),
             results("held_out/best_per_gene.tsv", "held_out/best_per_experiment.tsv"),
@@ -158,6 +159,20 @@ if held := plan_held_out(study, tiles):
             LOGS / "held_out_ranks.log",
         benchmark:
             BENCHMARKS / "held_out_ranks.tsv"
+
+    use rule compare_leaders as compare_held_out with:
+        input:
+            stored(*HELD_OUT),
+            batches=[batch.prepared.path for batch in held.batches],
+            settings=study.step(
+                "held_out_differences", {"folder": "held_out"}, after=["held_out_tables"]
+            ).settings_file,
+        output:
+            results("held_out/differences.parquet"),
+        log:
+            LOGS / "held_out_differences.log",
+        benchmark:
+            BENCHMARKS / "held_out_differences.tsv"
 
 
 rule compare_models:

@@ -12,7 +12,7 @@ PREPARATION_VERSION = 5
 READING_VERSION = 3
 """Raised whenever the same motif files come to be read differently."""
 
-SCORING_VERSION = 3
+SCORING_VERSION = 4
 """Raised whenever the same motifs and prepared experiments come to get other values."""
 
 SPLIT_VERSION = 1

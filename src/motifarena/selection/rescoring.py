@@ -2,29 +2,28 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from functools import cached_property
-from pathlib import Path
+from itertools import groupby
 
 import numpy as np
 import polars as pl
 
 from motifarena.arrays import Floats, Indices
 from motifarena.assays.registry import ASSAYS
-from motifarena.assays.store import load_prepared
 from motifarena.metrics.paired import Influences
+from motifarena.models.function import Functions
+from motifarena.models.model import Models
 from motifarena.models.pwm import Pwms
 from motifarena.parallel import thread_map
 from motifarena.results.differences import DIFFERENCES, SCHEMA, PairedErrors
-from motifarena.results.folder import Results, motifs_of
+from motifarena.results.folder import IS_MATRIX, Results, motifs_of
 from motifarena.results.identical import first_copies
-from motifarena.results.provenance import HELD_OUT, Provenance, record_name
 from motifarena.results.tables import write_table
 from motifarena.results.values import Values, load_values
 from motifarena.selection.best import leaders
 from motifarena.selection.offers import own_columns
 from motifarena.selection.shortfall import shortfalls
-from motifarena.study.job import SETTINGS, Job
-from motifarena.study.preparing import prepared_path
+from motifarena.study.job import Job
+from motifarena.study.scored import Scored
 
 Pairs = set[tuple[int, int]]
 """Of columns: one that is compared with many, and another."""
@@ -34,11 +33,26 @@ _RIVALS_AT_ONCE = 64
 
 
 def run(job: Job) -> None:
-    results = Results(job.results)
+    folder = job.settings.get("folder", "")
+    results, scored = Results(job.results / folder), Scored(job.results, held_out=bool(folder))
     values = load_values(results)
     wanted = shortlists(values, first_copies(results, values.motifs))
-    table = Rescorer(results, values).differences(wanted, job.threads)
-    write_table(table, job.output / f"{DIFFERENCES}.parquet", results.settings)
+    tables = [Rescorer(results, values, scored).differences(wanted, job.threads)]
+    if len(values.motifs) < len(results.table("motifs")):
+        values = load_values(results, every_kind=True)
+        rescorer = Rescorer(results, values, scored, runs_programs=True)
+        tables.append(rescorer.differences(_other_kinds(values)))
+    write_table(pl.concat(tables), job.output / folder / f"{DIFFERENCES}.parquet", results.settings)
+
+
+def _other_kinds(values: Values) -> dict[int, Pairs]:
+    """Each model that is no PWM, against the other models and motifs of its gene."""
+    is_matrix = values.motifs.select(IS_MATRIX).to_series().to_numpy()
+    wanted: dict[int, Pairs] = defaultdict(set)
+    for gene, own in own_columns(values).items():
+        for row in values.gene_rows.get(gene, ()):
+            wanted[int(row)] |= {(one, other) for one in own if not is_matrix[one] for other in own}
+    return wanted
 
 
 def shortlists(values: Values, firsts: Indices) -> dict[int, Pairs]:
@@ -64,36 +78,27 @@ def shortlists(values: Values, firsts: Indices) -> dict[int, Pairs]:
 
 
 class Rescorer:
-    """Scores columns of `values` again, on those experiments that are still prepared."""
+    """Scores columns of `values` again. Only the study's own run may start the user's programs."""
 
-    def __init__(self, results: Results, values: Values) -> None:
-        self.results, self.values, self.settings = results, values, results.settings
+    def __init__(
+        self, results: Results, values: Values, scored: Scored, *, runs_programs: bool = False
+    ) -> None:
+        self.values, self.scored, self.settings = values, scored, results.settings
         labels = values.motifs.select(_MOTIF)
         self._motifs = labels.join(results.table("motifs"), _MOTIF, maintain_order="left")
         self._has_matrix = self._motifs["matrix"].is_not_null().to_numpy()
+        self._allowed = self._has_matrix | runs_programs
 
     def differences(self, wanted: Mapping[int, Pairs], threads: int | None = 1) -> pl.DataFrame:
         """Rows of `differences`, less those that cannot be had."""
         tables = thread_map(lambda row: list(self._rows(row, wanted[row])), sorted(wanted), threads)
         return pl.concat([SCHEMA.to_frame(), *(table for each in tables for table in each)])
 
-    @cached_property
-    def _prepared(self) -> dict[str, Path]:
-        folder, step = self.results.folder, "tables"
-        if folder.name == HELD_OUT and (folder.parent / record_name("held-out-tables")).exists():
-            folder, step = folder.parent, "held-out-tables"
-        settings = folder / (Provenance.load(folder / record_name(step)).settings + SETTINGS)
-        batches = Job.load(settings).settings["batches"] if settings.is_file() else []
-        paths = {
-            n: prepared_path(folder / batch, n) for _, names, batch, _ in batches for n in names
-        }
-        return {name: path for name, path in paths.items() if path.exists()}
-
     def _rows(self, row: int, wanted: Pairs) -> Iterator[pl.DataFrame]:
         name, value = self.values.names[row], self.values.value[np.array([row])][0]
-        usable = self._has_matrix & ~np.isnan(value)
+        usable = self._allowed & ~np.isnan(value)
         pairs = np.array([(a, b) for a, b in wanted if a != b and usable[a] and usable[b]])
-        if not len(pairs) or name not in self._prepared:
+        if not len(pairs):
             return
         if (se := self._errors(row, *pairs.T)) is None:
             return
@@ -108,11 +113,12 @@ class Rescorer:
         """Only the influences of the `firsts` are all held at once."""
         assay = ASSAYS[self.values.assays[row]]
         settings = assay.settings.model_validate(self.settings[assay.name])
-        data = load_prepared(self._prepared[self.values.names[row]]).data
+        name = self.values.names[row]
+        data = self.scored.data(name)
 
         def influences(columns: Indices) -> Influences | None:
-            models = Pwms(motifs_of(self._motifs[columns]), self.settings["pseudocount"], threads=1)
-            return assay.influences(models, data, settings)
+            found = [assay.influences(each, data, settings) for each in self._models(columns, name)]
+            return Influences.concatenate(known) if (known := list(filter(None, found))) else None
 
         held, rivals = np.unique(firsts), np.setdiff1d(seconds, firsts)
         if (references := influences(held)) is None:
@@ -125,3 +131,13 @@ class Rescorer:
         places = np.zeros(len(self._motifs), int)
         places[np.append(held, rivals)] = np.arange(len(held) + len(rivals))
         return np.hstack(blocks)[places[firsts], places[seconds]]
+
+    def _models(self, columns: Indices, experiment: str) -> Iterator[Models]:
+        """In the same order, as runs of one kind."""
+        for has_matrix, run in groupby(columns.tolist(), self._has_matrix.__getitem__):
+            rows = self._motifs[list(run)]
+            if has_matrix:
+                yield Pwms(motifs_of(rows), self.settings["pseudocount"], threads=1)
+            else:
+                found = (self.scored.contestant(*each, experiment) for each in rows[_MOTIF].rows())
+                yield Functions([contestant.function for contestant in found])

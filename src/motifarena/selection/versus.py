@@ -19,6 +19,7 @@ from motifarena.results.values import Ranking, Values, load_values
 from motifarena.selection.frames import Part
 from motifarena.selection.offers import Offer, offer, offers, own_columns
 from motifarena.selection.rescoring import Pairs, Rescorer
+from motifarena.study.scored import Scored
 
 _ESTIMATE = dict.fromkeys(["value_a", "value_b", "difference", "low", "high"], pl.Float64())
 _GENES = pl.Schema(
@@ -74,7 +75,7 @@ def versus(
         raise InputError("name two collections or two motifs, not one of each")
     firsts = first_copies(study, values.motifs)
     matches = list(_matches(values, firsts, sides, _genes(values, sides, genes)))
-    errors = _errors(study, values, firsts, matches)
+    errors = _errors(whole, study, values, firsts, matches)
     labels = [side.label for side in sides]
     rows = [row for match in matches for row in _gene_rows(match, errors, labels)]
     table = pl.DataFrame(rows, _GENES).fill_nan(None)
@@ -141,7 +142,9 @@ def _contrasts(match: _Match) -> Iterator[tuple[int, Indices, Floats]]:
             yield row, columns[weights != 0], weights[weights != 0]
 
 
-def _errors(study: Results, values: Values, firsts: Indices, matches: list[_Match]) -> PairedErrors:
+def _errors(
+    whole: Results, study: Results, values: Values, firsts: Indices, matches: list[_Match]
+) -> PairedErrors:
     """The stored ones, and those that are missing if the prepared experiments are still there."""
     stored = stored_differences(study)
     known = PairedErrors(values, stored, firsts)
@@ -150,7 +153,14 @@ def _errors(study: Results, values: Values, firsts: Indices, matches: list[_Matc
         for column in columns.tolist():
             paired = known.by_experiment(np.array([row]), column, columns).paired[0]
             missing[row] |= {(column, other) for other in columns[~paired].tolist()}
-    fresh = Rescorer(study, values).differences(missing, threads=None)
+    try:
+        scored = Scored(whole.folder, held_out=study is not whole)
+        fresh = Rescorer(study, values, scored).differences(missing, threads=None)
+    except (
+        InputError,
+        FileNotFoundError,
+    ):  # Merged, cleaned, or of a release that kept other files.
+        return known
     return PairedErrors(values, pl.concat([stored, fresh]), firsts)
 
 

@@ -56,8 +56,8 @@ def _board(rows: pl.DataFrame) -> list[Block]:
         table(
             shown.select(*_LABELS),
             title="Against the leader",
-            note="These differences are paired by gene, so judge by them and not by the bars. Shared "
-            "genes are those that both cover. Identical winners count for each collection.",
+            note="These differences are paired by gene, so judge by them and not by the bars. "
+            "Shared genes are those that both cover. Identical winners count for each holder.",
             labels=_LABELS,
             cells={"as_good": "tick"},
         ),
