@@ -15,7 +15,9 @@ from motifarena.genomics.contigs import bare_name
 from motifarena.genomics.prepared import Contrast, Intensities
 from motifarena.genomics.sequences import Sequences, as_bytes, concatenate
 from motifarena.genomics.splits import BLOCK
-from motifarena.metrics.influence import auc_influences, pearson_influences
+from motifarena.metrics.correlation import pearson_influences
+from motifarena.metrics.paired import Influences
+from motifarena.metrics.roc import auc_influences
 from motifarena.models.ensemble import Ensemble
 from motifarena.models.function import with_flanks
 from motifarena.models.motif import Motif
@@ -42,8 +44,7 @@ Model = Callable[[Sequences], Floats]
 class _Measured(NamedTuple):
     """One metric on one held-out part."""
 
-    models: list[tuple[float, Floats]]
-    """Each one's value, and each example's influence on that."""
+    influences: Influences
     loci: list[Hashable]
     """Of the examples."""
 
@@ -96,14 +97,16 @@ def _measure(
     if isinstance(data, Intensities):
         residuals = residuals_of(data)
         brightness = residuals(data.log_intensities)
-        found = [pearson_influences(residuals(model(data.probes)), brightness) for model in models]
+        found = pearson_influences(
+            np.array([residuals(model(data.probes)) for model in models]), brightness
+        )
         yield "partial_r", _Measured(found, _loci(data.probes))
         return
     ranking = experiment.settings.all_metrics[0]
     for metric, controls in {ranking: data.controls, **data.further_controls}.items():
         both = with_flanks(concatenate([data.positives, controls]), data.flank5, data.flank3)
         split = len(data.positives), experiment.top_fraction
-        found = [auc_influences(model(both), *split) for model in models]
+        found = auc_influences(np.array([model(both) for model in models]), *split)
         yield metric, _Measured(found, _loci(data.positives) + _loci(controls))
 
 
@@ -129,6 +132,6 @@ def _mean(experiments: Sequence[_Measured]) -> tuple[Floats, Floats]:
     """
     numbers: dict[Hashable, int] = {}
     owners = [numbers.setdefault(at, len(numbers)) for each in experiments for at in each.loci]
-    values = np.mean([[value for value, _ in each.models] for each in experiments], axis=0)
-    terms = np.hstack([[terms for _, terms in each.models] for each in experiments])
+    values = np.mean([each.influences.value for each in experiments], axis=0)
+    terms = np.hstack([each.influences.terms for each in experiments])
     return values, np.array([np.bincount(owners, row) for row in terms / len(experiments)])

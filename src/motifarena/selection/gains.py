@@ -1,17 +1,12 @@
 """How much each richer model of a gene gains over the matrix that the library gives it."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 import polars as pl
 
-from motifarena.arrays import Floats
 from motifarena.assays.registry import ASSAYS
-from motifarena.genomics.prepared import Contrast, Intensities
-from motifarena.genomics.sequences import Sequences, concatenate
-from motifarena.metrics.influence import auc_influences, pearson_influences
-from motifarena.models.function import Functions, with_flanks
+from motifarena.models.function import Functions
 from motifarena.models.model import Models
 from motifarena.models.pwm import Pwms
 from motifarena.results.folder import GAINS, IS_MATRIX, Results, motifs_of
@@ -75,7 +70,7 @@ def _gains(
 def _paired_errors(results: Results, scored: Scored, rows: pl.DataFrame) -> Iterator[float]:
     matrices = results.table("motifs").filter(pl.col("length").is_not_null())
     for (name, assay), pairs in rows.group_by("experiment", "assay", maintain_order=True):
-        data, terms = scored.data(name), {}
+        data, found = scored.data(name), {}
         settings = ASSAYS[assay].settings.model_validate(results.settings[assay])
         for collection, motif in {*pairs[_MOTIF].rows(), *pairs[_MATRIX].rows()}:
             models: Models
@@ -83,28 +78,7 @@ def _paired_errors(results: Results, scored: Scored, rows: pl.DataFrame) -> Iter
                 models = Pwms(motifs_of(matrix), results.settings["pseudocount"], 1)
             else:
                 models = Functions([scored.contestant(collection, motif, name).function])
-            terms[collection, motif] = _influences(models, data, settings)
+            found[collection, motif] = ASSAYS[assay].influences(models, data, settings)
         for model, other in zip(pairs[_MOTIF].rows(), pairs[_MATRIX].rows(), strict=True):
-            yield float(np.linalg.norm(terms[model] - terms[other]))
-
-
-def _influences(model: Models, data: Any, settings: Any) -> Floats:
-    if isinstance(data, Contrast):
-        both = with_flanks(concatenate([data.positives, data.controls]), data.flank5, data.flank3)
-        fraction = (*settings.fractions, 1.0)[0]
-        return auc_influences(
-            np.nan_to_num(_scores(model, both), nan=-np.inf), len(data.positives), fraction
-        )[1]
-    if not isinstance(data, Intensities):
-        return np.array([np.nan])
-    scores, terms = _scores(model, data.probes), np.zeros(len(data.probes))
-    known = ~np.isnan(scores)
-    terms[known] = pearson_influences(scores[known], data.log_intensities[known])[1]
-    return terms
-
-
-def _scores(model: Models, sequences: Sequences) -> Floats:
-    """On the scale of log affinity; NaN for a sequence that has none."""
-    found: list[Floats] = []
-    model.bind([sequences]).each(lambda batch: found.append(batch.linear(batch.scores())[0]))
-    return found[0]
+            ours, theirs = found[model], found[other]
+            yield float(ours.errors_against(theirs)[0, 0]) if ours and theirs else np.nan
