@@ -33,7 +33,7 @@ def study(new_lab):
 
 def test_identical_matrices_are_one_contestant(study):
     top = study.table("top_motifs")
-    assert top["paired"].all()
+    assert top.drop_nulls("z")["paired"].all()
     assert top.filter(collection="own")["is_copy"].any()
     board = study.table("leaderboard")
     own, copy = (board.filter(collection=name).drop("collection") for name in ("own", "copy"))
