@@ -19,6 +19,7 @@ from motifarena import (
     merge_studies,
     read_fasta,
     read_motifs,
+    versus,
     write_motifs,
 )
 from motifarena.models.dinucleotide import DinucleotidePwm
@@ -83,6 +84,11 @@ def test_a_pwm_gets_the_same_values_all_four_ways(lab):
         assert len(ways) == 4
         for kind in ("dinucleotide", "function", "scores"):
             assert ways[kind].to_list() == pytest.approx(ways["pwm"].to_list(), abs=2e-5), kind
+
+    for other in ("pairs", "mine", "made"):
+        found = versus(other, "own", genes="MAX").genes
+        assert found["paired"].all(), other
+    assert versus("mine", "own", genes="MAX").genes["se"].max() < 1e-4
 
     # The same motif in other forms gains nothing over itself, and surely so.
     write_analyses(results, results.folder, SelectionSettings())

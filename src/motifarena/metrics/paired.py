@@ -65,7 +65,8 @@ class Influences(NamedTuple):
 def z_scores(differences: ArrayLike, errors: ArrayLike) -> Floats:
     """No difference is none, even where there is no error either."""
     with np.errstate(divide="ignore", invalid="ignore"):
-        return np.where(np.equal(differences, 0), 0.0, np.divide(differences, errors))
+        ratios: Floats = np.where(np.equal(differences, 0), 0.0, np.divide(differences, errors))
+    return ratios
 
 
 def critical_z(rivals: int) -> float:

@@ -153,6 +153,8 @@ def _errors(
         for column in columns.tolist():
             paired = known.by_experiment(np.array([row]), column, columns).paired[0]
             missing[row] |= {(column, other) for other in columns[~paired].tolist()}
+    if not any(missing.values()):
+        return known
     try:
         scored = Scored(whole.folder, held_out=study is not whole)
         fresh = Rescorer(study, values, scored).differences(missing, threads=None)
