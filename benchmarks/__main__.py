@@ -15,6 +15,7 @@ TOPICS = {
     "dinucleotides": "Dinucleotide PWMs",
     "motifs": "Motif files and sheets",
     "experiments": "Preparing and evaluating experiments",
+    "reads": "Read density",
     "workflow": "The workflow",
     "selection": "Ranks, analyses and queries",
     "report": "The report",

@@ -28,9 +28,12 @@ dependencies:
   # Those that conda-forge lacks, or may have only in an earlier major version.
   - pip:
       - openTSNE>=1.0.2
+      - cutadapt>=5
+      - MACS3>=3.0.4
       - polars>=2.0
       - py2bit>=0.3.3
       - pybigtools>=0.2
+      - pybwa>=2.3
       - pyjaspar>=4,<5
       - pysam>=0.22
       - snakemake>=9.20,<10

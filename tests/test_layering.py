@@ -19,7 +19,7 @@ TYPES = {
     "genomics.sequences",
     "results.versions",
 }
-STAGES = ["selection", *FURTHER_STAGES]
+STAGES = ["reads", "selection", *FURTHER_STAGES]
 LAYERS = [
     {path.stem for path in SOURCE.glob("*.py")} - {"merge"} | TYPES,
     {"kernels", "io"},

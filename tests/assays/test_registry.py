@@ -8,6 +8,8 @@ from motifarena.assays.registry import ASSAYS, assay_name
 from motifarena.errors import InputError
 
 LINES = {
+    "density": "chr1\t{0}\t{0}9\t.\t0\t+\n",
+    "alleles": "chr1\t{}\tA\tC\tref\n",
     "chipseq": "chr1\t{0}\t9{0}\n",
     "selex": "@{0}\nACGTACGTAC\n+\nIIIIIIIIII\n",
     "pbm": "{0}\tACGTACGTAC\n",
@@ -33,7 +35,8 @@ def test_a_damaged_file_is_an_error_and_no_partial_result(tmp_path, assay, fault
     if fault in contents:
         (tmp_path / "data").write_bytes(contents[fault])
     protocol, experiment = ASSAYS[assay], Experiment("e", assay, (tmp_path / "data",))
+    (tmp_path / "g.fa").write_text(">chr1\nACGT\n")
     with pytest.raises(InputError) as raised:
-        protocol.prepare(experiment, protocol.settings(), Resources())
+        protocol.prepare(experiment, protocol.settings(), Resources(genome=tmp_path / "g.fa"))
     assert raised.value.path == tmp_path / "data"
     assert fault in raised.value.cause

@@ -20,7 +20,7 @@ from motifarena import SNAKEFILE, read_motifs
 from motifarena.io.motifs.write import write_motifs
 from motifarena.results.folder import Results
 from motifarena.selection import rescoring
-from motifarena.study import assemble, contestants, preparing, scoring
+from motifarena.study import assemble, best_sites, contestants, preparing, scoring
 from motifarena.study.entry import open_study
 from motifarena.study.home import WORKFLOW_HOME
 from motifarena.study.presets import init_study
@@ -74,6 +74,8 @@ class Lab:
         for job in study.jobs.values():
             if job.name.startswith("work/genomes/"):
                 do(preparing.index, job)
+            elif job.name.startswith("work/best_sites/"):
+                do(best_sites.run, job)
         for batch in batches:
             prepared = do(preparing.prepare, batch.prepared)
             for tile, collection in zip(batch.tiles, read, strict=True):

@@ -35,7 +35,7 @@ def stored(*names):
 
 
 def settings_and_files(pattern):
-    """A job's settings file, with the user's files and the genomes' indexes that it names."""
+    """A job's settings file, with the user's files and the work folders that it names."""
 
     def inputs(wildcards):
         job = Job.load(str(pattern).format(**wildcards))
@@ -43,6 +43,7 @@ def settings_and_files(pattern):
             "settings": job.settings_file,
             "files": job.inputs,
             "genomes": job.indexes,
+            "reads": [*job.folders, *job.called.values()],
         }
 
     return unpack(inputs)

@@ -1,5 +1,7 @@
 # Batches of experiments are prepared, scored in tiles of one collection each, and gathered.
 
+from motifarena.assays.registry import ASSAYS
+
 
 def shards_of(planned):
     jobs = (job for each in planned.batches for job in each.tiles + each.model_tiles)
@@ -39,8 +41,38 @@ rule prepare:
         " --output {output:q} 2> {log:q}"
 
 
+def planned_job(pattern, wildcards):
+    return study.jobs["work/" + pattern.format(**wildcards)]
+
+
+rule find_best_sites:
+    input:
+        settings_and_files(WORK / "best_sites/{collection}-{digest}.settings.json"),
+        collection=WORK / "collections/{collection}.parquet",
+    output:
+        directory(WORK / "best_sites/{collection}-{digest}"),
+    log:
+        LOGS / "best_sites/{collection}-{digest}.log",
+    benchmark:
+        BENCHMARKS / "best_sites/{collection}-{digest}.tsv"
+    conda:
+        ENVIRONMENT
+    threads: 4
+    resources:
+        mem_mb=growing(4000),
+        runtime=growing(60),
+    params:
+        motifarena=command,
+    shell:
+        "{params.motifarena} step find-best-sites --settings {input.settings:q}"
+        " --output {output:q} --threads {threads} 2> {log:q}"
+
+
 rule score:
     input:
+        sites=lambda wildcards: planned_job(
+            "shards/{assay}/{batch}/{collection}-{digest}", wildcards
+        ).sites,
         collection=WORK / "collections/{collection}.parquet",
         batch=WORK / "prepared/{assay}/{batch}",
         settings=WORK / "shards/{assay}/{batch}/{collection}-{digest}.settings.json",
@@ -55,7 +87,9 @@ rule score:
     # Threads help only where there are too few tiles to fill a machine.
     threads: 4 if len(SHARDS) < 50 else 1
     resources:
-        mem_mb=growing(1000),
+        mem_mb=lambda wildcards, attempt: growing(ASSAYS[wildcards.assay].score_mb)(
+            wildcards, attempt
+        ),
         runtime=growing(60),
     params:
         motifarena=command,

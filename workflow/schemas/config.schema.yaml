@@ -1,5 +1,24 @@
 # Generated from the config's models by `python -m motifarena.study.schema`.
 $defs:
+  AlleleSettings:
+    additionalProperties: false
+    properties:
+      context:
+        default: 50
+        description: The bases of the genome that are scored on each side of a table's
+          variant.
+        maximum: 1000
+        minimum: 1
+        title: Context
+        type: integer
+      min_pairs:
+        default: 20
+        description: An experiment with fewer pairs of different alleles is skipped.
+        minimum: 1
+        title: Min Pairs
+        type: integer
+    title: AlleleSettings
+    type: object
   BatchSizes:
     additionalProperties: false
     description: The mean number of experiments in a job. No batch holds more than
@@ -25,6 +44,20 @@ $defs:
         maximum: 10000
         minimum: 1
         title: Pbm
+        type: integer
+      density:
+        default: 4
+        description: Read density experiments.
+        maximum: 10000
+        minimum: 1
+        title: Density
+        type: integer
+      alleles:
+        default: 16
+        description: Alleles experiments.
+        maximum: 10000
+        minimum: 1
+        title: Alleles
         type: integer
     title: BatchSizes
     type: object
@@ -244,6 +277,34 @@ $defs:
         title: Trim
         type: number
     title: ClusteringSettings
+    type: object
+  DensitySettings:
+    additionalProperties: false
+    properties:
+      top_sites:
+        default: 2000
+        description: How many of each motif's best sites in the genome are kept.
+        maximum: 20000
+        minimum: 1
+        title: Top Sites
+        type: integer
+      fragment:
+        default: 0
+        description: The length of the fragments; with 0 it is estimated from the
+          two strands.
+        maximum: 2000
+        minimum: 0
+        title: Fragment
+        type: integer
+      min_mapq:
+        default: 20
+        description: Reads of a BAM or CRAM file with a lower mapping quality are
+          left out.
+        maximum: 60
+        minimum: 0
+        title: Min Mapq
+        type: integer
+    title: DensitySettings
     type: object
   DiscoverySettings:
     additionalProperties: false
@@ -558,6 +619,45 @@ $defs:
         title: Metrics
         type: array
     title: PbmSettings
+    type: object
+  ReadsSettings:
+    additionalProperties: false
+    description: How the FASTQ, BAM and CRAM files of `chipseq` rows become peaks.
+    properties:
+      adapters:
+        default:
+        - AGATCGGAAGAGC
+        - CTGTCTCTTATACACATCT
+        description: Cut from the reads' 3′ ends. The defaults are Illumina's TruSeq
+          and Nextera.
+        items:
+          pattern: ^[ACGTNacgtn]{8,}$
+          type: string
+        title: Adapters
+        type: array
+      min_mapped:
+        default: 0.1
+        description: If a smaller share of the reads maps, they are taken for another
+          organism's.
+        maximum: 1
+        minimum: 0
+        title: Min Mapped
+        type: number
+      min_mapq:
+        default: 20
+        description: Reads with a lower mapping quality are left out.
+        maximum: 60
+        minimum: 0
+        title: Min Mapq
+        type: integer
+      qvalue:
+        default: 0.05
+        description: MACS3's threshold for a peak.
+        exclusiveMinimum: 0
+        maximum: 1
+        title: Qvalue
+        type: number
+    title: ReadsSettings
     type: object
   RefinementSettings:
     additionalProperties: false
@@ -942,9 +1042,17 @@ properties:
   pbm:
     $ref: '#/$defs/PbmSettings'
     description: How PBM probes are prepared and measured.
+  density:
+    $ref: '#/$defs/DensitySettings'
+    description: How Read density aligned reads are prepared and measured.
+  alleles:
+    $ref: '#/$defs/AlleleSettings'
+    description: How Alleles variants are prepared and measured.
   batch_sizes:
     $ref: '#/$defs/BatchSizes'
     description: The mean number of experiments in a job. It changes no result.
+  reads:
+    $ref: '#/$defs/ReadsSettings'
   selection:
     $ref: '#/$defs/SelectionSettings'
     description: How the best motifs and the library are chosen.

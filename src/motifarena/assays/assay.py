@@ -68,6 +68,8 @@ class Assay(ABC, Generic[SettingsT]):
     """Of what `read` prepares: a dataclass of such fields as `store` can save."""
     batch_size: int = 16
     """The mean number of experiments in a job, unless the config gives another."""
+    score_mb = 1000
+    """The memory that a scoring job asks for at first."""
     takes_genome = False
     uses_seed = True
     can_split = False
@@ -145,6 +147,10 @@ class Assay(ABC, Generic[SettingsT]):
         """All that a model scores in prepared data; None if only matrices can be measured."""
         sets = [each for each in vars(data).values() if isinstance(each, Sequences)]
         return concatenate(sets) if sets else None
+
+    def sites_wanted(self, settings: SettingsT) -> int:
+        """How many of `Models.best_sites` it asks for. A study finds them once for all batches."""
+        return 0
 
     def split_by(self, experiment: Experiment, summary: Summary) -> str:
         """Two experiments of an assay hold out the same data only if this is the same."""

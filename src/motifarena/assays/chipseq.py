@@ -16,6 +16,7 @@ from motifarena.assays.experiment import Experiment, Resources
 from motifarena.errors import InputError
 from motifarena.genomics.prepared import Contrast, Prepared, Summary
 from motifarena.genomics.sequences import Sequences, concatenate
+from motifarena.io.read_files import is_sequenced
 from motifarena.metrics.evidence import Evidence
 from motifarena.wording import counted
 
@@ -118,6 +119,9 @@ class ChipSeq(ContrastAssay[ChipseqSettings]):
     ) -> Prepared:
         from motifarena.genomics.shuffle import shuffle_dinucleotides
 
+        for path in filter(is_sequenced, experiment.paths):
+            hint = "list it in a study's sheet, or use assay density if the reads are aligned"
+            raise InputError(f"holds reads, whose peaks only `run` calls: {hint}", path)
         if experiment.control_paths:
             settings = settings.model_copy(update={"shifts": ()})
         positives, summary, controls, gc_matched = _read(
@@ -198,7 +202,7 @@ class ChipSeq(ContrastAssay[ChipseqSettings]):
         from motifarena.io.sniff import content_of
 
         try:
-            return content_of(experiment.paths[0]) == "peaks"
+            return is_sequenced(experiment.paths[0]) or content_of(experiment.paths[0]) == "peaks"
         except (InputError, OSError):
             return False
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from motifarena.assays import chipseq, pbm, selex
+from motifarena.assays import alleles, chipseq, density, pbm, selex
 from motifarena.assays.assay import Assay
 from motifarena.errors import InputError
 from motifarena.metrics.measured import AUC_SCALE, CORRELATION_SCALE, Scale
@@ -11,6 +11,8 @@ _ALL: list[Assay[Any]] = [
     chipseq.ChipSeq(),
     selex.Selex(),
     pbm.Pbm(),
+    density.Density(),
+    alleles.Alleles(),
 ]
 ASSAYS = {assay.name: assay for assay in _ALL}
 

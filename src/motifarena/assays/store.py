@@ -1,10 +1,11 @@
 """Storing a prepared experiment in one `.npz` file, with sequences at two bits a base.
 
-Its data is a dataclass whose fields are `Sequences`, arrays, paths, values that JSON can hold, or
-mappings from names to any of these.
+Its data is a dataclass whose fields are `Sequences`, arrays, paths, genomes, values that JSON can
+hold, or mappings from names to any of these.
 """
 
 import json
+import os
 from collections.abc import Mapping
 from dataclasses import fields
 from pathlib import Path
@@ -65,6 +66,8 @@ def _encode(value: Any, name: str, arrays: dict[str, Any]) -> tuple[str, Any]:
         return "array", name
     if isinstance(value, Mapping):
         return "mapping", {k: _encode(v, f"{name}.{k}", arrays) for k, v in value.items()}
+    if isinstance(value, os.PathLike) and hasattr(value, "index"):  # An `IndexedFasta`.
+        return "genome", [os.fspath(value), str(value.index)]
     return ("path", str(value)) if isinstance(value, Path) else ("plain", value)
 
 
@@ -76,6 +79,10 @@ def _decode(encoded: tuple[str, Any], arrays: Mapping[str, NDArray[Any]]) -> Any
             return arrays[name]
         case "mapping", entries:
             return {key: _decode(entry, arrays) for key, entry in entries.items()}
+        case "genome", paths:
+            from motifarena.genomics.genome import IndexedFasta
+
+            return IndexedFasta(*map(Path, paths))
         case kind, value:
             return Path(value) if kind == "path" else value
 

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
+from itertools import accumulate
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +19,8 @@ from motifarena.io.cache import cached
 from motifarena.io.fasta import iter_fasta, iter_headers
 from motifarena.io.files import StrPath, atomic, write_text
 
+_GAP = 2000
+
 
 @dataclass(frozen=True)
 class IndexedFasta:
@@ -31,10 +34,14 @@ class IndexedFasta:
 
     __str__ = __fspath__
 
-    def open(self) -> pysam.FastaFile:
+    @property
+    def plain(self) -> Path:
+        """The uncompressed FASTA file that the index is of."""
         copy = self.index.with_suffix("")
-        plain = copy if copy.exists() else self.source.absolute()
-        return pysam.FastaFile(str(plain), filepath_index=str(self.index))
+        return copy if copy.exists() else self.source.absolute()
+
+    def open(self) -> pysam.FastaFile:
+        return pysam.FastaFile(str(self.plain), filepath_index=str(self.index))
 
     def chromosomes(self) -> dict[str, str]:
         """The contig that each chromosome is, where contigs are named by accession."""
@@ -50,6 +57,9 @@ class Genome:
         indexed = index_genome(path, cache)
         self._fasta = indexed.open()
         self.lengths = dict(zip(self._fasta.references, self._fasta.lengths, strict=True))
+        starts = accumulate((length + _GAP for length in self.lengths.values()), initial=_GAP)
+        self.origins = dict(zip(self.lengths, starts, strict=False))
+        """Where each contig begins, if all are laid along one axis with gaps between them."""
         self._names = ContigNames(self.lengths, indexed.chromosomes())
 
     def resolve(self, name: str) -> str | None:

@@ -1,5 +1,7 @@
 """Rows of BED and GFF files, and of the tables that resemble them."""
 
+from collections.abc import Iterator
+
 import polars as pl
 
 from motifarena.io.files import StrPath
@@ -9,8 +11,12 @@ from motifarena.io.interval_layout import Layout, find_layout
 
 def read_intervals(path: StrPath) -> pl.DataFrame:
     """`line, sequence, start, end, name, score, strand` of a BED or GFF file; 0-based."""
+    return pl.concat(iter_intervals(path))
+
+
+def iter_intervals(path: StrPath) -> Iterator[pl.DataFrame]:
     layout = find_layout(path)
-    return pl.concat(_intervals(layout, rows) for rows in layout.table.chunks())
+    return (_intervals(layout, rows) for rows in layout.table.chunks())
 
 
 def _intervals(layout: Layout, rows: pl.DataFrame) -> pl.DataFrame:

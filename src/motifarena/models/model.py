@@ -6,14 +6,17 @@ time, on threads, so that all their scores are never in memory at once.
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from motifarena.arrays import Floats, Indices, Mask
+from motifarena.arrays import Floats, Indices, Integers, Mask
 from motifarena.genomics.sequences import Sequences
 from motifarena.kernels.auc import Rescore
 from motifarena.kernels.occupancy import Scores
+
+if TYPE_CHECKING:
+    from motifarena.genomics.genome import IndexedFasta
 
 
 class Approximation(NamedTuple):
@@ -93,6 +96,10 @@ class Models(ABC):
 
     @abstractmethod
     def __len__(self) -> int: ...
+
+    def best_sites(self, genome: "IndexedFasta", count: int) -> Integers:
+        """As `scanning.best_sites` gives them. Only a matrix has any."""
+        return np.full((len(self), 1), -1)
 
     @abstractmethod
     def bind(self, sets: Sequence[Sequences], flank5: str = "", flank3: str = "") -> Scoring:

@@ -4,10 +4,12 @@ import os
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from motifarena.arrays import Floats, Indices, Mask
+from motifarena.arrays import Floats, Indices, Integers, Mask
 from motifarena.errors import InputError
 from motifarena.genomics.sequences import Sequences, concatenate
 from motifarena.io.fasta import read_fasta
@@ -21,6 +23,9 @@ from motifarena.models.motif import MAX_LENGTH, PSEUDOCOUNT, Matrix, Motif
 from motifarena.models.scanning.weights import hocomoco_weights
 from motifarena.parallel import Progress, thread_map
 
+if TYPE_CHECKING:
+    from motifarena.genomics.genome import IndexedFasta
+
 _SCORES_PER_TASK = 2**23  # with fewer, Python's share of the time shows
 
 
@@ -30,6 +35,8 @@ class Pwms(Models):
     pseudocount: float = PSEUDOCOUNT
     threads: int | None = None
     progress: Progress | None = None
+    scanned: Sequence[Path] = ()
+    """Folders that may hold their best sites already."""
 
     def __post_init__(self) -> None:
         if (longest := max(map(len, self.motifs), default=0)) > MAX_LENGTH:
@@ -42,6 +49,15 @@ class Pwms(Models):
         if flank5 or flank3:
             return _Scoring(self, ReadScorer.of_sets(sets, flank5, flank3))
         return _Scoring(self, Scorer(sets[0] if len(sets) == 1 else concatenate(sets)))
+
+    def best_sites(self, genome: "IndexedFasta", count: int) -> Integers:
+        from motifarena.genomics.genome import Genome
+        from motifarena.models.scanning.best_sites import best_sites, load_sites
+
+        opened = Genome(genome)
+        if (stored := load_sites(self.motifs, opened, self.scanned)) is not None:
+            return stored
+        return best_sites(self.motifs, opened, count, self.threads, self.progress)
 
     def weights(self, indices: Iterable[int]) -> Matrix:
         """Of motifs of one kind and length: factors whose product is 1 in the best window."""

@@ -65,6 +65,8 @@ def _write(results: Results, path: Path, settings: ReportSettings, stages: list[
     found = ReportTables(results)
     groups = {group: [view(found) for view in views] for group, views in VIEWS.items()}
     groups["The choice"] += other_models(found)
+    if results.has("reads/quality"):
+        groups["Browse"] += _stage(results.folder, "reads")
     groups["Further stages"] = [part for name in stages for part in _stage(results.folder, name)]
     groups["About"] = [methods(found, stages)]
     sections = [

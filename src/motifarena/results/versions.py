@@ -15,6 +15,9 @@ READING_VERSION = 3
 SCORING_VERSION = 4
 """Raised whenever the same motifs and prepared experiments come to get other values."""
 
+CALLING_VERSION = 1
+"""Raised whenever the same sequenced reads come to give other peaks."""
+
 SPLIT_VERSION = 1
 """Raised whenever other loci or sequences come to be held out."""
 

@@ -9,11 +9,14 @@ from pathlib import Path
 from motifarena.assays.experiment import Experiment, Resources
 from motifarena.assays.registry import ASSAYS
 from motifarena.errors import InputError
-from motifarena.genomics.genome import index_genome
+from motifarena.genomics.genome import Genome, index_genome
 from motifarena.genomics.prepared import Summary
+from motifarena.genomics.read_ends import check_header
 from motifarena.io import sources
 from motifarena.io.files import StrPath
 from motifarena.io.motifs.read import read_motifs
+from motifarena.io.read_files import is_aligned, is_fastq, libraries_of
+from motifarena.io.records import record_marker
 from motifarena.io.scores import read_scores
 from motifarena.models.files import load_model
 from motifarena.parallel import Progress, thread_map
@@ -21,6 +24,7 @@ from motifarena.study.annotations import read_annotations
 from motifarena.study.config import Config
 from motifarena.study.config_file import ConfigFile
 from motifarena.study.launch import run_study
+from motifarena.study.peak_calling import needs_peaks
 from motifarena.study.roster import Roster, roster_of
 from motifarena.study.sheet import without_genes
 from motifarena.study.stages import FURTHER_STAGES
@@ -142,6 +146,8 @@ def _try_experiments(
             try:
                 files = files_in_row(survey.rows[experiment.name])
                 sources.expand([survey.urls[file] for file in files if file in survey.urls])
+                if needs_peaks(experiment.assay, experiment.paths):
+                    return _try_reads(experiment, resources)
                 return ASSAYS[experiment.assay].prepare(experiment, settings, resources).summary
             except InputError as error:
                 return Summary("failed", str(error))
@@ -154,3 +160,18 @@ def _try_experiments(
         ]
         summaries = thread_map(prepare, ready, threads, progress)
     return {each.name: summary for each, summary in zip(ready, summaries, strict=True)}
+
+
+def _try_reads(experiment: Experiment, resources: Resources) -> Summary:
+    """Mapping takes hours, so only the start of each file is looked at."""
+    for file in (*experiment.paths, *experiment.controls):
+        if is_aligned(file) and resources.genome:
+            check_header(file, Genome(resources.genome, resources.cache))
+        elif not is_fastq(file) or record_marker(file) != "@":
+            raise InputError("is not FASTQ, BAM or CRAM, as the other files are", file)
+    replicates = libraries_of(map(str, experiment.positive_paths))
+    layouts = [
+        "aligned" if is_aligned(mates[0]) else "paired" if mates[1:] else "single-end"
+        for mates, *_ in replicates
+    ]
+    return Summary("ok", read_as=f"reads to call peaks from; replicates: {', '.join(layouts)}")

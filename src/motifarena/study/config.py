@@ -24,6 +24,7 @@ from motifarena.study.stages.clustering import ClusteringSettings
 from motifarena.study.stages.discovery import HELD_OUT, DiscoverySettings
 from motifarena.study.stages.forest import ForestSettings
 from motifarena.study.stages.models import ModelEntry
+from motifarena.study.stages.reads import ReadsSettings
 from motifarena.study.stages.refinement import RefinementSettings
 from motifarena.study.stages.report import ReportSettings
 from motifarena.study.stages.selection import SelectionSettings
@@ -109,6 +110,8 @@ class Config(_WithProtocols):
 
     batch_sizes: BatchSizes = Field(default_factory=BatchSizes.model_construct)
     """The mean number of experiments in a job. It changes no result."""
+    reads: ReadsSettings = Field(default_factory=ReadsSettings.model_construct)
+    """How the FASTQ, BAM and CRAM files of `chipseq` rows become peaks."""
     selection: SelectionSettings = Field(default_factory=SelectionSettings.model_construct)
     """How the best motifs and the library are chosen."""
     report: ReportSettings = Field(default_factory=ReportSettings.model_construct)
@@ -125,7 +128,7 @@ class Config(_WithProtocols):
     """If present, random-forest site models are trained and set against matrices."""
 
     @field_validator(
-        "models", "genomes", *ASSAYS, "batch_sizes", "selection", "report", mode="before"
+        "models", "genomes", *ASSAYS, "batch_sizes", "reads", "selection", "report", mode="before"
     )
     @classmethod
     def allow_empty_section(cls, section: Any) -> Any:

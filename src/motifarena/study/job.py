@@ -9,7 +9,7 @@ import os
 import sys
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     from motifarena.genomics.genome import IndexedFasta
 
 SETTINGS, PROVENANCE = ".settings.json", ".provenance.json"
+PEAKS, REFUSED = "peaks.narrowPeak", "refused.txt"
+"""In the folder of a job that calls peaks: the peaks, or else what is wrong with the reads."""
 FAILED = "failed"
 """A file in a job's folder: a user's program has failed there, and is to be tried again."""
 
@@ -58,7 +60,24 @@ class Job:
 
     @property
     def experiments(self) -> list[Experiment]:
-        return list(map(Experiment.from_row, self.settings["experiments"]))
+        """One that starts from reads has the peaks that were called as its file."""
+        listed, called = map(Experiment.from_row, self.settings["experiments"]), self.called
+        return [
+            replace(each, paths=(called[each.name] / PEAKS,), controls=())
+            if each.name in called
+            else each
+            for each in listed
+        ]
+
+    @property
+    def called(self) -> dict[str, Path]:
+        """The folder of each of its experiments that starts from reads."""
+        return {name: self.results / job for name, job in self.settings.get("called", {}).items()}
+
+    @property
+    def folders(self) -> list[Path]:
+        """Those of the earlier steps from reads to peaks that it reads."""
+        return [self.results / job for job in self.settings.get("folders", ())]
 
     def log(self, message: str) -> None:
         print(message, file=sys.stderr)
@@ -84,6 +103,11 @@ class Job:
     @property
     def indexes(self) -> list[str]:
         return [f"{self.results}/{name}" for _, name in self.genomes.values()]
+
+    @property
+    def sites(self) -> list[Path]:
+        """The folders of the best sites that it reads."""
+        return [self.results / name for name in self.settings.get("best_sites", ())]
 
     @property
     def cache(self) -> Path:

@@ -3,6 +3,7 @@
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -12,6 +13,7 @@ from motifarena.results.provenance import record_name
 from motifarena.results.publishing import owned_files, refuse_foreign
 from motifarena.study.digests import labelled
 from motifarena.study.job import Job
+from motifarena.study.peak_calling import needs_peaks, plan_peaks
 from motifarena.study.survey import Survey, files_in_row
 
 
@@ -31,6 +33,13 @@ class Study:
         """Of the jobs that write results."""
         self.outputs: list[str] = []
         """The names of the results, so far."""
+
+    @cached_property
+    def peaks(self) -> dict[str, Job]:
+        """The job that calls the peaks of each experiment that starts from reads."""
+        rows = self.survey.rows
+        names = (name for name, row in rows.items() if needs_peaks(row["assay"], row["paths"]))
+        return {name: plan_peaks(self, name) for name in names}
 
     def job(
         self,
@@ -68,13 +77,17 @@ class Study:
         """Plan a job that reads some experiments' files, whatever their genes and notes."""
         blank: dict[str, Any] = {"genes": [], "extra": {}}
         rows = [self.survey.rows[name] | blank for name in names]
+        called = {name: self.peaks[name] for name in names if name in self.peaks}
+        if called:
+            settings = settings | {"called": {name: job.name for name, job in called.items()}}
+        direct = [row for row in rows if row["name"] not in called]
         job = self.job(
             folder,
             label or (PurePosixPath(after[0].name).name if after else names[0][:60]),
             settings | {"experiments": rows},
-            files=[*(file for row in rows for file in files_in_row(row)), *files],
+            files=[*(file for row in direct for file in files_in_row(row)), *files],
             genomes=[row["genome"] for row in rows if row["genome"]],
-            after=after,
+            after=[*after, *called.values()],
         )
         job.is_forced = not self.redo.isdisjoint(names)
         return job

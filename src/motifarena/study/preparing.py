@@ -7,7 +7,7 @@ from motifarena.assays.store import save_prepared
 from motifarena.errors import InputError
 from motifarena.genomics.prepared import Prepared, Summary
 from motifarena.study.digests import labelled
-from motifarena.study.job import Job
+from motifarena.study.job import PEAKS, REFUSED, Job
 
 
 def index(job: Job) -> None:
@@ -22,6 +22,10 @@ def prepare(job: Job) -> None:
         assay = ASSAYS[experiment.assay]
         settings = assay.settings.model_validate(job.settings["settings"])
         try:
+            if (called := job.called.get(experiment.name)) and not (called / PEAKS).exists():
+                raise InputError((called / REFUSED).read_text(encoding="utf-8"))
+            if called and not (called / PEAKS).stat().st_size:
+                raise InputError("its reads give no peak: check the input and the replicates")
             prepared = assay.prepare(experiment, settings, job.resources(experiment))
         except InputError as error:
             # A fault of the disk or the network is not the experiment's, and may pass.

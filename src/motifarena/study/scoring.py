@@ -56,7 +56,7 @@ def score(job: Job, collection: Path, batch: Path) -> None:
     settings = assay.settings.model_validate(job.settings["protocol"])
     paths = {name: prepared_path(batch, name) for name in job.settings["names"]}
     names = [name for name, path in paths.items() if load_summary(path).status == "ok"]
-    models = Pwms(motifs_of(table), job.settings["pseudocount"], job.threads)
+    models = Pwms(motifs_of(table), job.settings["pseudocount"], job.threads, scanned=job.sites)
     data = (load_prepared(paths[name]).data for name in names)
     measures = assay.measure_with_evidence(models, data, settings)
     metrics = assay.scored_metrics(settings)

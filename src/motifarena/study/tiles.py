@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from importlib.metadata import version
 from pathlib import PurePosixPath
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from motifarena.assays.registry import ASSAYS
 from motifarena.io import sources
@@ -127,15 +127,27 @@ def plan_batch(
     folder = (
         f"{'held_out_shards' if held_out else 'shards'}/{assay}/{PurePosixPath(prepared.name).name}"
     )
-    tiles = [
-        study.job(
-            folder, PurePosixPath(collection.name).name, scoring, after=[collection, prepared]
-        )
-        for collection in collections.values()
-    ]
+    tiles = [_tile(study, folder, scoring, each, prepared) for each in collections.values()]
     model_tiles = [
         plan_model_tile(study, name, entry, scoring | {"names": taken}, whole, prepared)
         for name, entry in models.items()
         if (taken := list(filter(entry.takes, names)))
     ]
     return Batch(assay, names, prepared, tiles, model_tiles)
+
+
+def _tile(study: Study, folder: str, scoring: dict[str, Any], collection: Job, batch: Job) -> Job:
+    label, assay, sites = PurePosixPath(collection.name).name, scoring["assay"], []
+    if count := ASSAYS[assay].sites_wanted(study.config.protocol(assay)):
+        # Nothing of the batch is in their names, so all batches share these jobs.
+        used = {
+            "collection": f"{collection.name}.parquet",
+            "count": count,
+            "version": SCORING_VERSION,
+        }
+        sites = [
+            study.job("best_sites", label, used, genomes=[genome], after=[collection])
+            for genome in batch.genomes
+        ]
+        scoring = scoring | {"best_sites": [job.name for job in sites]}
+    return study.job(folder, label, scoring, after=[collection, batch, *sites])

@@ -38,7 +38,14 @@ class Scanner:
     Motif i has the levels from `bounds[i]` to `bounds[i + 1]`, its best score first.
     """
 
-    def __init__(self, weights: Sequence[Weights], background: Background, pvalue: float) -> None:
+    def __init__(
+        self,
+        weights: Sequence[Weights],
+        background: Background,
+        pvalue: float,
+        keep_best: bool = False,
+    ) -> None:
+        """With `keep_best`, a motif that cannot reach the p-value still finds its best word."""
         if not 0 < pvalue <= 1:
             raise InputError(f"the p-value is {pvalue:g}, and must be above 0 and at most 1")
         if not 0 < len(weights) <= MAX_MATRICES // 2:
@@ -46,7 +53,7 @@ class Scanner:
         kept, lowest = [], []
         for each in weights:
             tail = each.tail(background)
-            kept.append(tail[tail <= pvalue])
+            kept.append(tail[tail <= (max(pvalue, tail[0]) if keep_best else pvalue)])
             lowest.append(tail[0])
         self.lowest_pvalues = np.array(lowest)
         self.pvalues = np.concatenate(kept)
@@ -55,10 +62,14 @@ class Scanner:
         self._scales = np.array([each.scale for each in weights])
         best = np.array([each.best_score for each in weights])
         self._level_of_zero = self.bounds[:-1] + best
-        strands = [
+        self._strands = [
             matrix for each in weights for matrix in (each.matrix, reverse_complement(each.matrix))
         ]
-        self._finder = WindowFinder(strands, np.repeat(best + 1 - np.diff(self.bounds), 2))
+        self.keep_levels(self.bounds[1:])
+
+    def keep_levels(self, ends: Integers) -> None:
+        """From now on, find only each motif's levels before these."""
+        self._finder = WindowFinder(self._strands, np.repeat(self._level_of_zero + 1 - ends, 2))
 
     def search(self, sequences: Sequences, threads: int | None = None) -> Iterator[Hits]:
         """The hits in order, in batches of bounded size."""

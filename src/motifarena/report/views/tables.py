@@ -24,6 +24,8 @@ METRIC_TITLES = {
     "pseudo_roc": "Pseudo-ROC",
     "spearman": "Spearman’s r",
     "centrality": "Centrality",
+    "log2_enrichment": "Enrichment, log2",
+    "allele_concordance": "Concordance",
     "site_centrality": "Centrality",
     "partial_r": "r beyond composition",
 }

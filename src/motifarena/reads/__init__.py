@@ -1,0 +1,1 @@
+"""From sequenced reads to peaks, with cutadapt, BWA, samtools and MACS3."""
