@@ -44,8 +44,13 @@ def simulate_bam(path, text, count):
             fields = {
                 "name": pl.Series(rng.integers(0, 10**9, len(part))).cast(pl.String),
                 "flag": 16 * rng.integers(0, 2, len(part)),
-                "contig": "20", "start": part + 1, "mapq": 40, "cigar": "50M",
-                "mate": "*", "mate_start": 0, "length": 0,
+                "contig": "20",
+                "start": part + 1,
+                "mapq": 40,
+                "cigar": "50M",
+                "mate": "*",
+                "mate_start": 0,
+                "length": 0,
                 "bases": [text[start : start + 50] for start in part.tolist()],
                 "qualities": qualities.gather(rng.integers(0, len(qualities), len(part))),
             }
@@ -67,7 +72,7 @@ def main(megabases=60, *millions):
         plain = time_call(lambda: scan(motifs, fasta, threads=1), 1).cpu
         job = f"The best sites of 1,000 motifs in {megabases} Mb"
         row(job, f"{ours:.1f} s", f"{ours / plain:.2f} times `scan`")
-        save_sites(found[0], motifs, genome, Path(scratch))
+        save_sites(found[0], motifs, fasta, Path(scratch))
         for count in millions or (2, 20):
             simulate_bam(bam, text, count * 10**6)
             cost = time_process(sys.executable, "-c", MEASURE, bam, scratch)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from pydantic import Field
 
-from motifarena.assays.assay import Assay, ProtocolSettings, measure_batches
+from motifarena.assays.assay import Assay, ProtocolSettings, influences_of, measure_batches
 from motifarena.assays.experiment import Experiment, Resources
 from motifarena.errors import InputError
 from motifarena.genomics.prepared import Prepared, Summary
@@ -93,13 +93,8 @@ class Alleles(Assay[AlleleSettings]):
         return [{METRIC: _measure(models, pairs)} for pairs in data]
 
     def influences(self, models: Models, data: AllelePairs, settings: AlleleSettings) -> Influences:
-        found = Influences.null(len(models), len(data.stronger))
-
-        def work(batch: Batch) -> None:
-            found.value[batch.indices], found.terms[batch.indices] = _concordance(batch)
-
-        models.bind([data.stronger, data.weaker]).each(work)
-        return found
+        scoring = models.bind([data.stronger, data.weaker])
+        return influences_of(models, scoring, len(data.stronger), _concordance)
 
     def needs_genome(self, experiment: Experiment) -> bool:
         return not experiment.controls

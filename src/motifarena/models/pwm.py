@@ -54,10 +54,9 @@ class Pwms(Models):
         from motifarena.genomics.genome import Genome
         from motifarena.models.scanning.best_sites import best_sites, load_sites
 
-        opened = Genome(genome)
-        if (stored := load_sites(self.motifs, opened, self.scanned)) is not None:
+        if (stored := load_sites(self.motifs, genome, self.scanned)) is not None:
             return stored
-        return best_sites(self.motifs, opened, count, self.threads, self.progress)
+        return best_sites(self.motifs, Genome(genome), count, self.threads, self.progress)
 
     def weights(self, indices: Iterable[int]) -> Matrix:
         """Of motifs of one kind and length: factors whose product is 1 in the best window."""

@@ -137,7 +137,8 @@ class Rescorer:
         for has_matrix, run in groupby(columns.tolist(), self._has_matrix.__getitem__):
             rows = self._motifs[list(run)]
             if has_matrix:
-                yield Pwms(motifs_of(rows), self.settings["pseudocount"], threads=1)
+                scanned = self.scored.sites(experiment)
+                yield Pwms(motifs_of(rows), self.settings["pseudocount"], 1, scanned=scanned)
             else:
                 found = (self.scored.contestant(*each, experiment) for each in rows[_MOTIF].rows())
                 yield Functions([contestant.function for contestant in found])

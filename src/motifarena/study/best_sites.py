@@ -12,4 +12,4 @@ def run(job: Job) -> None:
     motifs = motifs_of(read_parquet(Path(job.results, job.settings["collection"])))
     genome = Genome(job.genome())
     sites = best_sites(motifs, genome, job.settings["count"], job.threads)
-    save_sites(sites, motifs, genome, job.output)
+    save_sites(sites, motifs, genome.path, job.output)

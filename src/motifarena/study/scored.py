@@ -24,6 +24,7 @@ class Scored:
         self._batches = {
             name: (prepared, tiles) for (_, names, prepared, _), tiles in batches for name in names
         }
+        self._tiles = {name: tiles for _, names, _, tiles in tables["batches"] for name in names}
         self._entry = cache(lambda tile: Entry(self._job(tile)))
         self.job = cache(self._job)
 
@@ -32,6 +33,10 @@ class Scored:
 
     def data(self, experiment: str) -> Any:
         return load_prepared(prepared_path(Path(self.preparing(experiment).path), experiment)).data
+
+    def sites(self, experiment: str) -> list[Path]:
+        """The folders of motifs' best sites, if its assay has needed them."""
+        return [folder for tile in self._tiles[experiment] for folder in self.job(tile).sites]
 
     def contestant(self, collection: str, motif: str, experiment: str) -> Contestant:
         entries = map(self._entry, self._batches[experiment][1])

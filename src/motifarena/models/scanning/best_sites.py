@@ -9,6 +9,7 @@ import numpy as np
 from motifarena.arrays import Integers
 from motifarena.genomics.genome import Genome
 from motifarena.genomics.sequences import Sequences
+from motifarena.io.files import StrPath
 from motifarena.models.motif import Motif
 from motifarena.models.scanning.background import read_background
 from motifarena.models.scanning.scanner import Scanner
@@ -60,12 +61,12 @@ def best_sites(
     return sites
 
 
-def save_sites(sites: Sites, motifs: Sequence[Motif], genome: Genome, folder: Path) -> None:
+def save_sites(sites: Sites, motifs: Sequence[Motif], genome: StrPath, folder: Path) -> None:
     np.save(folder / "sites.npy", sites)
     np.save(folder / "keys.npy", _keys(motifs, genome))
 
 
-def load_sites(motifs: Sequence[Motif], genome: Genome, folders: Sequence[Path]) -> Sites | None:
+def load_sites(motifs: Sequence[Motif], genome: StrPath, folders: Sequence[Path]) -> Sites | None:
     """None unless the folders hold the sites of all these motifs in this genome."""
     places = {
         key: (folder, row)
@@ -79,8 +80,8 @@ def load_sites(motifs: Sequence[Motif], genome: Genome, folders: Sequence[Path])
     return np.array([stored[folder][row] for folder, row in map(places.__getitem__, keys)])
 
 
-def _keys(motifs: Sequence[Motif], genome: Genome) -> list[str]:
-    names = (repr((str(genome.path), motif.collection, motif.id)) for motif in motifs)
+def _keys(motifs: Sequence[Motif], genome: StrPath) -> list[str]:
+    names = (repr((str(genome), motif.collection, motif.id)) for motif in motifs)
     return [hashlib.sha256(name.encode()).hexdigest()[:20] for name in names]
 
 
