@@ -22,6 +22,7 @@ TOPICS = {
     "clustering": "Comparison and clustering",
     "sites": "Scanning and evaluating sites",
     "discovery": "Discovery",
+    "refinement": "Refinement",
     "forest": "Forests",
     "rehearsal": "The paper's study, rehearsed",
 }

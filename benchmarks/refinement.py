@@ -18,8 +18,13 @@ import yaml
 from benchmarks.timing import SHARED, row, time_command
 from motifarena import Results, evaluate, load_ensemble, read_motifs
 from motifarena.assays.evaluate import prepare_experiment
+from motifarena.genomics.prepared import Contrast, Intensities
+from motifarena.genomics.sequences import concatenate
+from motifarena.genomics.splits import SplitPart
 from motifarena.models.function import Functions
 from motifarena.models.pwm import Pwms
+from motifarena.refinement.gene import refine_gene
+from motifarena.refinement.parts import SplitExperiment
 
 GENOME = SHARED / "chipseq/GRCh37_20_X.fa.gz"
 INDIRECT = "EP300"
@@ -137,12 +142,47 @@ def arrays(folder, learnt, tested):
     report_gains(f"Partial r on {tested}, learnt on {learnt},", np.array(values))
 
 
+def shuffled(experiment, rng):
+    """With its intensities permuted, or its positives and controls dealt out anew."""
+    data, parts = experiment.data, [SplitPart(is_held_out, 0.3, 0) for is_held_out in (False, True)]
+    if isinstance(data, Intensities):
+        data = Intensities(data.probes, rng.permutation(data.log_intensities))
+        parted = [part.array(data) for part in parts]
+    else:
+        both = concatenate([data.positives, data.controls])
+        data = Contrast(*map(both.take, np.array_split(rng.permutation(len(both)), 2)))
+        parted = [part.contrast(data) for part in parts]
+    return SplitExperiment("", experiment.assay.name, experiment.settings, *parted)
+
+
+def shuffled_labels(*studies):
+    rng, won = np.random.default_rng(0), []
+    for study in studies:
+        sheet = pl.read_csv(study / "experiments.tsv", separator="\t")
+        for gene, (start, *_) in models_by_gene(study / "results").items():
+            rows = sheet.filter(gene=gene)["path", "assay"].rows()
+            prepared = (prepare_experiment(*each, genome=GENOME) for each in rows)
+            found = refine_gene(
+                gene,
+                start,
+                [shuffled(each, rng) for each in prepared],
+                is_credible=lambda _: True,
+                own=[],
+                collections=[],
+                ensemble_motifs=0,
+                split={"held_out": 0.3, "seed": 0},
+            )
+            won.append(found.wins("matrix") or found.wins("dinucleotide"))
+    row("Genes whose motif is replaced on shuffled labels", f"{sum(won)} of {len(won)}")
+
+
 def main():
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(sys.argv[1] if sys.argv[1:] else scratch).resolve()
         arrays(folder / "HK", "HK", "ME")
         arrays(folder / "ME", "ME", "HK")
         peaks(folder / "peaks")
+        shuffled_labels(folder / "HK", folder / "peaks")
 
 
 if __name__ == "__main__":

@@ -103,7 +103,7 @@ def test_a_fit_that_is_not_credible_is_refused(simulate):
     start, peaks = simulate.motif("TGACGCAA"), simulate.peaks(simulate.motif("TGACGCAATC"))
     found = simulate.refine(start, peaks, is_credible=lambda _: False)
     assert found.matrix is found.dinucleotide is None
-    assert (found.best_matrix.id, "pull the fit away" in found.message) == (start.id, True)
+    assert (found.best_matrix.id, "pull the matrix away" in found.message) == (start.id, True)
 
 
 def test_nothing_wins_where_the_labels_mean_nothing(simulate):

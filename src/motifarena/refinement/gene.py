@@ -75,7 +75,8 @@ def refine_gene(
     dinucleotide = matrix and fitter.dinucleotide(matrix)
     fitted = {"matrix": matrix, "dinucleotide": dinucleotide}
     matrices = {model: each.motif for model, each in fitted.items() if each}
-    message = "" if dinucleotide else "the data pull the fit away from the gene's motif"
+    strayed = "dinucleotide PWM" if matrix else "matrix"
+    message = "" if dinucleotide else f"the data pull the {strayed} away from the gene's motif"
 
     ensembles, inputs = {}, input_table()
     if peaks := [each for each in experiments if each.has_peaks]:

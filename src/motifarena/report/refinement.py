@@ -71,7 +71,9 @@ def _gene(gene: dict[str, Any], gains: pl.DataFrame, inputs: pl.DataFrame) -> li
         table(
             gains.select(
                 pl.col("model").replace(MODELS),
-                *("assay", "metric", "experiments", "before", "after", "gain"),
+                "assay",
+                pl.col("metric").replace("auc_gc_matched", "AUC, GC-matched controls"),
+                *("experiments", "before", "after", "gain"),
                 interval=interval,
             ),
             title="Held-out gains",
