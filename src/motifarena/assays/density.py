@@ -32,7 +32,7 @@ _MOTIFS_AT_ONCE = 256
 
 
 class DensitySettings(ProtocolSettings):
-    landmarks = Scale(chance=0, good=1.5, passing=1.5, noun="a log2 enrichment")
+    landmarks = Scale(chance=0.0, good=1.5, passing=1.5, noun="a log2 enrichment")
 
     top_sites: int = Field(2000, ge=1, le=20_000)
     """How many of each motif's best sites in the genome are kept."""
@@ -83,7 +83,7 @@ class Density(Assay[DensitySettings]):
     takes_genome, uses_seed = True, False
     measuring_only = frozenset({"top_sites"})
     row_options = ("fragment", "min_mapq")
-    evidence = Evidence(0, weak=0.6, strong=1.5, finding="has reads piled up on its best sites")
+    evidence = Evidence(0.0, weak=0.6, strong=1.5, finding="has reads piled up on its best sites")
     why_no_signal = (
         "Check that the reads are not the input, and that those of a BED file are of the genome's "
         "assembly. Otherwise the immunoprecipitation failed, or the protein has no motif among "

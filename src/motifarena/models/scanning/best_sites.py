@@ -40,13 +40,14 @@ def best_sites(
     """Best first. The threshold rises as better sites are found, so the scan speeds up."""
     background = read_background("uniform")
     scanner = Scanner(fimo_weights(motifs, background), background, PVALUE, keep_best=True)
-    # A site's key is its level and then its hash: it sorts by motif, best first.
+    # A site's key is its level, its hash and its strand: it sorts by motif, best first.
     cutoffs = scanner.bounds[1:] << 32
     found, held = [np.empty((2, 0), np.int64)], 0
     for chunk, origin in _chunks(genome, int(scanner.widths.max()), progress):
         for hits in scanner.search(chunk, threads):
             centres = origin + hits.start + scanner.widths[hits.motif] // 2
-            keys = hits.level << 32 | (centres & 2**31 - 1) * _MIXER & 2**32 - 1
+            hashes = (centres & 2**31 - 1) * _MIXER & 2**31 - 1
+            keys = hits.level << 32 | hashes << 1 | hits.reverse
             kept = keys < cutoffs[hits.motif]
             found.append(np.array([keys[kept], 2 * centres[kept] + hits.reverse[kept]]))
             held += found[-1].shape[1]
@@ -92,8 +93,7 @@ def _keep_best(
     keys, sites = np.concatenate(found, axis=1)
     found.clear()
     bins = scanner.motifs_of(keys >> 32) << 40 | sites // (2 * BIN)
-    # Sites come by position, and so a stable sort leaves ties to the plus strand.
-    order = bins.argsort(kind="stable")
+    order = bins.argsort()
     keys, sites, bins = keys[order], sites[order], bins[order]
     opens = np.diff(bins, prepend=-1) > 0
     is_best = keys == np.minimum.reduceat(keys, np.flatnonzero(opens))[opens.cumsum() - 1]
