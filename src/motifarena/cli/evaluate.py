@@ -62,9 +62,7 @@ def evaluate(
     format: Format = None,
     columns: Columns = None,
     first_base: FirstBase = None,
-    gene: Annotated[
-        str, Option("--gene", "-g", help="The experiment's target, for the verdict.")
-    ] = "",
+    gene: Annotated[str, Option("--gene", help="The experiment's target, for the verdict.")] = "",
     motif_genes: Annotated[
         str | None, Option(help="A table of each motif's genes, if not in its name.")
     ] = None,
