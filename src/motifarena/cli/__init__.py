@@ -69,8 +69,7 @@ def main() -> None:
     # Imports make many objects and no garbage: looking for it so often slows every start and exit.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
-    # Commands share out their work themselves, so NumPy need not start a thread for every core.
-    # Snakemake sets this to a job's threads, and inside our own, BLAS threads only spin.
+    # Commands share out their work themselves. Snakemake would set more, and they would only spin.
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
     logging.getLogger("motifarena").addHandler(Warnings())
     try:
