@@ -92,10 +92,9 @@ def test_a_reader_searches_for_a_gene_and_follows_links(report, browse):
     page.get_by_role("searchbox").fill("ctcf")
     rows = page.locator("tbody tr")
     assert rows.locator("td:first-child b").all_text_contents() == ["CTCF", "RAD21"]
-    grade, reason, *means, winner = rows.first.locator("td").all_text_contents()[3:]
+    grade, *means, winner = rows.first.locator("td").all_text_contents()[3:]
     # The mean of 0.9 and 0.8: the experiment with no signal does not count.
     assert (grade, means, winner) == ("C", ["0.850", "–"], "–")
-    assert "in 2 of 3 experiments" in reason
     expect(rows.first.locator(".logo")).to_be_visible()
 
     follow(page, "CTCF")

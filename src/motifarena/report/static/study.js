@@ -81,8 +81,12 @@
       el("small", { class: "clipped", title: family }, family),
     ],
     recommended_motif: (motif, row) =>
-      motif == null ? el("span", { class: "empty" }, "none") : cells.motif(motif, row),
-    reason: (text) => el("small", { class: "reason" }, text),
+      motif == null ? el("small", {}, `None. ${row.reason}`) : cells.motif(motif, row),
+    brief_winner(motif, { winner_collection: collection }) {
+      if (motif == null) return "–";
+      const href = Arena.address("motif", collection, motif);
+      return el("a", { href, title: motif }, study.owner({ collection, motif }));
+    },
     precise,
     se: precise,
     rank: (rank) => format(rank && Math.round(10 * rank) / 10),

@@ -77,9 +77,13 @@ def genes(found: ReportTables) -> Section:
         title="The motif to use",
         note="Grade A: strong evidence, confirmed by a second experiment. B: one strong or several "
         "weak experiments. C: weak or doubtful. Values are means where the gene’s motif is bound.",
-        labels={**headings, "reason": "Why", "winner_motif": "By rank alone"},
-        cells={"gene": "gene_and_family", "motif": "recommended_motif", "reason": "reason"},
-        hidden=["family", "collection", "motif_genes", "winner_collection"],
+        labels={**headings, "winner_motif": "By rank alone"},
+        cells={
+            "gene": "gene_and_family",
+            "motif": "recommended_motif",
+            "winner_motif": "brief_winner",
+        },
+        hidden=["family", "collection", "motif_genes", "reason", "winner_collection"],
         empty="The sheet names no genes.",
     )
     lead = (
