@@ -122,7 +122,7 @@ def peaks(folder):
         f"recommended motif: {before['value'][0]:.3f}",
     )
     genes = Results(results).table("refinement/genes")
-    largest = genes.sort(pl.col("experiments").list.len(), "gene")["gene"][-1]
+    largest = genes["gene"][genes["experiments"].list.len().arg_max()]
     cost = time_command("refine", largest, cwd=folder)
     row(
         f"`refine {largest}`: 7 peak lists and 4,972 motifs, all three models",
