@@ -16,6 +16,7 @@ STEPS = {
     "open the page": (None, "td .logo"),
     "open a gene": ("main td a >> nth=0", ".card > div > .logo"),
     "open its motif": ("main .card-top a >> nth=0", "label.tabs"),
+    "unfold the menu": ("nav >> text=The paper’s analyses", "nav details[open]"),
     "draw the map of motifs": ("nav >> text=Motif map", ".plot .point"),
 }
 

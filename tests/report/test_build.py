@@ -75,6 +75,9 @@ def report(tmp_path_factory):
 
 
 def follow(page, name, within="main"):
+    if within == "nav":
+        for fold in page.locator("nav details:not([open]) summary").element_handles():
+            fold.click()
     page.locator(within).get_by_role("link", name=name, exact=True).first.click()
     expect(page.locator("h1")).to_have_text(name)
 
@@ -113,7 +116,6 @@ def test_a_reader_searches_for_a_gene_and_follows_links(report, browse):
     follow(page, "Genes", "nav")
     follow(page, "SRF")
     expect(page.locator("main")).to_contain_text("By rank alone, elk1")
-    expect(page.locator("main")).to_contain_text("shows weak direct binding")
 
 
 def test_a_point_has_a_tooltip_and_opens_its_page(report, browse):
@@ -129,7 +131,7 @@ def test_odd_names_stay_text(report, browse):
     page = browse(report)
     with page.expect_download() as download:
         page.get_by_role("button", name="Save TSV").click()
-    assert Path(download.value.path()).read_text().splitlines()[1].startswith("'=1+1\t")
+    assert "\n'=1+1\t" in Path(download.value.path()).read_text()
     for name in ("=1+1", SCRIPT, "<img src=x>"):
         follow(page, name)
         assert page.locator("main script, main img").count() == 0
@@ -137,6 +139,7 @@ def test_odd_names_stay_text(report, browse):
 
 def test_every_view_draws_and_fits_a_narrow_window(report, browse):
     page = browse(report, "#%not-an-address")
+    expect(page.locator("h1")).to_have_text("No such page")
     page.set_viewport_size({"width": 400, "height": 800})
     visit_every_view(page)
     expect(page.locator("main")).to_contain_text("windows of 123 bp")

@@ -45,7 +45,7 @@ def test_a_table_searches_sorts_pages_and_saves(tmp_path, browse):
     shown = page.locator("td:first-child")
 
     assert shown.all_text_contents() == names[:25]
-    assert saved(page, "Save TSV").splitlines()[:3] == ["name\tvalue", "'=1+1\t-0.5", "ASP1\t"]
+    assert saved(page, "Save TSV").splitlines()[:3] == ["Name\tValue", "'=1+1\t-0.5", "ASP1\t"]
     page.get_by_role("searchbox").fill(" sp1")
     assert shown.all_text_contents() == ["SP1", "SP10", "ASP1"]
     page.get_by_role("searchbox").fill("")

@@ -29,7 +29,7 @@ def table(
     """A table to sort, search and save; only the rows in view are drawn.
 
     `labels` renames columns, and `cells` names the drawer in `Arena.cells` for a column. A column
-    that has a drawer's name gets it anyway: `logo` holds `logo_code`s.
+    that has a drawer's name gets it anyway: `logo` holds a `logo_column`, which can be saved too.
     """
     return {
         "kind": "table",

@@ -22,10 +22,11 @@ from motifarena.study.stages.report import ReportSettings
 if TYPE_CHECKING:
     from motifarena.study.job import Job
 
+ANSWER = "The answer"
 VIEWS = {
-    "Browse": (browse.genes, browse.motifs, browse.experiments),
-    "The choice": (choice.library, choice.certainty, choice.left_out, leaderboard),
-    "Patterns": (
+    ANSWER: (browse.genes, choice.library, browse.experiments, browse.motifs, leaderboard),
+    "How sure": (choice.certainty, choice.left_out),
+    "The paper’s analyses": (
         patterns.origins,
         families.families,
         families.motif_map,
@@ -64,9 +65,9 @@ def _settings_of_last_run(folder: Path) -> ReportSettings:
 def _write(results: Results, path: Path, settings: ReportSettings, stages: list[str]) -> Path:
     found = ReportTables(results)
     groups = {group: [view(found) for view in views] for group, views in VIEWS.items()}
-    groups["The choice"] += other_models(found)
+    groups[ANSWER] += other_models(found)
     if results.has("reads/quality"):
-        groups["Browse"] += _stage(results.folder, "reads")
+        groups["Reads"] = _stage(results.folder, "reads")
     groups["Further stages"] = [part for name in stages for part in _stage(results.folder, name)]
     groups["About"] = [methods(found, stages)]
     sections = [

@@ -66,7 +66,7 @@ def forest_blocks(
 ) -> list[Block]:
     nodes = (
         branches.drop("matrix", "distance")
-        .with_columns(logo_column(branches["matrix"]))
+        .with_columns(logo_column(branches))
         .join(
             members.drop("cluster", "start"),
             on=["collection", "motif"],

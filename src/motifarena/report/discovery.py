@@ -103,4 +103,4 @@ def _first_motifs(comparison: pl.DataFrame, found: pl.DataFrame, known: pl.DataF
 
 
 def _with_logos(motifs: pl.DataFrame) -> pl.DataFrame:
-    return motifs.with_columns(logo_column(motifs["matrix"]))
+    return motifs.with_columns(logo_column(motifs))

@@ -1,7 +1,6 @@
-"""Sequence logos. `static/logo.js` draws them all, from the short codes made here."""
+"""Motifs as a page holds them: whole, so that whatever draws a logo can also save its matrix."""
 
-from base64 import b64encode
-from itertools import pairwise
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -9,25 +8,22 @@ from numpy.typing import ArrayLike
 
 from motifarena.report.page import Block
 
+_DESCRIBED_BY = ("collection", "name", "nsites", "has_counts", "kind")
 
-def logo_code(matrix: ArrayLike) -> str:
-    """Pack a (length, 4) matrix of counts or frequencies, at a byte a cell."""
+
+def logo_code(matrix: ArrayLike, id: str = "", name: str = "") -> dict[str, Any]:
+    """Of a (length, 4) matrix of counts or frequencies. A saved file has the `id` and `name`."""
     cells = np.asarray(matrix, dtype=np.float64).reshape(-1, 4)
-    totals = cells.sum(axis=1, keepdims=True)
-    shares = np.rint(255 * cells / np.where(totals > 0, totals, 1)).astype(np.uint8)
-    return b64encode(shares.tobytes()).decode()
+    return {"id": id, "name": name, "matrix": cells.tolist()}
 
 
 def logo(matrix: ArrayLike, *, title: str = "", note: str = "") -> Block:
     """A large logo with axes, which the reader can flip and save."""
-    return {"kind": "logo", "code": logo_code(matrix), "title": title, "note": note}
+    return {"kind": "logo", "motif": logo_code(matrix, title), "title": title, "note": note}
 
 
-def logo_column(matrices: pl.Series) -> pl.Series:
-    """The codes of a table's `matrix` column; null for a model that has none."""
-    cells, ends = (
-        matrices.drop_nulls().explode().to_numpy(),
-        matrices.list.len().fill_null(0).cum_sum(),
-    )
-    codes = [logo_code(cells[start:end]) or None for start, end in pairwise([0, *ends])]
-    return pl.Series("logo", codes, pl.String)
+def logo_column(motifs: pl.DataFrame) -> pl.Series:
+    """From the columns `motif` and `matrix`; null for a model that has no matrix."""
+    described = [name for name in _DESCRIBED_BY if name in motifs]
+    whole = pl.struct("matrix", *described, id="motif")
+    return motifs.select(logo=pl.when(pl.col("matrix").list.len() > 0).then(whole)).to_series()

@@ -21,8 +21,16 @@ Block = dict[str, Any]
 """One piece of a section, drawn by the script registered as `Arena.blocks[block["kind"]]`."""
 
 STATIC = Path(__file__).with_name("static")
-SHELL_ASSETS = ("page.css", "page.js", "logo.js", "table.js", "plot.js")
-SIGNIFICANT_DIGITS = 5
+SHELL_ASSETS = (
+    "page.css",
+    "page.js",
+    "navigation.js",
+    "export.js",
+    "logo.js",
+    "table.js",
+    "plot.js",
+)
+PLOTTED_DIGITS = 7
 
 
 @dataclass(frozen=True)
@@ -37,7 +45,7 @@ class Section:
     assets: Sequence[str] = ()
     """The `.js` and `.css` files in `static/` that its own kinds of block need."""
     group: str = ""
-    """The heading above its entry in the menu."""
+    """The heading in the menu that it is folded under. The first group is in plain view."""
 
 
 def write_page(
@@ -84,13 +92,20 @@ def _json(data: Any) -> bytes:
 
 
 def _plain(value: Any) -> Any:
-    """Turn Polars and NumPy values into lists and numbers, without digits that no one sees."""
+    """Turn Polars and NumPy values into lists and numbers. A table keeps every digit."""
     if isinstance(value, pl.DataFrame):
-        return value.to_dict()
+        # By way of text, a single-precision 0.1 does not become 0.10000000149.
+        widened = pl.col(pl.Float32).cast(pl.String).cast(pl.Float64)
+        return value.with_columns(widened).to_dict(as_series=False)
     if isinstance(value, pl.Series):
-        if value.dtype.is_float():
-            value = value.cast(pl.Float64).round_sig_figs(SIGNIFICANT_DIGITS)
-        return value.to_list()
+        return (_shortened(value) if value.dtype.is_float() else value).to_list()
     if isinstance(value, np.ndarray) and value.dtype.kind == "f" and value.ndim:
         return pl.Series(value) if value.ndim == 1 else list(value)
     return value.tolist()
+
+
+def _shortened(values: pl.Series) -> pl.Series:
+    """Fewer digits for a plot, except where a tooltip's own rounding could then go astray."""
+    values = values.cast(pl.Float64)
+    short = values.round_sig_figs(PLOTTED_DIGITS)
+    return values.zip_with(short == values.round_sig_figs(PLOTTED_DIGITS - 2), short)

@@ -14,8 +14,8 @@ from motifarena.report.page import Block
 
 Trace = dict[str, Any]
 
-PALETTE = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#332288", "#222222")
-"""After Okabe and Ito: distinct under each common kind of colour blindness."""
+PALETTE = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#7663d6", "#8c6d31")
+"""The first six are Okabe and Ito's, for colour-blind readers. All show on white and on black."""
 GREY = "#b4bcc6"
 SEQUENTIAL = ((0, "#f4f8fb"), (0.35, "#9fcbe6"), (0.7, "#1f7fbc"), (1, "#0a2c54"))
 
@@ -39,7 +39,7 @@ def plot(
     full: dict[str, Any] = {"height": height, "colorway": PALETTE, **(layout or {})}
     for axis, name in (("xaxis", x), ("yaxis", y)):
         full[axis] = {"title": {"text": name}, **full.get(axis, {})}
-    above = None if logo is None else {"code": logo_code(logo), "start": logo_start}
+    above = None if logo is None else {"motif": logo_code(logo), "start": logo_start}
     figure = {"traces": traces, "layout": full, "logo": above}
     return {"kind": "plot", "title": title, "note": note, **figure}
 

@@ -99,13 +99,15 @@ def _interval(bounds: dict[str, Any]) -> str | None:
 
 
 def _logos(gene: dict[str, Any]) -> Block:
+    name = gene["gene"]
     logos = [
-        (f"Start: {gene['motif']}", logo_code(gene["start"]), 0),
-        (MODELS["matrix"], logo_code(gene["matrix"]), gene["offset"]),
+        (f"Start: {gene['motif']}", logo_code(gene["start"], gene["motif"], name), 0),
+        (MODELS["matrix"], logo_code(gene["matrix"], f"{name}_refined", name), gene["offset"]),
     ]
     if gene["dinucleotide"]:
         bases = DinucleotidePwm.of("", np.array(gene["dinucleotide"])).frequencies
-        logos.append((f"{MODELS['dinucleotide']}, base by base", logo_code(bases), gene["offset"]))
+        marginal = logo_code(bases, f"{name}_refined", name) | {"kind": DinucleotidePwm.kind}
+        logos.append((f"{MODELS['dinucleotide']}, base by base", marginal, gene["offset"]))
     note = (
         "The refined matrix wins on held-out data, and replaces the start in refined.meme."
         if gene["matrix_wins"]

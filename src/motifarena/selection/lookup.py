@@ -130,9 +130,13 @@ def _motif(study: Results, collection: str, motif: str) -> Answer:
         f"{row['gc_content']:.0%} GC",
         f"In library.meme for {served}" if served else "Not in library.meme",
     ]
+    from motifarena.assays.registry import scale_of  # slow to import, and only motifs need it
+
     genes = _rows(study, "motif_performance", **key).filter(
         (pl.col("position") <= GENES_PER_ASSAY) | (pl.col("relation") == "same gene") | "is_best"
     )
+    chances = {metric: scale_of(metric).chance for metric in genes["metric"].unique()}
+    genes = genes.filter(pl.col("value") > pl.col("metric").replace_strict(chances, default=0))
     columns = "assay", "gene", "relation", "is_best", "experiment", "value", "rank"
     return Answer(lines, {"Genes that it predicts best": genes.select(columns)})
 

@@ -82,7 +82,7 @@
     const step = Math.min(INDENT, WIDEST_TREE / root.level);
     const left = (node) => INDENT + step * (root.level - node.level);
     const top = (node) => ROW * (node.y + 0.5);
-    const width = Arena.logoLength(root.logo);
+    const width = root.logo.matrix.length;
 
     const fork = ({ children, ...node }) =>
       children.map((child) => {

@@ -37,18 +37,42 @@
   // In the drawing's own units, a position is STEP wide and two bits are TOP high.
   const [STEP, TOP, GAP, THINNEST] = [100, 300, 4, 2];
 
+  /** The motif that a table's logo column stands for. A study's tables only give its number. */
+  Arena.motif = (logo) => (typeof logo === "number" ? Arena.study.motifs[logo].logo : logo) ?? null;
+
+  /** Each position scaled to sum 1. An empty position is uniform. */
+  Arena.frequencies = ({ matrix }) =>
+    matrix.map((row) => {
+      const total = row.reduce((sum, count) => sum + count);
+      return row.map((count) => (total ? count / total : 0.25));
+    });
+
   /** Each position's letter heights, for A, C, G, T. */
-  function heights(code, reverse) {
-    const cells = Array.from(atob(code), (byte) => byte.charCodeAt(0));
-    if (reverse) cells.reverse();
-    return Array.from({ length: cells.length / 4 }, (_, position) => {
-      const counts = cells.slice(4 * position, 4 * position + 4);
-      const total = counts.reduce((sum, count) => sum + count) || 1;
-      const shares = counts.map((count) => count / total);
+  function heights(motif, reverse = false) {
+    const stacks = Arena.frequencies(motif).map((shares) => {
       const bits = shares.reduce((sum, p) => sum + (p && p * Math.log2(p)), 2);
       return shares.map((p) => (p * bits * TOP) / 2);
     });
+    return reverse ? stacks.reverse().map((stack) => stack.reverse()) : stacks;
   }
+
+  /** How much two logos' letters coincide, at the best shift. */
+  function overlap(first, second) {
+    const sums = new Array(first.length + second.length).fill(0);
+    first.forEach((a, i) =>
+      second.forEach((b, j) => {
+        sums[i - j + second.length] += a[0] * b[0] + a[1] * b[1] + a[2] * b[2] + a[3] * b[3];
+      }),
+    );
+    return Math.max(...sums);
+  }
+
+  /** Whether a motif looks more like the `reference` on its other strand. */
+  Arena.isOpposite = (motif, reference) => {
+    if (!motif || !reference || motif === reference) return false;
+    const fit = (reverse) => overlap(heights(motif, reverse), heights(reference));
+    return fit(true) > 1.001 * fit(false);
+  };
 
   function letterPaths(stacks, offset) {
     const paths = ["", "", "", ""];
@@ -78,12 +102,12 @@
   }
 
   /**
-   * An <svg> of a `logo_code`, `height` pixels high, which shrinks to fit its container.
+   * An <svg> of a motif ({id, name, matrix}), `height` pixels high, which shrinks to fit.
    * To align logos, give them one `width` and each its `offset`, in positions; `reverse` draws the
    * other strand, and applies before the offset.
    */
-  Arena.logo = (code, { offset = 0, width, reverse = false, height = 33, axis = false } = {}) => {
-    const stacks = heights(code, reverse);
+  Arena.logo = (motif, { offset = 0, width, reverse = false, height = 33, axis = false } = {}) => {
+    const stacks = heights(motif, reverse);
     const span = (width ?? offset + stacks.length) * STEP;
     const box = axis ? [-125, -20, span + 125, TOP + 80] : [0, 0, span, TOP];
     const consensus = stacks.map((stack) => "ACGT"[stack.indexOf(Math.max(...stack))]).join("");
@@ -95,20 +119,26 @@
     return holder.firstChild;
   };
 
-  /** The number of positions in a `logo_code`. */
-  Arena.logoLength = (code) => atob(code).length / 4;
-
-  Arena.cells.logo = (code) => (code ? Arena.logo(code) : "");
-
+  /** It starts on the strand of the `reference` motif. Its matrix is saved as the source has it. */
   Arena.blocks.logo = (block) => {
-    let reverse = false;
-    const draw = () => Arena.logo(block.code, { reverse, height: 130, axis: true });
-    const holder = Arena.el("div", {}, draw());
-    const flip = Arena.button("Other strand", () => {
-      reverse = !reverse;
-      holder.replaceChildren(draw());
-    });
-    const save = Arena.button("Save SVG", () => Arena.save(block.title, "svg", holder.innerHTML));
-    return Arena.card(block, [flip, save], holder);
+    const { el, button } = Arena;
+    const { motif, reference } = block;
+    const flipped = Arena.kept("flip", motif.collection ?? "", motif.id);
+    const isReversed = () => Boolean(flipped.get()) !== Arena.isOpposite(motif, reference);
+    const holder = el("div");
+    function draw() {
+      const logo = Arena.logo(motif, { reverse: isReversed(), height: 130, axis: true });
+      holder.replaceChildren(logo, isReversed() ? el("small", {}, "Reverse complement") : "");
+    }
+    function flip() {
+      flipped.set(flipped.get() ? null : "yes");
+      draw();
+    }
+    const named = (...more) => ({ ...block, title: [motif.id, ...more].join(" ") });
+    const save = () =>
+      Arena.saveFigure(isReversed() ? named("reversed") : named(), holder.firstChild.outerHTML);
+    draw();
+    const tools = [button("Other strand", flip), button("Save SVG", save)];
+    return Arena.card(block, [tools, Arena.matrixMenu(named(), () => [motif])], holder);
   };
 }

@@ -1,4 +1,4 @@
-// The shell: unpacks the page's data, and shows the view that the address names.
+// The page's data, and the blocks that every view is made of.
 "use strict";
 
 const Arena = {
@@ -6,7 +6,10 @@ const Arena = {
   blocks: {},
   /** By name: (value, row) => what a table's cell shows. */
   cells: {},
-  /** By the start of an address such as #gene/CTCF: (...names) => {title, lead, blocks, parent}. */
+  /**
+   * By the start of an address such as #gene/CTCF: (...names) => {title, lead, blocks, parent,
+   * about}, or nothing for a name that it does not know.
+   */
   routes: {},
   /** Functions to await before the first view. */
   setups: [],
@@ -34,29 +37,47 @@ Arena.unpack = (id) => {
 
 Arena.load = async (name) => JSON.parse(await Arena.unpack(name));
 
-Arena.address = (...parts) => "#" + parts.map(encodeURIComponent).join("/");
+{
+  const styles = [{ maximumSignificantDigits: 3 }, { maximumFractionDigits: 1 }];
+  const [small, large] = styles.map((style) => new Intl.NumberFormat("en", style));
 
-/** Any value, as a reader wants to see it. */
-Arena.format = (value) => {
-  if (value == null) return "–";
-  if (Array.isArray(value)) return value.map(Arena.format).join(", ");
-  if (typeof value === "boolean") return value ? "yes" : "no";
-  if (typeof value !== "number") return String(value);
-  if (Number.isInteger(value)) return value.toLocaleString("en");
-  const size = Math.abs(value);
-  if (size < 0.001) return value.toExponential(1);
-  const digits = size < 100 ? { maximumSignificantDigits: 3 } : { maximumFractionDigits: 1 };
-  return value.toLocaleString("en", digits);
-};
+  /** Any value, as a reader wants to see it. */
+  Arena.format = (value) => {
+    if (value == null) return "–";
+    if (Array.isArray(value)) return value.map(Arena.format).join(", ");
+    if (typeof value === "boolean") return value ? "yes" : "no";
+    if (typeof value !== "number") return String(value);
+    const size = Math.abs(value);
+    if (size && size < 0.001) return value.toExponential(1);
+    return (size < 100 ? small : large).format(value);
+  };
+}
 
-Arena.save = (name, extension, content) => {
-  const href = URL.createObjectURL(new Blob([content]));
-  const download = `${name.replace(/[^\p{L}\p{N}]+/gu, "_") || "motifarena"}.${extension}`;
-  Arena.el("a", { href, download }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+/** A long name, which may break after its underscores, or anywhere if it has to. */
+Arena.wrapping = (text) => {
+  const LONGEST_WHOLE = 16;
+  if (text.length <= LONGEST_WHOLE) return text;
+  const parts = text.split(/(?<=_)/).map((part) => [part, Arena.el("wbr")]);
+  return Arena.el("span", { class: "name" }, parts);
 };
 
 Arena.button = (label, onclick) => Arena.el("button", { type: "button", onclick }, label);
+
+/** A search box whose text is `kept` in the address. */
+Arena.searchBox = (kept, onchange, attributes = {}) => {
+  const box = Arena.el("input", {
+    type: "search",
+    value: kept.get(),
+    placeholder: "Search",
+    "aria-label": "Search",
+    ...attributes,
+    oninput() {
+      kept.set(box.value);
+      onchange(box.value);
+    },
+  });
+  return box;
+};
 
 /** The frame around a table, plot or logo: its title and note, its tools, and then its content. */
 Arena.card = ({ title, note }, tools, ...content) => {
@@ -71,7 +92,13 @@ Arena.card = ({ title, note }, tools, ...content) => {
   return el("section", { class: "card" }, top, content);
 };
 
-Arena.draw = (blocks) => Promise.all(blocks.map((block) => Arena.blocks[block.kind](block)));
+/** `about`, such as {Gene: "CTCF", Assay: "PBM"}, is handed down to the files that blocks save. */
+Arena.draw = (blocks, about = {}) =>
+  Promise.all(
+    blocks.map((block) =>
+      Arena.blocks[block.kind]({ ...block, about: { ...about, ...block.about } }),
+    ),
+  );
 
 Arena.blocks.text = ({ title, text }) =>
   Arena.card({ title }, [], Arena.el("p", { class: "prose" }, text));
@@ -83,22 +110,30 @@ Arena.blocks.facts = ({ facts }) => {
   return el("dl", { class: "facts" }, facts.map(fact));
 };
 
-Arena.blocks.row = async ({ blocks }) =>
-  Arena.el("div", { class: "row" }, await Arena.draw(blocks));
+Arena.blocks.row = async ({ blocks, about }) =>
+  Arena.el("div", { class: "row" }, await Arena.draw(blocks, about));
 
 /** A choice is [name, blocks]; a script may give a function that makes the blocks. */
-Arena.blocks.tabs = async ({ choices, label }) => {
+Arena.blocks.tabs = async ({ choices, label, about }) => {
   const { el } = Arena;
   const MOST_BUTTONS = 6;
+  const kept = Arena.kept(label || "show");
+  const names = choices.map(([name]) => name);
   const panel = el("div", { class: "stack" });
-  const buttons = choices.map(([name], index) => Arena.button(name, () => choose(index)));
-  async function choose(chosen) {
+  const buttons = names.map((name, index) => Arena.button(name, () => choose(index)));
+  async function show(chosen) {
     buttons.forEach((button, index) => button.setAttribute("aria-pressed", index === chosen));
-    const [, blocks] = choices[chosen];
-    Arena.replace(panel, await Arena.draw(Array.isArray(blocks) ? blocks : blocks()));
+    const [name, blocks] = choices[chosen];
+    const within = { ...about, [label || "Showing"]: name };
+    Arena.replace(panel, await Arena.draw(Array.isArray(blocks) ? blocks : blocks(), within));
   }
-  if (choices.length) await choose(0);
-  const options = choices.map(([name]) => el("option", {}, name));
+  function choose(index) {
+    kept.set(index ? names[index] : null);
+    show(index);
+  }
+  const first = Math.max(0, names.indexOf(kept.get()));
+  if (choices.length) await show(first);
+  const options = names.map((name, index) => el("option", { selected: index === first }, name));
   const onchange = (event) => choose(event.target.selectedIndex);
   const picker =
     choices.length > MOST_BUTTONS
@@ -112,48 +147,3 @@ Arena.replace = (container, nodes) => {
   container.querySelectorAll(".js-plotly-plot").forEach((plot) => Plotly.purge(plot));
   container.replaceChildren(...nodes);
 };
-
-addEventListener("DOMContentLoaded", async () => {
-  const { el } = Arena;
-  const [sections] = await Promise.all([Arena.load("menu"), ...Arena.setups.map((run) => run())]);
-  const main = document.querySelector("main");
-  const nav = document.querySelector("nav");
-
-  // Unlike decodeURIComponent, this puts up with an address that was cut short in a mail.
-  const decode = (part) => new URLSearchParams(`name=${part}`).get("name");
-
-  async function viewAt(address) {
-    const [id, ...names] = address.slice(1).split("/").map(decode);
-    const routed = Object.hasOwn(Arena.routes, id) && (await Arena.routes[id](...names));
-    if (routed) return routed;
-    const section = sections.find((one) => one.id === id) ?? sections[0];
-    const blocks = await Arena.load(`section-${section.id}`);
-    return { ...section, blocks, parent: section.id };
-  }
-
-  async function show() {
-    const address = location.hash;
-    main.setAttribute("aria-busy", true);
-    const { title, lead, blocks, parent } = await viewAt(address);
-    const nodes = await Arena.draw(blocks);
-    if (address !== location.hash) return; // The reader has already moved on.
-    const top = el("div", {}, el("h1", {}, title), el("p", { class: "lead" }, lead));
-    Arena.replace(main, [top, ...nodes]);
-    for (const link of nav.querySelectorAll("a")) {
-      link.setAttribute("aria-current", link.hash === Arena.address(parent));
-    }
-    nav
-      .querySelector("[aria-current=true]")
-      ?.scrollIntoView({ block: "nearest", inline: "center" });
-    scrollTo(0, 0);
-    main.setAttribute("aria-busy", false);
-  }
-
-  document.body.classList.toggle("with-menu", sections.length > 1);
-  sections.forEach(({ id, title, group }, index) => {
-    if (group && group !== sections[index - 1]?.group) nav.append(el("span", {}, group));
-    nav.append(el("a", { href: Arena.address(id) }, title));
-  });
-  addEventListener("hashchange", show);
-  show();
-});

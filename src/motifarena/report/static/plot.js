@@ -15,6 +15,9 @@
     margin: { l: 10, r: 16, t: 16, b: 10 },
     xaxis: axis,
     yaxis: axis,
+    // The card shows through, and page.css recolours the axes for the dark theme.
+    paper_bgcolor: "transparent",
+    plot_bgcolor: "transparent",
     autotypenumbers: "strict",
     hovermode: "closest",
     hoverlabel: { bgcolor: "white", font: { color: "#1b232d" }, namelength: -1, align: "left" },
@@ -45,13 +48,13 @@
     ));
 
   /** The layout, with a logo between the legend and the axes. */
-  function withLogo(layout, { code, start }) {
+  function withLogo(layout, { motif, start }) {
     const share = LOGO_PIXELS / layout.height;
     const image = {
-      source: `data:image/svg+xml;base64,${btoa(Arena.logo(code).outerHTML)}`,
+      source: `data:image/svg+xml;base64,${btoa(Arena.logo(motif).outerHTML)}`,
       xref: "x",
       x: start - 0.5,
-      sizex: Arena.logoLength(code),
+      sizex: motif.matrix.length,
       yref: "paper",
       y: 1,
       sizey: share,
@@ -93,7 +96,7 @@
 
     const save = Arena.button("Save SVG", async () => {
       const options = { format: "svg", imageDataOnly: true, width: null, height: null };
-      Arena.save(block.title, "svg", await Plotly.toImage(area, options));
+      Arena.saveFigure(block, await Plotly.toImage(area, options));
     });
     return Arena.card(block, [save], el("div", { class: "scroll" }, area));
   };

@@ -2,7 +2,6 @@
 "use strict";
 {
   const { el, cells, format } = Arena;
-  const MOST_GENES = 30;
   const TONES = new Map([
     ...["same gene", "same family", "direct", "A", "B", "ok"].map((word) => [word, "good"]),
     ...["other", "C", "off-centre", "partner", "unassigned", "at odds", "composition", "no signal"]
@@ -11,7 +10,7 @@
   ]);
 
   const study = (Arena.study = {});
-  const pages = new Map();
+  const [pages, inAnyCase] = [new Map(), new Map()];
   let index;
 
   Arena.setups.push(async () => {
@@ -20,14 +19,19 @@
       study[`${kind}s`] = Arena.rows(index[kind]);
       study[`${kind}s`].forEach((page, number) => {
         const names = kind === "motif" ? [page.collection, page.motif] : [page[kind]];
-        pages.set(JSON.stringify([kind, ...names]), Object.assign(page, { number }));
+        const key = JSON.stringify([kind, ...names]);
+        pages.set(key, Object.assign(page, { number }));
+        inAnyCase.set(key.toLowerCase(), page);
       });
     }
-    study.assays = index.assays;
+    Object.assign(study, { assays: index.assays, chance: index.chance });
   });
 
   /** A page's entry in the index, as in find("motif", collection, id); undefined if it has none. */
-  study.find = (...address) => pages.get(JSON.stringify(address));
+  study.find = (...address) => {
+    const key = JSON.stringify(address);
+    return pages.get(key) ?? inAnyCase.get(key.toLowerCase());
+  };
 
   /** The rows of a page, by table. */
   study.tables = async (kind, { number }) => {
@@ -41,16 +45,38 @@
 
   /** Whose motif it is, as in "FOS::JUN · jaspar". */
   study.owner = ({ collection, motif }) => {
-    const genes = study.find("motif", collection, motif)?.genes ?? [];
-    return [genes.join("::"), collection].filter(Boolean).join(" · ");
+    const { genes = [], logo } = study.find("motif", collection, motif) ?? {};
+    const name = genes.join("::") || (logo?.name !== motif && logo?.name);
+    return [name, collection].filter(Boolean).join(" · ");
   };
 
+  // What the pages of genes, motifs and experiments are made of.
+  Object.assign(study, {
+    table: (title, note, rows, more) => ({ kind: "table", title, note, rows, ...more }),
+    facts: (entries) => ({
+      kind: "facts",
+      facts: Object.entries(entries).filter(([, value]) => value != null),
+    }),
+    sentence: (...parts) => el("span", {}, parts),
+    motifLink: (collection, motif) => [
+      el("a", { href: Arena.address("motif", collection, motif) }, motif),
+      ` (${study.owner({ collection, motif })})`,
+    ],
+    /** The columns that lead every table of motifs. */
+    pictured: (row) => ({ motif: row.motif, collection: row.collection, logo: study.logo(row) }),
+    byAssay: (rows) =>
+      Object.entries(study.assays)
+        .map(([assay, title]) => [title, rows.filter((row) => row.assay === assay)])
+        .filter(([, part]) => part.length),
+  });
+
   const link = (...address) =>
-    study.find(...address)
-      ? el("a", { href: Arena.address(...address) }, address.at(-1))
-      : format(address.at(-1));
+    pages.has(JSON.stringify(address))
+      ? el("a", { href: Arena.address(...address) }, Arena.wrapping(address.at(-1)))
+      : Arena.wrapping(format(address.at(-1)));
   const badge = (word) =>
     word ? el("span", { class: `badge ${TONES.get(word) ?? ""}` }, word) : "";
+  const ranks = new Intl.NumberFormat("en", { maximumFractionDigits: 1 });
   const precise = (value) => value?.toFixed(4) ?? "–";
   const motifCell = (collection, motif) =>
     motif == null
@@ -70,15 +96,12 @@
 
     genes(genes) {
       if (!Array.isArray(genes)) return genes ?? "";
-      const shown = genes
-        .slice(0, MOST_GENES)
-        .map((gene, place) => [place ? ", " : "", cells.gene(gene)]);
-      const rest = genes.length - shown.length;
-      return el("span", {}, shown, rest ? ` and ${rest} more` : "");
+      const links = genes.map((gene, place) => [place ? ", " : "", cells.gene(gene)]);
+      return el("span", {}, links);
     },
     gene_and_family: (gene, { family }) => [
       el("b", {}, cells.gene(gene)),
-      el("small", { class: "clipped", title: family }, family),
+      el("small", {}, family),
     ],
     recommended_motif: (motif, row) =>
       motif == null ? el("small", {}, `None. ${row.reason}`) : cells.motif(motif, row),
@@ -89,7 +112,7 @@
     },
     precise,
     se: precise,
-    rank: (rank) => format(rank && Math.round(10 * rank) / 10),
+    rank: (rank) => (rank == null ? "–" : ranks.format(rank)),
     sentences: (text) => el("p", { class: "sentences" }, text),
     tick: (yes) => (yes ? "✓" : ""),
   });

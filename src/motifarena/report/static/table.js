@@ -13,6 +13,9 @@
     );
   };
 
+  /** Every digit, for a number that a reader may type in again. */
+  Arena.cells.exact = (value) => String(value ?? "–");
+
   const heading = (name) => name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
 
   /** Whole numbers stay whole, and other columns get equal decimals so that they line up. */
@@ -24,69 +27,129 @@
     return (value) => (value == null || vanishes(value) ? format(value) : value.toFixed(decimals));
   }
 
+  const asText = (value) => (/\s/.test(value) ? format(value) : Arena.wrapping(format(value)));
+
   function describe(name, rows, { labels = {}, cells = {} }) {
     const own = (object, key) => (Object.hasOwn(object, key) ? object[key] : undefined);
+    const kind = own(cells, name) ?? name;
+    const label = own(labels, name) ?? heading(name);
+    if (kind === "logo") return { name, label, isLogo: true };
     const values = rows.map((row) => row[name]).filter((value) => value != null);
     const numeric = values.length > 0 && values.every((value) => typeof value === "number");
-    const kind = own(cells, name) ?? name;
-    const draw = own(Arena.cells, kind) ?? (numeric ? numberFormat(values) : format);
-    const label = own(labels, name) ?? heading(name);
-    return { name, label, numeric, draw, isLogo: kind === "logo" };
+    const draw = own(Arena.cells, kind) ?? (numeric ? numberFormat(values) : asText);
+    return { name, label, numeric, draw };
+  }
+
+  const plain = (text) => text.toLowerCase().replaceAll("\u2011", "-").replaceAll("’", "'").trim();
+
+  /** The pieces of text in what a cell shows. */
+  function pieces(shown) {
+    if (Array.isArray(shown)) return shown.flatMap(pieces);
+    if (shown?.className === "name") return [plain(shown.textContent)];
+    if (shown instanceof Element) return pieces([...shown.childNodes]);
+    return shown == null || shown === false ? [] : [plain(shown.data ?? String(shown))];
+  }
+
+  /** row => the text on screen in these columns, worked out when it is first wanted. */
+  function textOnScreen(columns) {
+    const known = new Map();
+    const read = (row) => columns.flatMap(({ name, draw }) => pieces(draw(row[name], row)));
+    return (row) => known.get(row) ?? known.set(row, read(row)).get(row);
   }
 
   /** Missing values go last, in either direction. */
-  const byColumn =
-    ({ name, numeric }, direction) =>
-    (first, second) => {
-      const [a, b] = [first[name], second[name]];
+  function byColumn(column, direction) {
+    const text = textOnScreen([column]);
+    return (first, second) => {
+      const [a, b] = [first[column.name], second[column.name]];
       if (a == null || b == null) return (a == null) - (b == null);
-      return direction * (numeric ? a - b : collator.compare(a, b));
+      return direction * (column.numeric ? a - b : collator.compare(text(first), text(second)));
     };
-
-  /** The rows that hold every word, led by those whose first column is, or starts with, them. */
-  function search(rows, columns, query) {
-    const wanted = query.trim().toLowerCase();
-    if (!wanted) return rows;
-    const words = wanted.split(/\s+/);
-    const tiers = [[], [], []];
-    for (const row of rows) {
-      const texts = columns.map(({ name }) => String(row[name] ?? "").toLowerCase());
-      if (!words.every((word) => texts.some((text) => text.includes(word)))) continue;
-      tiers[texts[0] === wanted ? 0 : texts[0].startsWith(wanted) ? 1 : 2].push(row);
-    }
-    return tiers.flat();
   }
 
-  /** As in the result files, a `'` goes before text that a spreadsheet would run as a formula. */
-  function asTsv(rows, columns) {
+  /** The rows that show every word, in tiers: named so, starting so, naming it, and the rest. */
+  function search(rows, text, query) {
+    const wanted = plain(query);
+    if (!wanted) return [rows];
+    const words = wanted.split(/\s+/);
+    const tiers = [[], [], [], []];
+    for (const row of rows) {
+      const texts = text(row);
+      if (!words.every((word) => texts.some((piece) => piece.includes(word)))) continue;
+      const names = texts.flatMap((piece) => piece.split(/ · |::/));
+      const tests = [texts[0] === wanted, texts[0].startsWith(wanted), names.includes(wanted), true];
+      tiers[tests.indexOf(true)].push(row);
+    }
+    return tiers;
+  }
+
+  /**
+   * Under the headings on screen, with further columns for what the table is `about`. As in the
+   * result files, a `'` goes before text that a spreadsheet would run as a formula.
+   */
+  function asTsv(rows, columns, { View, ...about }) {
     const field = (value) => {
       if (typeof value === "number") return value;
       const text = String(value ?? "").replace(/^[=+\-@\t\r]./s, "'$&");
       return /["\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
     };
-    const names = columns.map(({ name }) => name);
-    const lines = [names, ...rows.map((row) => names.map((name) => row[name]))];
+    const labels = columns.map(({ name, label }) => {
+      const isClear = label !== "#" && columns.filter((one) => one.label === label).length === 1;
+      return isClear ? label.replaceAll("\u2011", "-") : heading(name);
+    });
+    const further = Object.keys(about).filter((label) => !labels.includes(label));
+    const values = (row) => [...columns.map(({ name }) => row[name]), ...further.map((key) => about[key])];
+    const lines = [[...labels, ...further], ...rows.map(values)];
     return lines.map((line) => line.map(field).join("\t") + "\n").join("");
   }
 
-  /** Takes `columns`, as Python sends them, or `rows`. */
+  /** Each motif once. A library names its motifs by the genes in the column `serving`. */
+  function motifsIn(rows, logos, serving) {
+    const uses = rows.flatMap((row) =>
+      logos.map(({ name }) => ({ motif: Arena.motif(row[name]), genes: row[serving] })),
+    );
+    const byMotif = Map.groupBy(uses, ({ motif }) => motif);
+    byMotif.delete(null);
+    return Array.from(byMotif, ([motif, own]) =>
+      serving ? { ...motif, name: own.flatMap(({ genes }) => genes).join(",") } : motif,
+    );
+  }
+
+  /**
+   * Takes `columns`, as Python sends them, or `rows`. Logos are on the strand of the `reference`
+   * motif, or else on that of the first in their row.
+   */
   Arena.blocks.table = (block) => {
     const rows = block.rows ?? Arena.rows(block.columns);
     if (!rows.length) return Arena.card(block, [], el("p", { class: "empty" }, block.empty));
     const all = Object.keys(rows[0]).map((name) => describe(name, rows, block));
     const columns = all.filter(({ name }) => !block.hidden?.includes(name));
-    const textual = all.filter(({ isLogo }) => !isLogo);
-    const style = ({ numeric }) => (numeric ? "number" : null);
-    let found = rows;
+    const logos = columns.filter(({ isLogo }) => isLogo);
+    const textual = (some) => some.filter(({ isLogo }) => !isLogo);
+    const text = textOnScreen(textual(columns));
+    const [query, order, length] = ["find", "sort", "rows"].map((key) =>
+      Arena.kept(key, block.title ?? ""),
+    );
+    const style = ({ numeric, isLogo }) => (numeric ? "number" : isLogo ? "picture" : null);
+    let found;
+
+    function cell(column, row) {
+      if (!column.isLogo) return column.draw(row[column.name], row);
+      const like = Arena.motif(block.reference ?? row[logos[0].name]);
+      const motif = Arena.motif(row[column.name]);
+      return motif && Arena.logo(motif, { reverse: Arena.isOpposite(motif, like) });
+    }
 
     const body = el("tbody");
     const count = el("span", { role: "status" });
-    const more = Arena.button("Show more", () => extend(4 * PAGE));
+    const more = Arena.button("Show more", () => {
+      extend(4 * PAGE);
+      length.set(body.rows.length);
+    });
     function extend(extra) {
       for (const row of found.slice(body.rows.length, body.rows.length + extra)) {
-        const cell = (column) =>
-          el("td", { class: style(column) }, column.draw(row[column.name], row));
-        body.append(el("tr", {}, columns.map(cell)));
+        const cells = columns.map((column) => el("td", { class: style(column) }, cell(column, row)));
+        body.append(el("tr", { class: block.isMarked?.(row) && "marked" }, cells));
       }
       count.textContent = found.length
         ? `${format(body.rows.length)} of ${format(found.length)}`
@@ -94,42 +157,56 @@
       more.hidden = body.rows.length === found.length;
     }
 
-    const box = el("input", { type: "search", placeholder: "Search", "aria-label": "Search" });
+    /** The order is a column's name, after a minus if it is descending. */
+    const directionOf = ({ name }) => [`-${name}`, null, name].indexOf(order.get() ?? null) - 1;
     function refresh() {
-      found = search(
-        rows,
-        textual.filter(({ numeric }) => !numeric),
-        box.value,
-      );
+      const sorted = textual(columns).find((column) => order.get()?.replace(/^-/, "") === column.name);
+      found = search(rows, text, box.value).flat();
+      if (sorted) found.sort(byColumn(sorted, directionOf(sorted)));
+      columns.forEach((column, index) => {
+        const direction = directionOf(column) > 0 ? "ascending" : "descending";
+        headers[index].ariaSort = column === sorted ? direction : null;
+      });
       body.replaceChildren();
-      extend(block.page ?? PAGE);
+      extend(Number(length.get()) || (block.page ?? PAGE));
     }
-    box.addEventListener("input", refresh);
-
-    function sort(column, header) {
-      const before = header.getAttribute("aria-sort");
-      const descending = before ? before === "ascending" : column.numeric;
-      headers.forEach((other) => other.removeAttribute("aria-sort"));
-      header.setAttribute("aria-sort", descending ? "descending" : "ascending");
-      rows.sort(byColumn(column, descending ? -1 : 1));
+    function restart() {
+      length.set(null);
       refresh();
     }
-    const headers = columns.map((column, index) => {
-      const sorter = Arena.button(column.label, () => sort(column, headers[index]));
+
+    function sort({ name, numeric }) {
+      const [first, second] = numeric ? [`-${name}`, name] : [name, `-${name}`];
+      order.set(order.get() === first ? second : first);
+      restart();
+    }
+    const headers = columns.map((column) => {
+      const sorter = Arena.button(column.label, () => sort(column));
       return el("th", { class: style(column) }, column.isLogo ? column.label : sorter);
     });
 
-    refresh();
-    const save = Arena.button("Save TSV", () =>
-      Arena.save(block.title ?? "", "tsv", asTsv(found, textual)),
-    );
-    const table = el("table", {}, el("thead", {}, el("tr", {}, headers)), body);
+    const box = Arena.searchBox(query, restart);
     const long = rows.length >= SEARCHABLE_FROM;
+    const searchable = long || block.search || box.value !== "";
+    refresh();
+    const shown = {
+      ...block,
+      get title() {
+        return [block.title, box.value.trim()].filter(Boolean).join(" matching ");
+      },
+    };
+    const save = () => Arena.save(shown, "tsv", asTsv(found, textual(all), block.about));
+    const motifs = () => motifsIn(found, logos, block.serving);
+    const label = block.serving ? "Save library" : "Save matrices";
     return Arena.card(
       block,
-      [(long || block.search) && box, save],
-      el("div", { class: "scroll" }, table),
-      long && el("div", { class: "table-end" }, count, more),
+      [
+        searchable && box,
+        Arena.button("Save TSV", save),
+        logos.length > 0 && Arena.matrixMenu(shown, motifs, label),
+      ],
+      el("div", { class: "scroll" }, el("table", {}, el("thead", {}, el("tr", {}, headers)), body)),
+      searchable && el("div", { class: "table-end" }, count, more),
     );
   };
 }

@@ -16,7 +16,7 @@ from motifarena.report.views.tables import (
 )
 from motifarena.results.summary import SOUND_VERDICTS
 
-ASSETS = ("study.js", "details.js")
+ASSETS = ("study.js", "find.js", "gene.js", "motif.js", "experiment.js")
 VERDICT_MARKERS = {
     "direct": {"color": PALETTE[0], "symbol": "circle"},
     "weak": {"color": PALETTE[0], "symbol": "circle-open"},
@@ -46,7 +46,7 @@ def gene_rows(found: ReportTables) -> pl.DataFrame:
     totals = found.recommended_values.group_by("gene").agg(**means)
     is_other = pl.any_horizontal(pl.col(key).ne_missing(pl.col(f"winner_{key}")) for key in MOTIF)
     chosen = found.with_logos(found.answers).select(
-        "gene", "logo", *MOTIF, "motif_genes", "grade", "reason"
+        "gene", "logo", *MOTIF, "motif_genes", "relation", "grade", "reason"
     )
     winners = found.answers.filter(is_other).select("gene", "winner_collection", "winner_motif")
     return (
@@ -83,14 +83,14 @@ def genes(found: ReportTables) -> Section:
             "motif": "recommended_motif",
             "winner_motif": "brief_winner",
         },
-        hidden=["family", "collection", "motif_genes", "reason", "winner_collection"],
+        hidden=["family", "collection", "motif_genes", "relation", "reason", "winner_collection"],
         empty="The sheet names no genes.",
-    )
+    ) | {"search": True, "serving": "gene"}
     lead = (
         "For each gene, the best performer among the motifs that show direct binding and are "
         "credibly that gene’s."
     )
-    return Section("genes", "Genes", lead, [facts(summary), listing | {"search": True}], ASSETS)
+    return Section("genes", "Genes", lead, [facts(summary), listing], ASSETS)
 
 
 def motifs(found: ReportTables) -> Section:

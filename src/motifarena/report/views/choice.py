@@ -35,9 +35,11 @@ def library(found: ReportTables) -> Section:
         height=80 + 32 * len(sizes),
         layout={"yaxis": {"autorange": "reversed"}},
     )
-    lists = tabs({name: [_members(found, name, rows)] for name, rows in libraries.items()})
+    lists = tabs(
+        {name: [_members(found, name, rows)] for name, rows in libraries.items()}, label="Library"
+    )
     replaced = chosen.filter("replaced")
-    blocks = [size_plot, lists, *([_replaced(found, replaced)] if len(replaced) else [])]
+    blocks = [lists, size_plot, *([_replaced(found, replaced)] if len(replaced) else [])]
     return Section("library", "Library", lead, blocks)
 
 
@@ -50,7 +52,7 @@ def _members(found: ReportTables, title: str, rows: pl.DataFrame) -> Block:
         title=title,
         labels={"n_genes": "Genes", "genes": "Serves", "loss": "Largest loss"},
         hidden=["collection"],
-    )
+    ) | {"serving": "genes"}
 
 
 def _replaced(found: ReportTables, rows: pl.DataFrame) -> Block:
@@ -84,7 +86,9 @@ def certainty(found: ReportTables) -> Section:
         title: _certainty(rows)
         for title, rows in by_assay(winners if several else winners.filter(pl.col.assay != "all"))
     }
-    return Section("certainty", "Certainty", lead, [tabs(views) if views else text(NONE_PASSES)])
+    return Section(
+        "certainty", "Certainty", lead, [tabs(views, label="Assay") if views else text(NONE_PASSES)]
+    )
 
 
 def _certainty(winners: pl.DataFrame) -> list[Block]:

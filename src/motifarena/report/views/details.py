@@ -1,12 +1,15 @@
-"""The data behind the page of each gene, motif and experiment, which `static/details.js` draws."""
+"""The data behind the page of each gene, motif and experiment, which their scripts draw."""
 
 from typing import Any
 
 import polars as pl
 
+from motifarena.assays.registry import scale_of
+from motifarena.report.logo import logo_column
 from motifarena.report.privacy import columns_without_paths
 from motifarena.report.views.browse import gene_rows
 from motifarena.report.views.models import gene_gains
+from motifarena.report.views.standings import standings
 from motifarena.report.views.tables import (
     ASSAY_TITLES,
     MOTIF,
@@ -31,13 +34,16 @@ def detail_data(found: ReportTables, settings: ReportSettings) -> dict[str, Any]
     }
     metrics = {*found.values["metric"], *found.table("experiments")["metric"].drop_nulls()}
     metrics |= set(found.quality.get_column("evidence_metric", default=pl.Series()).drop_nulls())
+    motifs = found.results.table("motifs")
+    recommended = found.with_logos(found.answers).select("gene", recommended="logo")
     index = {
-        "gene": found.table("genes"),
-        "motif": found.motifs.select(*MOTIF, "genes", "logo"),
+        "gene": found.table("genes").join(recommended, "gene", "left", maintain_order="left"),
+        "motif": motifs.select(*MOTIF, "genes", logo_column(motifs)),
         "experiment": names["experiment"],
         "chunk": CHUNK,
         "assays": ASSAY_TITLES,
         "metrics": {metric: metric_title(metric) for metric in sorted(metrics)},
+        "chance": {metric: scale_of(metric).chance for metric in sorted(metrics)},
     }
     tables = {
         "gene": _gene_tables(found, settings.motifs_per_gene),
@@ -57,7 +63,6 @@ def _chunks(pages: pl.DataFrame, tables: dict[str, pl.DataFrame]) -> list[dict[s
     numbered = pages.with_row_index("_page")
     for name, table in tables.items():
         rows = table.join(numbered, pages.columns, maintain_order="left").drop(pages.columns)
-        rows = rows.with_columns(pl.selectors.float().round(4))
         for number, chunk in enumerate(chunks):
             chunk[name] = rows.filter(pl.col("_page") // CHUNK == number)
     return chunks
@@ -76,6 +81,7 @@ def _gene_tables(found: ReportTables, most: int) -> dict[str, pl.DataFrame]:
     return {
         "summary": gene_rows(found).drop("logo"),
         "winners": found.winners,
+        "standings": standings(found),
         "gains": gene_gains(found),
         "top": preferring_passing(top).drop("subset", "motif_genes", "z"),
         "experiments": experiments.select(

@@ -33,7 +33,7 @@ def families(found: ReportTables) -> Section:
         for title, rows in by_assay(found.table("family_performance"))
     }
     absent = text("This needs the families of the genes: give them as `families` in the config.")
-    return Section("families", "Families", lead, [tabs(views) if views else absent])
+    return Section("families", "Families", lead, [tabs(views, label="Assay") if views else absent])
 
 
 def _short(name: str) -> str:
@@ -142,4 +142,6 @@ def motif_map(found: ReportTables) -> Section:
         for title, rows in by_assay(embedding)
     }
     absent = text("This needs ten motifs, and three experiments of one assay.")
-    return Section("map", "Motif map", lead, [tabs(views) if views else absent], ["map.js"])
+    return Section(
+        "map", "Motif map", lead, [tabs(views, label="Assay") if views else absent], ["map.js"]
+    )

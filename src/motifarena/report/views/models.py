@@ -26,7 +26,12 @@ def other_models(found: ReportTables) -> list[Section]:
         return []
     blocks = []
     if len(gains):
-        blocks.append(tabs({title: [_gains(rows)] for title, rows in by_assay(mean_gains(gains))}))
+        blocks.append(
+            tabs(
+                {title: [_gains(rows)] for title, rows in by_assay(mean_gains(gains))},
+                label="Assay",
+            )
+        )
     if found.results.held_out:
         blocks.append(_held_out(found.results.held_out))
     if len(failures):

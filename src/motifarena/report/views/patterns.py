@@ -141,7 +141,9 @@ def properties(found: ReportTables) -> Section:
         for title, rows in by_assay(found.table("motif_properties"))
     }
     absent = text("This needs a motif whose own gene has an experiment.")
-    return Section("properties", "Motif properties", lead, [tabs(views) if views else absent])
+    return Section(
+        "properties", "Motif properties", lead, [tabs(views, label="Assay") if views else absent]
+    )
 
 
 def _property(rows: pl.DataFrame, name: str, spearman: float | None) -> Block:

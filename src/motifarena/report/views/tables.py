@@ -6,7 +6,6 @@ from functools import cache, cached_property
 import polars as pl
 
 from motifarena.assays.registry import ASSAYS
-from motifarena.report.logo import logo_column
 from motifarena.report.privacy import columns_without_paths
 from motifarena.results.folder import Results
 from motifarena.results.summary import SOUND_VERDICTS, answers
@@ -63,11 +62,10 @@ class ReportTables:
 
     @cached_property
     def motifs(self) -> pl.DataFrame:
-        """With a `logo` in place of the matrix."""
-        motifs = self.results.table("motifs")
-        return motifs.drop("matrix", "dinucleotides", strict=False).with_columns(
-            logo_column(motifs["matrix"])
-        )
+        """In place of the matrix, `logo` is the motif's number in the page's index."""
+        number = pl.when(pl.col("matrix").list.len() > 0).then(pl.int_range(pl.len()))
+        motifs = self.results.table("motifs").with_columns(logo=number)
+        return motifs.drop("matrix", "dinucleotides", strict=False)
 
     def with_logos(self, table: pl.DataFrame) -> pl.DataFrame:
         logos = self.motifs.select(*MOTIF, "logo")
