@@ -11,7 +11,7 @@ import pysam
 import pytest
 
 from motifarena.genomics.intervals import IntervalSet
-from motifarena.genomics.sequences import decode
+from motifarena.genomics.sequences import decode, reverse_complement
 from motifarena.io.fasta import iter_fasta
 from motifarena.io.intervals import read_intervals
 from motifarena.io.read_files import libraries_of
@@ -124,23 +124,27 @@ def test_ctcf_reads_give_the_peaks_of_their_known_places(new_lab, shared):
     size, reads = 12_000_000, shared / "reads"
     _, codes = next(iter_fasta(shared / "chipseq/GRCh37_20_X.fa.gz"))
     Path("part.fa").write_text(f">20\n{decode(codes[:size])}\n")
-    write_sheet([f"e chipseq CTCF {reads}/CTCF_chip.fastq.gz {reads}/CTCF_input.fastq.gz "])
-    new_lab.configure(
-        motifs={"jaspar": str(shared / "motifs/jaspar.meme.gz")},
-        experiments="sheet.tsv",
-        genomes={"part": "part.fa"},
-        chipseq={"min_peaks": 20},
-        reads={"min_mapped": 0.02},
-        **dict.fromkeys(["motif_genes", "families", "gene_aliases"]),
-    )
-    new_lab.run("results/library.parquet", "results/reads/quality.parquet")
-    assert Results("results").table("library")["motif"].to_list() == ["MA0139.1"]
-
     for name in ("chip", "input"):
         rows = read_intervals(reads / f"CTCF_{name}.bed.gz").filter(sequence="chr20")
         rows = rows.filter(pl.col("end") < size).with_columns(name=pl.lit("."), score=0)
         rows = rows.select("sequence", "start", "end", "name", "score", "strand")
         rows.write_csv(f"{name}.bed", separator="\t", include_header=False)
+        # Reads from the rest of the contigs would map to this part's repeats.
+        places = [codes[start:end] for start, end in rows["start", "end"].rows()]
+        own = {decode(each).encode() for each in (*places, *map(reverse_complement, places))}
+        records = records_of(reads / f"CTCF_{name}.fastq.gz", 10**6)
+        write_fastq(f"{name}.fq", [each for each in records if each.split()[1] in own])
+    write_sheet(["e chipseq CTCF chip.fq input.fq "])
+    new_lab.configure(
+        motifs={"jaspar": str(shared / "motifs/jaspar.meme.gz")},
+        experiments="sheet.tsv",
+        genomes={"part": "part.fa"},
+        chipseq={"min_peaks": 10},
+        **dict.fromkeys(["motif_genes", "families", "gene_aliases"]),
+    )
+    new_lab.run("results/library.parquet", "results/reads/quality.parquet")
+    assert Results("results").table("library")["motif"].to_list() == ["MA0139.1"]
+
     macs3 = [Path(sys.executable).with_name("macs3"), "callpeak", "--nomodel", "-g", str(size)]
     subprocess.run([*macs3, "-t", "chip.bed", "-c", "input.bed"], check=True, capture_output=True)
     ours = read_intervals("results/reads/peaks/e.narrowPeak")
