@@ -7,8 +7,12 @@ from polars.testing import assert_frame_equal
 
 from motifarena.errors import InputError
 from motifarena.io.fasta import read_fasta
+from motifarena.io.motifs.write import write_motifs
+from motifarena.models.dinucleotide import DinucleotidePwm
+from motifarena.report.sites import accuracy_section
 from motifarena.results.site_accuracy import MEAN, rank_tools
 from motifarena.sites.clusters import ClusterSearch
+from motifarena.sites.defaults import PVALUES
 from motifarena.sites.evaluate import evaluate_sites, write_shuffled
 from motifarena.sites.scan import write_scan
 from motifarena.sites.single import SiteSearch
@@ -45,7 +49,7 @@ def test_a_case_worked_out_by_hand(saved, known, fasta, caplog):
     assert table["gene"].to_list() == [MEAN, "A", "B", "C"]
     assert table[1:].select(COUNTS).rows() == [(4, 5, 2, 3, 2), (1, 1, 1, 0, 0), (1, 0, 0, 0, 1)]
     assert table.select(RATES).rows() == [
-        pytest.approx((0.5, 0.7, (math.sqrt(0.2) + 1) / 3)),
+        pytest.approx((0.5, 1.4 / 3, (math.sqrt(0.2) + 1) / 3)),
         pytest.approx((0.5, 0.4, math.sqrt(0.2))),
         (1, 1, 1),
         (0, None, 0),
@@ -65,6 +69,38 @@ def test_scores_become_thresholds_and_tools_are_ranked(saved, known, fasta):
         (9, 2, 2),
     ]
     assert rank_tools(table).select("tool", "threshold").rows() == [("good", 9), ("poor", None)]
+
+
+def test_thresholds_on_scores_reach_the_best_prediction_and_can_be_typed_again(saved, known, fasta):
+    best = 2000 / 3
+    rows = [("chr1", 50, 60, "A", number / 7) for number in range(4000)]
+    table = evaluate_sites(known, fasta, None, saved("s.bed", [*rows, ("chr1", 0, 10, "A", best)]))
+    threshold, accuracy = rank_tools(table).select("threshold", "accuracy").row(0)
+    assert accuracy == pytest.approx(0.5 / 3)
+    assert 4000 / 7 < float(f"{threshold:.12g}") == threshold <= best
+
+
+@pytest.mark.parametrize(
+    ("word", "variant", "is_decoy"),
+    [(WORD + "ATTGCAGC", WORD + "ATTGCTTT", True), ("GATTACA", "GATTCCA", False)],
+)
+def test_thresholds_go_on_until_accuracy_has_peaked(
+    saved, planted, motif_of, word, variant, is_decoy
+):
+    """Under the usual ones, the long motif takes its decoys, and the short one misses sites."""
+    words = {start: variant if start % 100 else word for start in range(100, 3000, 50)}
+    starts = [start for start in words if words[start] == word or not is_decoy]
+    fasta, motif = saved("g.fa", {"chr1": planted(3100, words)}), motif_of(word, "M", "A")
+    known = saved("k.bed", [("chr1", start, start + len(word), "A") for start in starts])
+    table = evaluate_sites(known, fasta, motif, background="uniform")
+    found = rank_tools(table).filter(kind="single").row(0, named=True)
+    usual = table.filter(pl.col("threshold").is_in(PVALUES), gene="A", kind="single")
+    assert found["accuracy"] > max(0.85, usual["accuracy"].max() + 0.1)
+    tried = table.filter(gene="A", kind="single")["threshold"].to_list()
+    assert tried == sorted({*tried, *PVALUES}, reverse=True)
+    assert 0 < tried.index(found["threshold"]) < len(tried) - 1
+    alone = evaluate_sites(known, fasta, motif, background="uniform", pvalues=tried)
+    assert_frame_equal(table.filter(kind="single"), alone.filter(kind="single"))
 
 
 def test_clusters_of_several_motifs_are_evaluated_together(saved, known, fasta, motif_of):
@@ -174,3 +210,51 @@ def test_a_factor_that_the_file_names_is_picked(saved, known, fasta):
     found = saved("found.bed", [("chr2", 500, 520, "B")])
     table = evaluate_sites(known, fasta, None, found, factor="B")
     assert table.filter(gene="B").select("sites", "accuracy").rows() == [(1, 1.0)]
+
+
+def test_two_tools_are_averaged_over_the_same_factors_in_table_plot_and_file(
+    saved, known, fasta, cli, browse, tmp_path
+):
+    """The narrow tool is always right, but it predicts nothing for two factors of the three."""
+    narrow = saved("narrow.bed", [("chr2", 500, 520, "B", 10.1234567), ("chr2", 9, 29, "B", 10.12)])
+    right = [("chr1", 0, 10, "A"), ("chr2", 500, 520, "B"), ("chr2", 700, 710, "C")]
+    broad = saved("broad.bed", [*right, *(("chr1", 50, 60, gene) for gene in "ABC")])
+    outputs = "-o", tmp_path / "a.tsv", "--report", tmp_path / "a.html"
+    done = cli("sites", known, fasta, "--predictions", narrow, "--predictions", broad, *outputs)
+    assert "at score 10.1234567" in done.stderr
+    means = pl.read_csv(tmp_path / "a.tsv", separator="\t").filter(gene=MEAN)
+    assert means["ppv"].to_list() == pytest.approx([1 / 6, 1 / 3, 1 / 2], abs=1e-5)
+
+    page = browse(tmp_path / "a.html")
+    rows = page.locator("table").first.locator("tbody tr").all_inner_texts()
+    assert [row.split("\t")[:6:5] for row in rows] == [
+        ["broad.bed", "0.500"],
+        ["narrow.bed", "0.333"],
+    ]
+    assert "10.1234567" in rows[1]
+    page.wait_for_selector(".legendtext")
+    drawn = page.eval_on_selector(".plot", "plot => plot.data.map(({name, y}) => [name, y.at(-1)])")
+    assert dict(drawn) == pytest.approx({"narrow.bed": 1 / 3, "broad.bed": 1 / 2}, abs=1e-4)
+    assert str(tmp_path) not in page.evaluate("Arena.unpack('section-sites')")
+
+
+def test_a_tool_s_motifs_differ_in_the_legend(study, motif_of):
+    motifs = [motif_of(WORD[start:], f"M{start}", "ABC") for start in range(3)]
+    section = accuracy_section(evaluate_sites(*study, motifs, pvalues=[1e-4]))
+    plot = dict(section.blocks[2]["choices"])["ABC"][0]["blocks"][0]
+    assert len({trace["line"]["color"] for trace in plot["traces"]}) == 3
+
+
+def test_a_dinucleotide_motif_is_evaluated_by_its_pairs(saved, planted, tmp_path, cli):
+    """Its sites are runs of one letter, A or C; base by base, any mixture would do as well."""
+    weights = np.full((11, 16), -4.0)
+    weights[:, [0, 5]] = 1
+    write_motifs([DinucleotidePwm.of("ABC", weights)], tmp_path / "runs.dpwm")
+    sites = {100: "A" * 12, 300: "C" * 12}
+    words = {start - 1: f"G{word}G" for start, word in (sites | {500: "AC" * 6}).items()}
+    fasta = saved("g.fa", {"chr1": planted(700, words)})
+    known = saved("k.bed", [("chr1", start, start + 12, "ABC") for start in sites])
+    options = "--motifs", tmp_path / "runs.dpwm", "--pvalue", "1e-6", "-o", tmp_path / "a.parquet"
+    cli("sites", known, fasta, *options)
+    found = pl.read_parquet(tmp_path / "a.parquet").filter(gene="ABC", kind="single")
+    assert found.select("sensitivity", "ppv").row(0) == (1, 1)

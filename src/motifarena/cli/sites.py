@@ -27,7 +27,7 @@ from motifarena.cli.console import (
     wrote,
 )
 from motifarena.errors import InputError
-from motifarena.sites.defaults import CLUSTER_PVALUE, MAX_GAP, PVALUES, SITE_PVALUE
+from motifarena.sites.defaults import CLUSTER_PVALUE, MAX_GAP, SITE_PVALUE
 
 app = typer.Typer()
 
@@ -128,7 +128,7 @@ def sites(
         ),
     ] = None,
     pvalue: Annotated[
-        list[float] | None, typer.Option(help="A threshold [ten, 1e-3 to 1e-6]. Repeatable.")
+        list[float] | None, typer.Option(help="A threshold [1e-3 to 1e-6, or more]. Repeatable.")
     ] = None,
     regions: Regions = None,
     background: Background = "fimo",
@@ -169,14 +169,16 @@ def sites(
             learn=learn,
             factor=factor,
             regions=regions,
-            pvalues=pvalue or PVALUES,
+            pvalues=pvalue or None,
             background=background,
             seed=seed,
             threads=cores,
             progress=progress,
         )
     for best in rank_tools(table).iter_rows(named=True):
-        at = "" if best["threshold"] is None else f" at {best['cutoff']} {best['threshold']:g}"
+        at = "" if best["threshold"] is None else f" at {best['cutoff']} {best['threshold']:.12g}"
+        if best["open_end"]:
+            at += f"; a {best['open_end']} threshold may do better"
         say(f"{best['tool']} ({best['kind']}): mean accuracy {best['accuracy']:.3f}{at}")
     deliver(table, output, {"background": background, "seed": seed})
     if report:

@@ -4,7 +4,8 @@
 So users' text goes in `name`, `text` or `customdata`, and never in a template.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import cycle
 from typing import Any
 
 from numpy.typing import ArrayLike
@@ -70,6 +71,12 @@ def heatmap(values: Any, columns: Any, rows: Any, name: str = "", **more: Any) -
         "hoverongaps": False,
         **more,
     }
+
+
+def line_styles() -> Iterator[dict[str, str]]:
+    """Without end: every colour in one kind of dash, then in the next."""
+    dashes = ("solid", "dash", "dot", "dashdot", "longdash", "longdashdot")
+    return cycle({"color": colour, "dash": dash} for dash in dashes for colour in PALETTE)
 
 
 def guide(x: Any, y: Any) -> Trace:

@@ -6,13 +6,15 @@ import polars as pl
 
 from motifarena.report.blocks import facts, side_by_side, table, tabs, text
 from motifarena.report.page import Block, Section
-from motifarena.report.plots import PALETTE, Trace, line, plot
+from motifarena.report.plots import Trace, line, line_styles, plot
+from motifarena.report.privacy import distinct_without_paths
 from motifarena.results.folder import Results
-from motifarena.results.site_accuracy import MEAN, rank_tools
+from motifarena.results.site_accuracy import MEAN, rank_tools, with_means
 
 KINDS = {"single": "Single sites", "cluster": "Clusters"}
 MOST_FACTORS = 100
 LABELS = {"ppv": "PPV", "fpr": "FPR", "cutoff": "Threshold on"}
+CELLS = {"threshold": "exact"}
 
 
 def section(folder: Path) -> list[Section]:
@@ -27,16 +29,15 @@ def section(folder: Path) -> list[Section]:
 
 
 def accuracy_section(rows: pl.DataFrame) -> Section:
+    # The means are taken again, since those of earlier releases skipped a factor's empty PPV.
+    rows = with_means(rows).with_columns(
+        pl.col("tool").replace(distinct_without_paths(rows["tool"]))
+    )
     ranking = rank_tools(rows)
-    colours = {
-        tool: PALETTE[number % len(PALETTE)]
-        for number, tool in enumerate(rows["tool"].unique(maintain_order=True))
-    }
     sites = rows.group_by("gene", maintain_order=True).agg(pl.first("sites")).drop_nulls()
     shown = [MEAN, *sorted(sites.top_k(MOST_FACTORS, by="sites")["gene"], key=str.upper)]
     curves = {
-        "Mean of all" if gene == MEAN else gene: _curves(rows.filter(gene=gene), colours)
-        for gene in shown
+        "Mean of all" if gene == MEAN else gene: _curves(rows.filter(gene=gene)) for gene in shown
     }
     at_best = rows.filter(pl.col("gene") != MEAN).join(
         ranking, ["tool", "kind", "threshold"], "semi", nulls_equal=True, maintain_order="left"
@@ -50,29 +51,43 @@ def accuracy_section(rows: pl.DataFrame) -> Section:
         [
             facts({"factors": len(sites), "known sites": int(sites["sites"].sum())}),
             table(
-                ranking,
+                _with_advice(ranking),
                 title="Tools at their most accurate threshold",
-                note="Means over the factors. FPR is the false-positive rate in shuffled sequence.",
+                note="Means over all the factors, with 0 where a tool predicts nothing. FPR is the "
+                "false-positive rate in shuffled sequence.",
                 labels=LABELS,
+                cells=CELLS,
             ),
             tabs(curves, label="Factor"),
             table(
                 at_best.drop("cutoff", "false_positives", "false_negatives"),
                 title="Each factor at those thresholds",
                 labels=LABELS,
+                cells=CELLS,
             ),
         ],
     )
 
 
-def _curves(rows: pl.DataFrame, colours: dict[str, str]) -> list[Block]:
+def _with_advice(ranking: pl.DataFrame) -> pl.DataFrame:
+    advice = pl.format("A {} threshold may do better", "open_end")
+    noted = ranking.with_columns(note=advice) if ranking["open_end"].count() else ranking
+    return noted.drop("open_end")
+
+
+def _curves(rows: pl.DataFrame) -> list[Block]:
+    """Of one factor, or of the means. A motif has the same style in both kinds' plots."""
+    runs = rows.select("tool", "motif").unique(maintain_order=True).rows()
+    gene = rows["gene"][0]
+    styles = dict(zip(runs, line_styles(), strict=False))
     plots = [
         plot(
-            [_curve(run, colours) for run in of_kind.partition_by("tool", "motif")],
-            title=title,
+            [_curve(run, styles) for run in of_kind.partition_by("tool", "motif")],
+            title=f"{title}: {'all factors' if gene == MEAN else gene}",
             note="A point for each threshold; up and to the right is better.",
             x="Sensitivity",
             y="PPV",
+            height=360 + 10 * min(len(runs), 30),
             layout={"showlegend": True}
             | {axis: {"range": [0, 1.02]} for axis in ("xaxis", "yaxis")},
         )
@@ -82,7 +97,7 @@ def _curves(rows: pl.DataFrame, colours: dict[str, str]) -> list[Block]:
     return [side_by_side(*plots)] if plots else [text("Nothing was predicted for this factor.")]
 
 
-def _curve(run: pl.DataFrame, colours: dict[str, str]) -> Trace:
+def _curve(run: pl.DataFrame, styles: dict[tuple[str, ...], dict[str, str]]) -> Trace:
     tool, motif, cutoff = run.select("tool", "motif", "cutoff").row(0)
     sign = {"pvalue": "p ≤", "score": "score ≥"}.get(cutoff)
     return line(
@@ -90,8 +105,8 @@ def _curve(run: pl.DataFrame, colours: dict[str, str]) -> Trace:
         run["ppv"],
         f"{tool}: {motif}" if motif else tool,
         mode="lines+markers",
-        line={"color": colours[tool]},
-        text=[f"{sign} {value:.3g}" if sign else "all" for value in run["threshold"]],
+        line=styles[tool, motif],
+        text=[f"{sign} {value:.12g}" if sign else "all" for value in run["threshold"]],
         customdata=run["accuracy"],
         hovertemplate="%{text}<br>sensitivity %{x:.3f}, PPV %{y:.3f}<br>accuracy %{customdata:.3f}",
     )

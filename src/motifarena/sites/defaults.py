@@ -7,5 +7,8 @@ MAX_GAP = 50
 LONGEST_GAP = 100_000
 
 PVALUES = (1e-3, 5e-4, 2e-4, 1e-4, 5e-5, 2e-5, 1e-5, 5e-6, 2e-6, 1e-6)
-"""The thresholds at which predictions are evaluated."""
-LOOSEST = 0.01
+"""The thresholds at which all predictions are evaluated."""
+LOOSER = (2e-3, 5e-3, 1e-2)
+STRICTER = tuple(float(f"{digit}e-{power}") for power in range(7, 31) for digit in (5, 2, 1))
+"""Those beyond them, from the nearest, for a tool that is most accurate at one of their ends."""
+LOOSEST = LOOSER[-1]

@@ -18,9 +18,9 @@ from motifarena.io.motifs.read import MotifSource, as_motifs
 from motifarena.models.motif import Motif
 from motifarena.models.scanning.background import BackgroundSpec, read_background
 from motifarena.parallel import Progress, thread_map
-from motifarena.results.site_accuracy import accuracy_table
+from motifarena.results.site_accuracy import TOOL, accuracy_table, around_best, rank_tools
 from motifarena.sites.chunks import region_chunks
-from motifarena.sites.defaults import LOOSEST, PVALUES
+from motifarena.sites.defaults import LOOSER, LOOSEST, PVALUES, STRICTER
 from motifarena.sites.file_counts import count_file
 from motifarena.sites.known import assign, read_known
 from motifarena.sites.learning import learn_by_fold
@@ -28,6 +28,10 @@ from motifarena.sites.motif_counts import Contestant
 from motifarena.sites.regions import Regions
 
 LEARNT = "cross-validated"
+# A very short motif finds nothing at all at the usual thresholds.
+_MAY_BE_TOO_STRICT = (pl.col("open_end") == "looser") | (
+    (pl.col("kind") == "single") & (pl.col("accuracy") == 0)
+)
 
 log = logging.getLogger(__name__)
 
@@ -42,7 +46,7 @@ def evaluate_sites(
     learn: bool = False,
     factor: str | None = None,
     regions: StrPath | None = None,
-    pvalues: Sequence[float] = PVALUES,
+    pvalues: Sequence[float] | None = None,
     background: BackgroundSpec = "fimo",
     seed: int = 0,
     cache: StrPath | None = None,
@@ -53,13 +57,17 @@ def evaluate_sites(
 
     A tool is a collection of `motifs`, which is scanned here, or a file of `predictions`; name
     several in a mapping. With `learn`, or with no tool, motifs are also learnt from the sites.
+    Without `pvalues`, each tool gets the usual ones, and more until its accuracy has peaked.
     """
     collections, files = _collections(motifs), _files(predictions)
     learn, controls = learn or not (collections or files), shuffled_predictions or {}
     _check_names([*collections, *files, *[LEARNT] * learn], controls.keys() - files.keys())
-    if not pvalues or not all(0 < pvalue <= LOOSEST for pvalue in pvalues):
+    if pvalues is not None and not (pvalues and all(0 < each <= LOOSEST for each in pvalues)):
         raise InputError(f"each p-value must be above 0 and at most {LOOSEST}")
-    pvalues, bases = sorted(set(pvalues), reverse=True), read_background(background)
+    scanned = sorted(set(pvalues or (*PVALUES, *STRICTER)), reverse=True)
+    # A looser threshold costs a file nothing, but it costs a collection another scan.
+    looser = () if pvalues else LOOSER
+    in_files, bases = [*looser[::-1], *scanned], read_background(background)
     studied = Regions(fasta, regions, cache)
     sites = read_known(known, studied, factor)
 
@@ -67,10 +75,10 @@ def evaluate_sites(
     others = [
         confusion
         for tool, path in files.items()
-        for confusion in count_file(tool, path, controls.get(tool), sites, studied, pvalues, names)
+        for confusion in count_file(tool, path, controls.get(tool), sites, studied, in_files, names)
     ]
     contestants = [
-        Contestant(tool, gene, entry, pvalues, bases)
+        Contestant(tool, gene, entry, scanned, bases)
         for tool, each in collections.items()
         for gene, chosen in assign([(motif.id, motif.name) for motif in each], sites, tool).items()
         for entry in [[each[index]] for index in chosen] or [[]]
@@ -79,12 +87,22 @@ def evaluate_sites(
         learnt = learn_by_fold(spans, studied, bases)
         if not learnt:
             log.warning("%s has too few sites, or too near each other, to learn from", gene)
-        contestants.append(Contestant(LEARNT, gene, learnt, pvalues, bases))
+        contestants.append(Contestant(LEARNT, gene, learnt, scanned, bases))
 
-    searched = _run(contestants, sites, studied, seed, threads, progress)
-    own = [confusion for contestant in contestants for confusion in contestant.confusions()]
     counts = {gene: len(spans.starts) for gene, spans in sites.items()}
-    return accuracy_table(own + others, counts, searched)
+    searched = _run(contestants, sites, studied, seed, threads, progress)
+
+    def tabulate() -> pl.DataFrame:
+        own = [confusion for contestant in contestants for confusion in contestant.confusions()]
+        return accuracy_table(own + others, counts, searched)
+
+    table = tabulate()
+    for pvalue in looser:
+        rising = rank_tools(table).filter(_MAY_BE_TOO_STRICT).select(TOOL)
+        if again := [each for each in contestants if each.loosen(pvalue, rising.rows())]:
+            _run(again, sites, studied, seed, threads, progress)
+            table = tabulate()
+    return table if pvalues else around_best(table, PVALUES)
 
 
 def write_shuffled(
@@ -109,7 +127,7 @@ def _run(
     threads: int | None,
     progress: Progress | None,
 ) -> int:
-    """Let every contestant search the studied. Returns how many of its bases are known."""
+    """Let every contestant search the regions. Returns how many of its bases are known."""
     rng, searched = np.random.default_rng(seed), 0
     for chunk in region_chunks(studied, progress):
         real = chunk.sequences

@@ -1,6 +1,7 @@
 """Confusion counts of the predictions that another tool wrote."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from decimal import ROUND_FLOOR, Context
 
 import numpy as np
 import polars as pl
@@ -13,8 +14,10 @@ from motifarena.sites.matching import count_matches
 from motifarena.sites.predictions import read_predictions
 from motifarena.sites.regions import Regions
 
-KEPT_SHARES = (1, 0.5, 0.2, 0.1, 0.05, 0.02, 0.01, 0.005, 0.002, 0.001)
-"""Thresholds on a tool's own scores keep these shares of its predictions."""
+KEPT_SHARES = [digit / 10**power for power in range(1, 10) for digit in (10, 5, 2)]
+"""Thresholds on a tool's own scores keep these shares of its predictions, down to its best one."""
+_SHOWN = Context(prec=12, rounding=ROUND_FLOOR)
+"""A threshold has no more digits than a page shows, so that it can be copied from there."""
 
 
 def count_file(
@@ -35,8 +38,9 @@ def count_file(
         control = read_predictions(shuffled_path).with_columns(shuffled=True)
         rows = pl.concat([rows.drop("contig"), control])
     for gene, motif, own in _by_motif(rows, known, tool, names):
+        real, control = own.filter(~pl.col("shuffled")), own.filter("shuffled")
         for threshold, passes in thresholds.items():
-            real, control = own.filter(passes, ~pl.col("shuffled")), own.filter(passes, "shuffled")
+            real, control = (each.filter(passes) if len(each) else each for each in (real, control))
             spans = Spans(real["start"].to_numpy(), real["end"].to_numpy())
             cluster = real["line"].rle_id().cast(pl.Int64).to_numpy()
             counts = count_matches(spans, cluster, known[gene])
@@ -47,14 +51,17 @@ def count_file(
 def _thresholds(
     rows: pl.DataFrame, pvalues: Sequence[float]
 ) -> tuple[str, dict[float | None, pl.Expr]]:
+    """From the loosest."""
     if len(rows) and not rows["pvalue"].has_nulls():
         # Above the tool's own threshold the file is incomplete, so one step past it is enough.
         weakest = float(rows["pvalue"].to_numpy().max())
         whole = min((pvalue for pvalue in pvalues if pvalue >= weakest), default=1)
         return "pvalue", {each: pl.col("pvalue") <= each for each in pvalues if each <= whole}
     if not rows["score"].has_nulls() and rows["score"].n_unique() > 1:
-        cuts = np.quantile(rows["score"].to_numpy(), 1 - np.array(KEPT_SHARES), method="lower")
-        return "score", {cut: pl.col("score") >= cut for cut in cuts.tolist()}
+        scores = rows["score"].to_numpy()
+        quantiles = np.quantile(scores, 1 - np.array(KEPT_SHARES), method="lower").tolist()
+        cuts = [float(_SHOWN.create_decimal(str(cut))) for cut in (*quantiles, scores.max())]
+        return "score", {cut: pl.col("score") >= cut for cut in cuts}
     return "none", {None: pl.lit(True)}
 
 

@@ -6,7 +6,7 @@ import polars as pl
 
 from motifarena.assays.registry import scale_of
 from motifarena.report.logo import logo_column
-from motifarena.report.privacy import columns_without_paths
+from motifarena.report.privacy import sheet_without_paths
 from motifarena.report.views.browse import gene_rows
 from motifarena.report.views.models import gene_gains
 from motifarena.report.views.standings import standings
@@ -109,7 +109,7 @@ def _experiment_tables(found: ReportTables) -> dict[str, pl.DataFrame]:
     partners = {"partners": found.table("partners")} if found.results.has("partners") else {}
     return partners | {
         "summary": found.quality,
-        "sheet": columns_without_paths(sheet, sheet.drop("experiment").columns),
+        "sheet": sheet_without_paths(sheet),
         "winner": found.table("best_per_experiment"),
         "top": found.table("experiment_top_motifs").drop("assay", "motif_genes"),
         "values": found.values.drop("se"),
