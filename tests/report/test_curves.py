@@ -1,12 +1,15 @@
 import numpy as np
 
-from motifarena.report.curves import write_curves
+from motifarena.assays.curves import roc_and_precision
+from motifarena.report.curves import curve_plots
+from motifarena.report.page import Section, write_page
 
 
 def test_a_million_points_make_a_small_page_of_the_same_curves(tmp_path, browse):
     fpr = np.linspace(0, 1, 1_000_000)
     curve = {"fpr": fpr, "tpr": fpr**0.25, "precision": 1 - fpr / 2}
-    write_curves({"<i>MA1": curve}, tmp_path / "curves.html", "CTCF")
+    plots = curve_plots({"<i>MA1": roc_and_precision(curve)})
+    write_page(tmp_path / "curves.html", "Curves", [Section("curves", "CTCF", "", plots)])
     assert (tmp_path / "curves.html").stat().st_size < 3e6
 
     page = browse(tmp_path / "curves.html")

@@ -9,6 +9,7 @@ import numpy as np
 from pydantic import Field
 
 from motifarena.assays.assay import Assay, ProtocolSettings, influences_of, measure_batches
+from motifarena.assays.curves import Axes, Curve, linear_scores
 from motifarena.assays.experiment import Experiment, Resources
 from motifarena.errors import InputError
 from motifarena.genomics.prepared import Prepared, Summary
@@ -29,6 +30,20 @@ METRIC = "allele_concordance"
 MAX_MISMATCHED = 0.1
 """The share of variants whose reference allele may differ from the genome."""
 _WORD = 8
+_BOTH_SCORES = Axes(
+    "The two alleles' scores",
+    "A point is a pair; where y exceeds x, the model prefers the allele that is bound more.",
+    "Score of the weaker allele",
+    "Score of the stronger allele",
+    is_scatter=True,
+)
+_AGREEMENT = Axes(
+    "Agreement, from the largest difference in score down",
+    "A good model is right where it is surest, at the left; the dotted line is chance.",
+    "Pairs",
+    "Share whose stronger allele scores higher",
+    (0.5, 0.5),
+)
 
 Pair = tuple[str, str]
 """The stronger allele and the weaker, with their surroundings."""
@@ -95,6 +110,17 @@ class Alleles(Assay[AlleleSettings]):
     def influences(self, models: Models, data: AllelePairs, settings: AlleleSettings) -> Influences:
         scoring = models.bind([data.stronger, data.weaker])
         return influences_of(models, scoring, len(data.stronger), _concordance)
+
+    def curves(self, model: Models, data: AllelePairs, settings: AlleleSettings) -> list[Curve]:
+        stronger, weaker = np.split(linear_scores(model.bind([data.stronger, data.weaker])), 2)
+        scored = np.isfinite(stronger - weaker)
+        differences = np.nan_to_num(stronger - weaker)
+        agrees = (np.sign(differences[np.argsort(-np.abs(differences), kind="stable")]) + 1) / 2
+        pairs = np.arange(1.0, len(agrees) + 1)
+        return [
+            Curve(_BOTH_SCORES, weaker[scored], stronger[scored]),
+            Curve(_AGREEMENT, pairs, agrees.cumsum() / pairs),
+        ]
 
     def needs_genome(self, experiment: Experiment) -> bool:
         return not experiment.controls

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
 
 from motifarena.arrays import Floats
+from motifarena.assays.curves import Curve
 from motifarena.assays.drafting import DraftFile, DraftRow
 from motifarena.assays.experiment import Experiment, Resources
 from motifarena.errors import InputError
@@ -112,6 +113,10 @@ class Assay(ABC, Generic[SettingsT]):
     ) -> list[Measures]:
         """As `measure_models`, for all the `scored_metrics`."""
         return self.measure_models(models, data, settings)
+
+    def curves(self, model: Models, data: Any, settings: SettingsT) -> list[Curve]:
+        """What `evaluate --report` plots for one model that has a value."""
+        return []
 
     def evidence_metrics(self, settings: SettingsT) -> tuple[str, ...]:
         """Those of the evidence table. In this order, they decide between motifs that tie."""

@@ -8,6 +8,7 @@ import numpy as np
 
 from motifarena.arrays import Floats, Indices, Integers
 from motifarena.assays.assay import Assay, ProtocolSettings, influences_of, measure_batches
+from motifarena.assays.curves import Curve, roc_and_precision
 from motifarena.assays.experiment import Experiment, Resources
 from motifarena.genomics.composition import dinucleotide_counts, dinucleotide_frequencies
 from motifarena.genomics.prepared import Contrast, Prepared
@@ -79,6 +80,11 @@ class ContrastAssay(Assay[SettingsT]):
             return roc.auc_influences(batch.scores_in_order(), scored.positives, fraction)
 
         return influences_of(models, scored.scoring, scored.positives + len(data.controls), metric)
+
+    def curves(self, model: Models, data: Contrast, settings: SettingsT) -> list[Curve]:
+        fraction = (*settings.fractions, 1.0)[0]
+        of = f"of the best {fraction * 100:g}% of each set" if fraction < 1 else ""
+        return roc_and_precision(contrast_curves(model, data, fraction)[0], of)
 
 
 def _measure_each(

@@ -9,6 +9,7 @@ from pydantic import Field
 
 from motifarena.arrays import Floats, Integers
 from motifarena.assays.assay import Assay, ProtocolSettings
+from motifarena.assays.curves import Axes, Curve
 from motifarena.assays.experiment import Experiment, Resources
 from motifarena.errors import InputError
 from motifarena.genomics.prepared import Prepared, Summary
@@ -29,6 +30,12 @@ NEAR, FAR = 100, (500, 1000)
 BLOCK, BLOCKS = 20_000, 1024
 """For errors, stretches of this length are dealt in turn into this many blocks."""
 _MOTIFS_AT_ONCE = 256
+_PROFILE = Axes(
+    "Reads around each motif's best sites",
+    "The 5′ ends of both strands. They pile up on both sides of a site that is bound.",
+    "Distance from the site's centre",
+    "Reads per site and kilobase",
+)
 
 
 class DensitySettings(ProtocolSettings):
@@ -141,6 +148,13 @@ class Density(Assay[DensitySettings]):
         self, models: Models, data: AlignedReads, settings: DensitySettings
     ) -> Influences:
         return _enrichment(models.best_sites(data.genome, settings.top_sites), data)
+
+    def curves(self, model: Models, data: AlignedReads, settings: DensitySettings) -> list[Curve]:
+        (sites,) = model.best_sites(data.genome, settings.top_sites)
+        edges = np.arange(-FAR[1], FAR[1] + 1, 25)
+        profile = data.profile(sites, edges)
+        density = profile["same"] + profile["opposite"]
+        return [Curve(_PROFILE, (edges[:-1] + edges[1:]) / 2, density)]
 
     def methods(self, settings: Mapping[str, Any], experiments: "pl.DataFrame") -> str:
         return (

@@ -7,15 +7,14 @@ from typing import Any
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
 from motifarena.assays.assay import Assay, ProtocolSettings
 from motifarena.assays.chipseq import Choice
-from motifarena.assays.contrast import ContrastSettings, contrast_curves
+from motifarena.assays.curves import Curve
 from motifarena.assays.experiment import Experiment, Resources
 from motifarena.assays.registry import ASSAYS, assay_name
 from motifarena.errors import InputError
-from motifarena.genomics.prepared import Contrast, Prepared, Summary
+from motifarena.genomics.prepared import Prepared, Summary
 from motifarena.io.sources import Source, expand, one_file
 from motifarena.metrics.measured import Measures
 from motifarena.models.contestants import Contestant, ModelSource, read_contestants
@@ -120,21 +119,12 @@ class PreparedExperiment:
             table = table.with_columns(message=pl.Series(causes, dtype=pl.String))
         return table if any(motif.collection for motif in motifs) else table.drop("collection")
 
-    def curves(
-        self, motif: Motif | Contestant, pseudocount: float = PSEUDOCOUNT
-    ) -> dict[str, NDArray[np.float64]]:
-        """The ROC and precision-recall curves behind the ranking metric."""
-        contrast, fraction = self.contrast()
-        models = (
+    def curves(self, motif: Motif | Contestant, pseudocount: float = PSEUDOCOUNT) -> list[Curve]:
+        """What lies behind a model's value."""
+        model = (
             Pwms([motif], pseudocount) if isinstance(motif, Motif) else Functions([motif.function])
         )
-        return contrast_curves(models, contrast, fraction)[0]
-
-    def contrast(self) -> tuple[Contrast, float]:
-        """What curves are drawn from, and the best share of it that the ranking metric compares."""
-        if not isinstance(self.data, Contrast) or not isinstance(self.settings, ContrastSettings):
-            raise InputError(f"{self.assay.title} has no controls, and so no ROC curves")
-        return self.data, (*self.settings.fractions, 1.0)[0]
+        return self.assay.curves(model, self.data, self.settings)
 
 
 def prepare_experiment(

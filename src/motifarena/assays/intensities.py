@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from motifarena.arrays import Floats, Integers
+from motifarena.assays.curves import Axes, Curve, linear_scores, roc_and_precision
 from motifarena.genomics.composition import dinucleotide_counts
 from motifarena.genomics.prepared import Intensities
 from motifarena.genomics.sequences import UNKNOWN, Sequences, concatenate
@@ -37,6 +38,27 @@ def measure_arrays(
         {name: Measured(*values[index]) for name, values in found.items()}
         for index in range(len(arrays))
     ]
+
+
+def array_curves(model: Models, array: Intensities) -> list[Curve]:
+    """One model's scores against the intensities, and how well it finds the brightest probes."""
+    scores = linear_scores(model.bind([array.probes]))
+    scored = np.isfinite(scores)
+    note = "A point is a probe. A matrix's score is its log occupancy."
+    axes = Axes("Intensity against score", note, "Score", "Log intensity", is_scatter=True)
+    curves = [Curve(axes, scores[scored], array.log_intensities[scored])]
+    order, bright = _brightest(array.log_intensities)
+    if bright < len(order):
+        rates = roc.curves(*np.split(np.where(scored, scores, -np.inf)[order], [bright]))
+        curves += roc_and_precision(rates, f"of the {bright:,} brightest probes")
+    return curves
+
+
+def _brightest(log_intensities: Floats) -> tuple[Integers, int]:
+    """The probes from the brightest down, and how many of them count as bright."""
+    intensities = np.exp(log_intensities - log_intensities.max())
+    over = intensities > intensities.mean() + _BRIGHT_DEVIATIONS * intensities.std()
+    return np.argsort(-intensities, kind="stable"), max(_FEWEST_BRIGHT, int(over.sum()))
 
 
 class _Array:
@@ -69,13 +91,10 @@ class _Array:
         return found
 
     def auc_brightest(self, batch: Batch, scores: Scores) -> Floats:
-        intensities = np.exp(self.log_intensities - self.log_intensities.max())
-        over = intensities > intensities.mean() + _BRIGHT_DEVIATIONS * intensities.std()
-        bright = max(_FEWEST_BRIGHT, int(over.sum()))
+        order, bright = _brightest(self.log_intensities)
         if bright >= len(self.rows):
             return np.full((2, len(scores)), np.nan)
-        brightest_first = self.rows[np.argsort(-intensities, kind="stable")]
-        return np.asarray(roc.aucs(scores.take(brightest_first, axis=1), bright)[0])
+        return np.asarray(roc.aucs(scores.take(self.rows[order], axis=1), bright)[0])
 
     @cached_property
     def _kmer_means(self) -> Any:

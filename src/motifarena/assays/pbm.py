@@ -9,9 +9,10 @@ from numpy.typing import NDArray
 from pydantic import Field
 
 from motifarena.assays.assay import Assay, ProtocolSettings, influences_of
+from motifarena.assays.curves import Curve
 from motifarena.assays.drafting import DraftFile, DraftRow, gene_in
 from motifarena.assays.experiment import Experiment, Resources
-from motifarena.assays.intensities import measure_arrays
+from motifarena.assays.intensities import array_curves, measure_arrays
 from motifarena.errors import InputError
 from motifarena.genomics.prepared import Intensities, Prepared, Summary
 from motifarena.metrics.correlation import pearson_influences
@@ -116,6 +117,9 @@ class Pbm(Assay[PbmSettings]):
             return pearson_influences(batch.linear(batch.scores()), data.log_intensities)
 
         return influences_of(models, models.bind([data.probes]), len(data.probes), metric)
+
+    def curves(self, model: Models, data: Intensities, settings: PbmSettings) -> list[Curve]:
+        return array_curves(model, data)
 
     def methods(self, settings: Mapping[str, Any], experiments: "pl.DataFrame") -> str:
         return (

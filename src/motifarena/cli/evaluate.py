@@ -35,12 +35,9 @@ if TYPE_CHECKING:
 
     from motifarena.assays.evaluate import PreparedExperiment
     from motifarena.metrics.measured import Measures
-    from motifarena.models.contestants import Contestant
-    from motifarena.models.motif import Motif
 
 app = typer.Typer()
 
-CURVES_DRAWN = 8
 FEW_SEQUENCES = 100
 MOTIF_SUFFIXES = {".meme", ".jaspar", ".transfac", ".homer", ".motif", ".pfm", ".pcm", ".pwm"}
 MOTIF_SUFFIXES |= {".dpwm", ".dpcm", ".npz"}
@@ -80,7 +77,7 @@ def evaluate(
     ] = None,
     report: Annotated[
         Path | None,
-        Option("--report", help="Also plot ROC curves into this .html file."),
+        Option("--report", help="Also write plots and the ranking to this .html file."),
     ] = None,
     output: TableOutput = None,
     top_peaks: Annotated[int | None, Option(help="ChIP-seq: peaks kept [2000].")] = None,
@@ -165,12 +162,8 @@ def evaluate(
     has_peaks = prepared.summary.ranked_by or (genome and control)
     if not has_peaks and (idle := sorted(FOR_PEAKS & keys.keys())):
         say(f"warning: FASTA sequences are all used, whole, so {', '.join(idle)} changed nothing")
-    if report:
-        prepared.contrast()  # Refuses an assay that has no curves, before the scoring.
     with progress_bar("Scoring") as progress:
         table = prepared.measure(listed, pseudocount, cores, progress, evidence)
-    if report:
-        draw_curves(prepared, listed, table, pseudocount, report)
     for reading, files in read_as.items():
         say(f"{first_few(files, 3)}: read as {reading}")
     say(describe(prepared, table))
@@ -179,6 +172,10 @@ def evaluate(
     used = {prepared.experiment.assay: prepared.settings.model_dump()}
     deliver(table, output, used | {"seed": seed, "pseudocount": pseudocount})
     if report:
+        from motifarena.report.evaluation import evaluation_section
+        from motifarena.report.page import write_page
+
+        write_page(report, "Evaluation", [evaluation_section(prepared, listed, table, pseudocount)])
         say(f"Wrote the plots to {report}")
     if "message" in table.columns:
         failed = table.drop_nulls("message")["motif"].unique(maintain_order=True)
@@ -195,6 +192,9 @@ def describe(prepared: "PreparedExperiment", table: "pl.DataFrame") -> str:
         text += f", chosen by {summary.ranked_by}"
     if summary.n_controls:
         text += f"; {summary.n_controls:,} controls ({summary.control_kind})"
+    if "auprc" in prepared.settings.all_metrics:
+        chance = summary.n_used / (summary.n_used + summary.n_controls)
+        text += f"; by chance, auprc is {chance:.2g}"
     if summary.read_as:
         text += f"\nRead as {summary.read_as}"
     if summary.n_used < FEW_SEQUENCES:
@@ -207,22 +207,3 @@ def describe(prepared: "PreparedExperiment", table: "pl.DataFrame") -> str:
             f"longer than the sequences or score them all alike: {first_few(unscored, 5)}"
         )
     return text
-
-
-def draw_curves(
-    prepared: "PreparedExperiment",
-    motifs: list["Motif | Contestant"],
-    table: "pl.DataFrame",
-    pseudocount: float,
-    path: Path,
-) -> None:
-    from motifarena.report.curves import write_curves
-
-    by_id = {motif.id: motif for motif in motifs}
-    metric = prepared.settings.all_metrics[0]
-    best = table.filter(metric=metric).drop_nulls("value").head(CURVES_DRAWN)
-    curves = {
-        f"{motif} {name or ''} ({metric} {value:.3f})": prepared.curves(by_id[motif], pseudocount)
-        for motif, name, value in best.select("motif", "name", "value").iter_rows()
-    }
-    write_curves(curves, path, ", ".join(each.name for each in prepared.experiment.paths))

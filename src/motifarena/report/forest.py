@@ -5,6 +5,7 @@ from pathlib import Path
 
 import polars as pl
 
+from motifarena.assays.curves import roc_and_precision
 from motifarena.report.blocks import facts, side_by_side, table, tabs, text
 from motifarena.report.curves import curve_plots
 from motifarena.report.page import Block, Section
@@ -28,6 +29,8 @@ LABELS = {
     "sensitivity": "Matched sensitivity",
     "fpr": "False-positive rate there",
 }
+RATES = ("fpr", "tpr", "precision")
+SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x")
 TOP_FEATURES = 15
 MOST_DETAILED = 60
 POSITION = "Position (the motif starts at 1)"
@@ -70,7 +73,7 @@ def _details(tables: Tables) -> list[Block]:
     about, summary = tables["models"].row(0, named=True), tables["summary"]
     precision = dict(summary.select("model", "average_precision").rows())
     curves = {
-        MODELS[rows["model"][0]]: {key: rows[key].to_numpy() for key in ("fpr", "tpr", "precision")}
+        MODELS[rows["model"][0]]: roc_and_precision({key: rows[key].to_numpy() for key in RATES})
         for rows in tables["curves"].partition_by("model")
     }
     features, profiles = tables["features"], tables["profiles"]
@@ -89,7 +92,7 @@ def _details(tables: Tables) -> list[Block]:
             note=f"{about['origin']}. Means over {about['splits']} splits of 80 to 20.",
             labels=LABELS,
         ),
-        curve_plots(curves),
+        *curve_plots(curves),
         side_by_side(_top_features(features), _characteristics(features)),
         _positions(features, about["pwm"]),
         *(
@@ -118,15 +121,17 @@ def _importances(rows: pl.DataFrame, column: str, title: str, note: str) -> Bloc
 
 
 def _positions(features: pl.DataFrame, pwm: list[list[float]]) -> Block:
+    placed = features.drop_nulls("position").partition_by("characteristic")
     traces = [
         points(
             rows["position"],
             rows["importance"],
             rows["characteristic"][0],
             text=rows["feature"],
+            marker={"symbol": SYMBOLS[number // len(PALETTE) % len(SYMBOLS)]},
             hovertemplate="%{text}: %{y:.4f}<extra></extra>",
         )
-        for rows in features.drop_nulls("position").partition_by("characteristic")
+        for number, rows in enumerate(placed)
     ]
     return plot(
         traces,

@@ -1,0 +1,83 @@
+"""The page of `motifarena evaluate`: the best models' curves, and every model's values."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import polars as pl
+
+from motifarena.assays.evaluate import PreparedExperiment
+from motifarena.models.contestants import Contestant
+from motifarena.models.motif import Motif
+from motifarena.report.blocks import facts, table
+from motifarena.report.curves import curve_plots
+from motifarena.report.logo import logo_column
+from motifarena.report.page import Block, Section
+from motifarena.report.privacy import columns_without_paths, distinct_without_paths
+from motifarena.results.folder import motif_table
+
+MOST_DRAWN = 8
+
+
+def evaluation_section(
+    prepared: PreparedExperiment,
+    models: Sequence[Motif | Contestant],
+    values: pl.DataFrame,
+    pseudocount: float,
+) -> Section:
+    """`values` is what `prepared.measure` gave for these models."""
+    metrics, summary = prepared.settings.all_metrics, prepared.summary
+    ranking = values.filter(metric=metrics[0])
+    by_key = {(model.collection, model.id): model for model in models}
+    collections = ranking.get_column("collection", default=pl.Series([""] * len(ranking)))
+    ranked = [by_key[key] for key in zip(collections, ranking["motif"], strict=True)]
+    ids = distinct_without_paths(ranking["motif"])
+    best = [
+        (model, value)
+        for model, value in zip(ranked[:MOST_DRAWN], ranking["value"], strict=False)
+        if value is not None
+    ]
+    repeated = Counter(model.id for model, _ in best)
+    curves = {}
+    for model, value in best:
+        words = [ids[model.id], model.name if model.name not in model.id else ""]
+        words += [model.collection] * (repeated[model.id] > 1)
+        name = f"{' '.join(filter(None, words))} ({metrics[0]} {value:.3f})"
+        curves[name] = prepared.curves(model, pseudocount)
+    figures = {
+        f"{prepared.assay.examples} used": summary.n_used,
+        **({"controls": summary.n_controls} if summary.n_controls else {}),
+        f"best {metrics[0]}": ranking["value"][0],
+        "by chance": prepared.settings.landmarks.chance,
+    }
+    plots = curve_plots(curves)
+    lead = f"{prepared.assay.title}, ranked by {metrics[0]}."
+    if plots:
+        lead += f" At most the {MOST_DRAWN} best are plotted; click a name to hide its line."
+    shown = values.with_columns(pl.col("motif").replace(ids))
+    title = ", ".join(path.name for path in prepared.experiment.paths)
+    return Section(
+        "curves", title, lead, [facts(figures), *plots, _ranking(shown, ranked, metrics)]
+    )
+
+
+def _ranking(
+    values: pl.DataFrame, ranked: Sequence[Motif | Contestant], metrics: Sequence[str]
+) -> Block:
+    first = values.filter(metric=metrics[0])
+    matrices = motif_table([model for model in ranked if isinstance(model, Motif)])
+    is_matrix = pl.Series([isinstance(model, Motif) for model in ranked])
+    logos = logo_column(matrices).gather((is_matrix.cum_sum() - 1).set(~is_matrix, None))
+    rows = first.select(
+        "motif",
+        "name",
+        logos,
+        pl.col("value").alias(metrics[0]),
+        "se",
+        *(values.filter(metric=metric)["value"].alias(metric) for metric in metrics[1:]),
+        pl.exclude("motif", "name", "metric", "value", "se"),
+    )
+    return table(
+        columns_without_paths(rows, ["message"]) if "message" in rows else rows,
+        title="Ranking",
+        labels={"se": "Its standard error"} | {metric: metric for metric in metrics},
+    )
