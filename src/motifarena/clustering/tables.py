@@ -101,7 +101,7 @@ def branch_table(clustering: Clustering, branches: list[Motif]) -> pl.DataFrame:
 
 
 def heatmap_table(clustering: Clustering) -> pl.DataFrame:
-    """A row for each run of motifs along the tree: its first motif, and its mean values."""
+    """A row for each run of motifs along the tree: the first, all their clusters, the means."""
     order, bins = clustering.tree.order, len(clustering.heatmap)
     metric = clustering.settings.metric
     firsts = np.searchsorted(np.arange(len(order)) * bins // len(order), np.arange(bins))
@@ -110,6 +110,7 @@ def heatmap_table(clustering: Clustering) -> pl.DataFrame:
             "first": [clustering.labels[motif] for motif in order[firsts]],
             "cluster": clustering.numbers[order[firsts]],
             "size": np.diff(firsts, append=len(order)),
+            "clusters": [run.tolist() for run in np.split(clustering.numbers[order], firsts[1:])],
             "metric": metric,
             "is_distance": metric in DISTANCES,
             "values": clustering.heatmap if metric in DISTANCES else 1 - clustering.heatmap,

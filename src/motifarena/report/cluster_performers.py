@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from motifarena.assays.registry import ASSAYS
 from motifarena.report.blocks import table, tabs
 from motifarena.report.page import Block
 from motifarena.report.plots import GREY, PALETTE, plot
@@ -19,20 +20,23 @@ def performer_blocks(summary: pl.DataFrame, performance: pl.DataFrame) -> list[B
     if performance.is_empty():
         return []
     assays = performance.sort("assay", maintain_order=True).partition_by("assay")
-    views = {rows["assay"][0]: [spread(rows), by_cluster(summary, rows)] for rows in assays}
+    views = {
+        ASSAYS[rows["assay"][0]].title: [spread(rows), by_cluster(summary, rows)] for rows in assays
+    }
     return [tabs(views, label="Assay")]
 
 
 def spread(rows: pl.DataFrame) -> Block:
     """As Fig. 8 of Ambrosini et al. 2020: all the experiments, then the largest families'."""
     metric = rows["metric"][0]
-    rows = rows.drop_nulls(["medoid", "best"])  # so that both are evaluated on the same experiments
+    rows = rows.drop_nulls(["medoid", "best"])
     sizes = rows.drop_nulls("family").group_by("family").agg(pl.n_unique("experiment"))
     largest = sizes.sort("experiment", "family", descending=[True, False]).head(MOST_FAMILIES)
     shown = pl.concat(
         [rows.with_columns(family=pl.lit("All"))]
         + [rows.filter(family=family) for family in largest["family"]]
     )
+    shown = _comparable(shown, "family")
     groups = shown["family"].str.replace_all(r"(.{10,}?) ", "${1}\n")
     boxes = [
         {
@@ -49,7 +53,7 @@ def spread(rows: pl.DataFrame) -> Block:
     ]
     return plot(
         boxes,
-        title="What each way of choosing achieves",
+        title=f"What each way of choosing achieves: {ASSAYS[rows['assay'][0]].title}",
         note="One value for each cluster and experiment. The best performer and the family's best "
         "were chosen on these same experiments, which flatters them; the choice made without "
         "the experiment is the fair test.",
@@ -64,24 +68,35 @@ def by_cluster(summary: pl.DataFrame, rows: pl.DataFrame) -> Block:
     winners = pl.col("family_motif").drop_nulls()
     others = winners.n_unique() - 1
     suffix = pl.when(others > 0).then(pl.format(" and {} more", others)).otherwise(pl.lit(""))
-    means = rows.group_by("cluster").agg(
-        pl.len().alias("experiments"),
-        pl.col(*CHOICES).mean(),
-        winners.mode().min() + suffix,
+    means = (
+        _comparable(rows, "cluster")
+        .group_by("cluster")
+        .agg(
+            pl.len().alias("experiments"),
+            pl.col(*CHOICES).mean(),
+            winners.mode().min() + suffix,
+        )
     )
-    columns = ("cluster", "size", "experiments", "collection", "motif", "best", "held_out")
-    beside = ("medoid_motif", "medoid", "family_motif", "family_best")
+    names = {"motif": "Best performer", "medoid_motif": "Medoid", "family_motif": "Family's best"}
+    shown = ("cluster", "size", "experiments", *CHOICES, *names, "collection")
     return table(
-        summary.join(means, on="cluster", maintain_order="left").select(*columns, *beside),
-        title="By cluster",
-        note=f"Mean {rows['metric'][0]}. A cluster has one best performer for all assays.",
-        labels={
-            "motif": "Best performer",
-            "best": "Its mean",
-            "medoid_motif": "Medoid",
-            "medoid": "Its mean",
-            "family_motif": "Family's best",
-            "family_best": "Its mean",
+        summary.join(means, on="cluster", maintain_order="left").select(shown),
+        title=f"By cluster: {ASSAYS[rows['assay'][0]].title}",
+        note=f"Each choice's mean {rows['metric'][0]} on the same experiments, and then its motif. "
+        "A cluster has one best performer for all assays.",
+        labels=names
+        | {
+            "medoid": "Medoid",
+            "best": "Best",
+            "held_out": "Best, held out",
+            "family_best": "Family's best",
         },
+        cells={"cluster": "cluster"},
         hidden=["collection"],
     )
+
+
+def _comparable(rows: pl.DataFrame, group: str) -> pl.DataFrame:
+    """The experiments on which every choice that their group has at all has a value."""
+    missing = pl.col(*CHOICES).is_null()
+    return rows.filter(pl.all_horizontal(~missing | missing.all().over(group)))

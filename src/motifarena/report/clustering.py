@@ -1,6 +1,8 @@
 """The views of a clustering: its forest, and how clusters relate to collections and families."""
 
+from collections import Counter
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -11,8 +13,11 @@ from motifarena.report.logo import logo_column
 from motifarena.report.page import Block, Section
 from motifarena.report.plots import GREY, PALETTE, bars, heatmap, line, plot, points
 from motifarena.results.folder import Results
+from motifarena.wording import first_few
 
 MOST_OVERLAPS = 30
+MOST_BESIDE, MOST_NUMBERED = 5, 26
+"""Collections whose coverage fits half the page, and whose cells can hold their numbers."""
 MOST_FAMILIES = 25
 MOST_CLUSTERS = 30
 LAST_BAR = 10
@@ -27,8 +32,8 @@ def section(folder: Path) -> list[Section]:
             "clustering",
             "Clusters",
             "Each tree is one cluster, with its motifs aligned. Click a branch to fold it into "
-            "its logo, or to open it.",
-            forest_blocks(summary, read("clusters"), read("branches")),
+            "its logo, which can be saved, or to open it.",
+            forest_blocks(summary, read("clusters"), _named_branches(Results(folder))),
         ),
         (
             "clustering-performers",
@@ -57,22 +62,32 @@ def section(folder: Path) -> list[Section]:
             family_blocks(read("families")) + sweep_blocks(read("sweep")),
         ),
     ]
-    assets = ("clustering.js", "clustering.css")
+    assets = ("motif_tree.js", "clustering.js", "clustering.css")
     return [Section(*view, assets, group="Clustering") for view in views if view[-1]]
+
+
+def _named_branches(tables: Results) -> pl.DataFrame:
+    """With a `logo` in place of each matrix, named as in `branches.transfac`."""
+    branches = tables.table("branches")
+    has_counts = tables.provenance("branches")[1]["clustering"]["merge"] != "frequencies"
+    suffix = pl.when(pl.col("parent").is_not_null()).then(pl.format("_node_{}", "node"))
+    totals = pl.col("matrix").list.eval(pl.element().arr.sum())
+    motifs = branches.select(
+        "matrix",
+        motif=pl.concat_str(pl.lit("cluster_"), "cluster", suffix, ignore_nulls=True),
+        **({"has_counts": pl.lit(True), "nsites": totals.list.max()} if has_counts else {}),
+    )
+    return branches.drop("matrix", "distance").with_columns(logo_column(motifs))
 
 
 def forest_blocks(
     summary: pl.DataFrame, members: pl.DataFrame, branches: pl.DataFrame
 ) -> list[Block]:
-    nodes = (
-        branches.drop("matrix", "distance")
-        .with_columns(logo_column(branches))
-        .join(
-            members.drop("cluster", "start"),
-            on=["collection", "motif"],
-            how="left",
-            maintain_order="left",
-        )
+    nodes = branches.join(
+        members.drop("cluster", "start"),
+        on=["collection", "motif"],
+        how="left",
+        maintain_order="left",
     )
     figures = {
         "motifs": len(members),
@@ -88,11 +103,8 @@ def similarity_blocks(runs: pl.DataFrame) -> list[Block]:
     if len(runs) < 2:
         return []
     metric, is_distance = runs.select("metric", "is_distance").row(0)
-    labels = [
-        f"{first}{f' and {size - 1} more' if size > 1 else ''}\ncluster {cluster}"
-        for first, cluster, size in runs.select("first", "cluster", "size").rows()
-    ]
-    values = runs["values"].to_numpy().round(2)
+    labels = [_describe_run(run) for run in runs.drop("values").iter_rows(named=True)]
+    values = runs["values"].to_numpy().round(3)
     axis = {"showticklabels": False, "ticks": "", "showgrid": False, "constrain": "domain"}
     layout = {"xaxis": axis, "yaxis": axis | {"autorange": "reversed", "scaleanchor": "x"}}
     is_binned = (runs["size"] > 1).any()
@@ -108,10 +120,26 @@ def similarity_blocks(runs: pl.DataFrame) -> list[Block]:
     ]
 
 
+def _describe_run(run: dict[str, Any]) -> str:
+    first, size = run["first"], run["size"]
+    if size == 1:
+        return f"{first}, in cluster {run['cluster']}"
+    if "clusters" not in run:  # Earlier releases kept only the first motif's.
+        return f"{first} of cluster {run['cluster']}, and the next {size - 1}"
+    sizes = Counter(run["clusters"]).most_common()
+    if len(sizes) == 1:
+        return f"cluster {sizes[0][0]}: {first} and {size - 1} more"
+    parts = first_few((f"{count} in cluster {number}" for number, count in sizes), 3)
+    return f"{parts}\n  {size} motifs, from {first} on"
+
+
 def coverage_blocks(coverage: pl.DataFrame) -> list[Block]:
     names = coverage["collection"].unique(maintain_order=True)
     percent = 100 * coverage["coverage"].to_numpy().reshape(len(names), -1)
-    cells = heatmap(percent.round(1), names, names, "%", zmin=0, zmax=100, texttemplate="%{z:.0f}")
+    tooltip = "%{x} covers <b>%{z:.1f}%</b> of %{y}<extra></extra>"
+    cells = heatmap(percent, names, names, "%", zmin=0, zmax=100, hovertemplate=tooltip)
+    if len(names) <= MOST_NUMBERED:
+        cells |= {"texttemplate": "%{z:.0f}", "textfont": {"size": 11}}
     others = coverage.select(covered_by="collection", other_clusters="clusters").unique()
     pairs = (
         coverage.filter(pl.col("collection") < pl.col("covered_by"))
@@ -131,25 +159,27 @@ def coverage_blocks(coverage: pl.DataFrame) -> list[Block]:
     ]
     legend = {"traceorder": "normal", "y": 1.02, "yanchor": "bottom"}
     downwards = {"yaxis": {"autorange": "reversed"}}
+    every_label = {"dtick": 1, "tickfont": {"size": 11 if len(names) <= MOST_NUMBERED else 9}}
+    cell = 28 if len(names) <= MOST_NUMBERED else 12  # pixels
+    grid = plot(
+        [cells],
+        title="Coverage",
+        note="The percentage of the row's motifs that the column covers.",
+        x="covered by",
+        height=240 + cell * len(names),
+        layout={"xaxis": every_label, "yaxis": every_label | downwards["yaxis"]},
+    ) | {"min_width": 220 + cell * len(names)}
+    most = f" These {len(pairs)} pairs share the most." if len(pairs) == MOST_OVERLAPS else ""
+    stacked = plot(
+        overlaps,
+        title="Pairwise overlaps",
+        note=f"The clusters that hold motifs of one collection, of the other, or of both.{most}",
+        x="clusters",
+        height=240 + 24 * len(pairs),
+        layout=downwards | {"barmode": "stack", "legend": legend},
+    ) | {"min_width": 300 if len(names) <= MOST_BESIDE else 560}
     return [
-        side_by_side(
-            plot(
-                [cells],
-                title="Coverage",
-                note="The percentage of the row's motifs that the column covers.",
-                x="covered by",
-                height=240 + 24 * len(names),
-                layout=downwards,
-            ),
-            plot(
-                overlaps,
-                title="Pairwise overlaps",
-                note="The clusters that hold motifs of one collection, of the other, or of both.",
-                x="clusters",
-                height=240 + 24 * len(pairs),
-                layout=downwards | {"barmode": "stack", "legend": legend},
-            ),
-        ),
+        *([side_by_side(grid, stacked)] if len(names) <= MOST_BESIDE else [grid, stacked]),
         table(
             coverage.filter(pl.col("collection") != pl.col("covered_by")),
             title="Every two collections",
@@ -191,7 +221,7 @@ def family_blocks(families: pl.DataFrame) -> list[Block]:
             histogram(mixing, "families in a cluster", "clusters"),
             histogram(by_family["clusters"], "clusters in a family", "families"),
         ),
-        table(by_family, title="Families"),
+        table(by_family, title="Families", cells={"main_cluster": "cluster"}),
     ]
 
 
@@ -229,5 +259,6 @@ def sweep_blocks(sweep: pl.DataFrame) -> list[Block]:
             sweep,
             title="Thresholds, best first",
             labels={"ppv": "PPV", "adjusted_rand": "Adjusted Rand"},
+            cells={name: "exact" for name in sweep.columns if name.startswith("min_")},
         ),
     ]

@@ -9,6 +9,7 @@ from motifarena.report.blocks import facts, side_by_side, table
 from motifarena.report.logo import logo_column
 from motifarena.report.page import Block, Section
 from motifarena.report.plots import guide, plot, points
+from motifarena.report.privacy import columns_without_paths
 from motifarena.results.folder import Results
 
 
@@ -37,7 +38,7 @@ def _section(results: Results) -> Section:
                 }
             ),
             side_by_side(*map(_scatter, assays)),
-            _first_motifs(comparison, found, results.table("motifs")),
+            *_first_motifs(comparison, found, results.table("motifs")),
             table(
                 found.select(
                     pl.col("learnt_from").alias("experiment"),
@@ -71,7 +72,9 @@ def _scatter(rows: pl.DataFrame) -> Block:
     )
 
 
-def _first_motifs(comparison: pl.DataFrame, found: pl.DataFrame, known: pl.DataFrame) -> Block:
+def _first_motifs(
+    comparison: pl.DataFrame, found: pl.DataFrame, known: pl.DataFrame
+) -> list[Block]:
     keys = ["collection", "motif"]
     rows = comparison.rename({"best_collection": "collection", "best_motif": "motif"})
     winners = _with_logos(known.join(rows, keys, "semi")).select(*keys, best_logo="logo")
@@ -80,18 +83,18 @@ def _first_motifs(comparison: pl.DataFrame, found: pl.DataFrame, known: pl.DataF
     )
     labels = {
         "experiment": "Experiment",
-        "logo": "Discovered",
         "discovered_value": "Value",
         "rank": "Rank",
-        "best_logo": "Best known",
-        "motif": "ID",
-        "best_value": "Its value",
+        "best_value": "Best known's",
         "beats_best": "Beaten",
         "own_value": "Gene's best",
-        "message": "Note",
+        "logo": "Discovered",
+        "best_logo": "Best known",
+        "motif": "Its ID",
     }
     labels = {column: label for column, label in labels.items() if column in rows}
-    return table(
+    notes = rows.drop_nulls("message").select("experiment", note="message")
+    compared = table(
         rows.select(*labels, "collection"),
         title="Each experiment's first motif",
         note="The rank is among the known motifs. The best of those is picked on the held-out part "
@@ -100,6 +103,8 @@ def _first_motifs(comparison: pl.DataFrame, found: pl.DataFrame, known: pl.DataF
         cells={"best_logo": "logo", "beats_best": "tick"},
         hidden=["collection"],
     )
+    noted = table(columns_without_paths(notes, ["note"]), title="Notes")
+    return [compared, noted] if len(notes) else [compared]
 
 
 def _with_logos(motifs: pl.DataFrame) -> pl.DataFrame:

@@ -1,9 +1,10 @@
-// A forest of aligned logos. A click folds a branch into its logo; only open rows are drawn.
+// The list of clusters with its search, and the pages #cluster/12 and #cluster/12/NODE.
 "use strict";
 {
   const { el, format } = Arena;
-  const [ROW, INDENT, WIDEST_TREE] = [40, 16, 260]; // pixels
-  const [CLUSTERS_AT_ONCE, ROWS_AT_FIRST, MOST_MATCHES_OPENED, MOST_NAMES] = [15, 12, 40, 3];
+  const { below, listed } = Arena.motifTree;
+  const [CLUSTERS_AT_ONCE, ROWS_AT_FIRST, ROWS_ON_ITS_PAGE] = [15, 12, 60];
+  const WORD_BREAK = /[^\p{L}\p{N}]+/u;
 
   /** Each cluster, with its `nodes` linked into a tree. They come children first, right to left. */
   function growTrees(block) {
@@ -12,170 +13,152 @@
     for (const node of nodes.values()) {
       node.parent = nodes.get(node.parent);
       node.parent?.children.unshift(node);
-      const words = [node.motif, node.name, node.family, node.collection, node.consensus];
-      node.text = node.motif === null ? "" : words.join(" ").toLowerCase();
       clusters[node.cluster - 1].nodes.push(node);
     }
     return clusters;
   }
 
-  /** Open the way to each match, or else the largest branches until a few rows show. */
-  function openAtFirst({ nodes }) {
+  // Grown once, so that what the reader has folded stays so when they come back.
+  let grown;
+  async function allClusters() {
+    return (grown ??= growTrees((await Arena.load("section-clustering")).at(-1)));
+  }
+
+  /** Open the way to every match, or else the largest branches until so many `rows` show. */
+  function unfold(root, rows) {
+    const nodes = below(root);
     for (const node of nodes) node.open = false;
-    const matches = nodes.filter((node) => node.matches).slice(0, MOST_MATCHES_OPENED);
-    for (let node of matches) while ((node = node.parent)) node.open = true;
+    const matches = nodes.filter((node) => node.matches);
+    for (let node of matches) while ((node = node.parent) && !node.open) node.open = true;
     if (matches.length) return;
     const bySize = nodes.filter((node) => node.size > 1).sort((a, b) => b.size - a.size);
-    for (const node of bySize.slice(0, ROWS_AT_FIRST - 1)) node.open = true;
+    for (const node of bySize.slice(0, rows - 1)) node.open = true;
   }
 
-  /** The nodes in view, parents first, each with its row `y` and its `level` above the rows. */
-  function layOut(root) {
-    const [shown, waiting] = [[], [root]];
-    let rows = 0;
-    while (waiting.length) {
-      const node = waiting.pop();
-      shown.push(node);
-      if (node.open) waiting.push(...node.children.toReversed());
-      else Object.assign(node, { y: rows++, level: 0 });
-    }
-    for (const node of shown.filter(({ open }) => open).reverse()) {
-      const [upper, lower] = node.children;
-      node.y = (upper.y + lower.y) / 2;
-      node.level = 1 + Math.max(upper.level, lower.level);
-    }
-    return shown;
+  function describe({ size, consensus, family, motif, n_experiments }) {
+    const role = n_experiments > 0 ? "best performer" : "medoid";
+    if (size === 1) return listed("1 motif", consensus, family);
+    return listed(`${format(size)} motifs`, consensus, family, `${role} ${motif}`);
   }
 
-  function commonestNames(branch) {
-    const [below, counts] = [[branch], new Map()];
-    for (const { children, name, motif } of below) {
-      below.push(...children);
-      if (motif !== null) counts.set(name ?? motif, (counts.get(name ?? motif) ?? 0) + 1);
-    }
-    const names = [...counts.keys()].sort((a, b) => counts.get(b) - counts.get(a));
-    return names.slice(0, MOST_NAMES).join(", ") + (names.length > MOST_NAMES ? ", …" : "");
+  /** From the closest kind of match: each tests a motif's ID and name, and its family's words. */
+  const MATCHES = [
+    (query, names) => names.includes(query),
+    (query, names) => names.some((name) => name.split(/::|[,_\s]|(?<=^\d+)-/).includes(query)),
+    (query, names) => names.some((name) => name.startsWith(query)),
+    (query, names, family) =>
+      query.split(/\s+/).every(
+        (word) =>
+          names.some((name) => name.includes(word)) ||
+          ` ${family}`.includes(` ${word.split(WORD_BREAK).join(" ").trim() || word}`),
+      ),
+  ];
+
+  function closeness({ motif, name, family }, query) {
+    if (motif === null) return Infinity;
+    const names = [motif, name ?? ""].map((text) => text.toLowerCase());
+    const words = (family ?? "").toLowerCase().split(WORD_BREAK).join(" ");
+    const found = MATCHES.findIndex((test) => test(query, names, words));
+    return found < 0 ? Infinity : found;
   }
 
-  function caption(node, cluster) {
-    if (node.size > 1) {
-      const details = el("small", {}, listed(node.consensus, measures(node)));
-      return [`${format(node.size)} motifs: ${commonestNames(node)}`, details];
-    }
-    const badge = (text, kind = "") => [" ", el("span", { class: `badge ${kind}` }, text)];
-    const href = Arena.address("motif", node.collection, node.motif);
-    const strand = node.strand === "-" && "reversed";
-    return [
-      Arena.routes.motif ? el("a", { href }, node.motif) : node.motif,
-      cluster.n_experiments > 0 && node.is_representative && badge("best performer", "good"),
-      cluster.size > 1 && node.is_medoid && badge("medoid"),
-      el("small", {}, listed(node.name, node.collection, strand, node.family)),
-    ];
-  }
-
-  const listed = (...parts) => parts.filter(Boolean).join(" · ");
-  const measures = (node) => `Ncor ${node.ncor.toFixed(2)}, cor ${node.cor.toFixed(2)}`;
-
-  function drawTree(cluster, toggle) {
-    const root = cluster.nodes.at(-1);
-    const shown = layOut(root);
-    const step = Math.min(INDENT, WIDEST_TREE / root.level);
-    const left = (node) => INDENT + step * (root.level - node.level);
-    const top = (node) => ROW * (node.y + 0.5);
-    const width = root.logo.matrix.length;
-
-    const fork = ({ children, ...node }) =>
-      children.map((child) => {
-        const box = `left: ${left(node)}px; width: ${left(child) - left(node)}px;
-          top: ${Math.min(top(node), top(child))}px; height: ${Math.abs(top(node) - top(child))}px`;
-        return el("div", { class: child.y < node.y ? "twig up" : "twig down", style: box });
-      });
-    const knob = (node) =>
-      el("button", {
-        type: "button",
-        class: "knob",
-        style: `left: ${left(node)}px; top: ${top(node)}px`,
-        title: `${node.open ? "Fold" : "Open"} ${format(node.size)} motifs: ${measures(node)}`,
-        "aria-expanded": String(node.open),
-        "data-node": node.node,
-        onclick: () => toggle(node),
-      });
-    const row = (node) =>
-      el(
-        "div",
-        { class: `${node.size > 1 ? "folded" : "leaf"}${node.matches ? " match" : ""}` },
-        Arena.logo(node.logo, { offset: node.start, width }),
-        el("div", {}, caption(node, cluster)),
-      );
-    const indent = INDENT + step * root.level + INDENT;
-    return el(
-      "div",
-      { class: "motif-tree", style: `padding-left: ${indent}px; --row: ${ROW}px` },
-      shown.filter((node) => node.open).map(fork),
-      shown.filter((node) => node.size > 1).map(knob),
-      shown.filter((node) => !node.open).map(row),
-    );
-  }
-
-  function clusterCard(cluster) {
-    const holder = el("div", { class: "scroll" });
-    const draw = () => holder.replaceChildren(drawTree(cluster, toggle));
-    function toggle(node) {
-      node.open = !node.open;
-      draw();
-      holder.querySelector(`[data-node="${node.node}"]`).focus();
-    }
-    const setAll = (open) => () => {
-      for (const node of cluster.nodes) node.open = open && node.size > 1;
-      draw();
-    };
-    openAtFirst(cluster);
-    draw();
-    const size = cluster.size > 1 ? `${format(cluster.size)} motifs` : "1 motif";
-    const role = cluster.n_experiments > 0 ? "best performer" : "medoid";
-    const representative = cluster.size > 1 && `${role} ${cluster.motif}`;
-    const note = listed(size, cluster.consensus, cluster.family, representative);
-    const tools = [Arena.button("Fold all", setAll(false)), Arena.button("Open all", setAll(true))];
-    const title = `Cluster ${cluster.cluster}`;
-    return Arena.card({ title, note }, cluster.size > 1 && tools, holder);
-  }
-
-  /** The clusters with a motif that holds every word, or the one that "cluster 12" names. */
-  function search(clusters, query) {
-    const number = query.match(/^\s*(?:cluster[\s_]*)?(\d+)\s*$/i)?.[1];
-    const words = number ? [] : (query.toLowerCase().match(/\S+/g) ?? []);
-    return clusters.filter(({ cluster, nodes }) => {
-      for (const node of nodes) {
-        node.matches = words.length > 0 && words.every((word) => node.text.includes(word));
-      }
-      return number ? cluster === Number(number) : !words.length || nodes.some((n) => n.matches);
+  /**
+   * The clusters with a match, the closest and then the most first. A number also names a cluster,
+   * and is then not sought inside IDs, nearly all of which hold it.
+   */
+  function search(clusters, text) {
+    const query = text.trim().toLowerCase();
+    const named = clusters[query.match(/^(?:cluster[\s_]*)?(\d+)$/)?.[1] - 1];
+    const loosest = named ? 1 : MATCHES.length;
+    const scored = clusters.map((cluster) => {
+      const found = cluster.nodes.map((node) => (query ? closeness(node, query) : Infinity));
+      cluster.nodes.forEach((node, index) => (node.matches = found[index] <= loosest));
+      const best = found.reduce((a, b) => Math.min(a, b), cluster === named ? 0.5 : Infinity);
+      return { cluster, best, count: found.filter((each) => each === best).length };
     });
+    if (!query) return clusters;
+    return scored
+      .filter(({ best }) => best <= loosest)
+      .sort((a, b) => a.best - b.best || b.count - a.count)
+      .map(({ cluster }) => cluster);
   }
+
+  Arena.cells.cluster = (number) => el("a", { href: Arena.address("cluster", number) }, number);
 
   Arena.blocks.motifTrees = (block) => {
-    const clusters = growTrees(block);
+    const clusters = (grown ??= growTrees(block));
+    const [query, length] = [Arena.kept("find"), Arena.kept("clusters")];
     const [list, count] = [el("div", { class: "stack" }), el("span", { role: "status" })];
-    const more = Arena.button("Show more clusters", showMore);
     let found;
-    function showMore() {
+
+    function card(cluster) {
+      const [root, name] = [cluster.nodes.at(-1), `Cluster ${cluster.cluster}`];
+      if (cluster.unfoldedFor !== box.value) unfold(root, ROWS_AT_FIRST);
+      cluster.unfoldedFor = box.value;
+      const title = el("a", { href: Arena.address("cluster", cluster.cluster) }, name);
+      const save = Arena.matrixMenu({ title: name }, () => [root.logo]);
+      return Arena.motifTree.card({ title, note: describe(cluster) }, root, cluster, save);
+    }
+    function extend(extra) {
       const drawn = list.childElementCount;
-      list.append(...found.slice(drawn, drawn + CLUSTERS_AT_ONCE).map(clusterCard));
+      list.append(...found.slice(drawn, drawn + extra).map(card));
       more.hidden = list.childElementCount === found.length;
     }
-    function show(query) {
-      found = search(clusters, query);
+    function refresh() {
+      found = search(clusters, box.value);
       count.textContent = `${format(found.length)} of ${format(clusters.length)} clusters`;
       list.replaceChildren();
-      showMore();
+      extend(Number(length.get()) || CLUSTERS_AT_ONCE);
     }
-    const box = el("input", {
-      type: "search",
-      placeholder: "Motif, family or cluster",
-      "aria-label": "Search the clusters",
-      oninput: () => show(box.value),
+    function restart() {
+      length.set(null);
+      refresh();
+    }
+    const more = Arena.button("Show more clusters", () => {
+      extend(CLUSTERS_AT_ONCE);
+      length.set(list.childElementCount);
     });
-    show("");
-    const tools = el("div", { class: "tools" }, box, count);
+    const labels = { placeholder: "Motif, family or cluster", "aria-label": "Search the clusters" };
+    const box = Arena.searchBox(query, restart, labels);
+    refresh();
+    const roots = () => found.map(({ nodes }) => nodes.at(-1).logo);
+    const save = Arena.matrixMenu({ title: "Clusters" }, roots, "Save their matrices");
+    const tools = el("div", { class: "tools" }, box, count, save);
     return el("div", { class: "stack" }, tools, list, el("div", {}, more));
+  };
+
+  Arena.blocks.motifTree = ({ root, cluster }) => {
+    for (const node of cluster.nodes) node.matches = false;
+    const view = `#${root.node}`;
+    if (cluster.unfoldedFor !== view) unfold(root, ROWS_ON_ITS_PAGE);
+    cluster.unfoldedFor = view;
+    return Arena.motifTree.card({ title: "Aligned motifs" }, root, cluster);
+  };
+
+  /** A leaf is held as it is aligned, and saved as its source has it. */
+  function asInSource({ logo, motif, name, strand }) {
+    const reversed = logo.matrix.map((row) => row.toReversed()).reverse();
+    return { ...logo, id: motif, name, matrix: strand === "-" ? reversed : logo.matrix };
+  }
+
+  Arena.routes.cluster = async (number, node) => {
+    const cluster = (await allClusters()).find((one) => String(one.cluster) === number);
+    const root = cluster?.nodes.findLast((one) => node === undefined || String(one.node) === node);
+    if (!root) return;
+    const isLeaf = node !== undefined && root.size === 1;
+    const isWhole = !isLeaf && !root.parent;
+    const link = el("a", { href: Arena.address("cluster", number) }, `cluster ${number}`);
+    const part = isLeaf ? "A motif" : `${format(root.size)} of the ${format(cluster.size)} motifs`;
+    const branch = isLeaf ? root.motif : `Cluster ${number}, branch ${node}`;
+    const motif = isLeaf ? asInSource(root) : root.logo;
+    return {
+      title: isWhole ? `Cluster ${number}` : branch,
+      lead: isWhole ? describe(cluster) : [`${part} of `, link, "."],
+      blocks: [
+        { kind: "logo", motif, title: isLeaf ? "Matrix" : "Merged matrix" },
+        ...(isLeaf ? [] : [{ kind: "motifTree", root, cluster }]),
+      ],
+      parent: "clustering",
+    };
   };
 }
