@@ -55,7 +55,7 @@ def roc_and_precision(rates: Mapping[str, Floats], of: str = "") -> list[Curve]:
 
 def linear_scores(scoring: Scoring) -> Floats:
     """Of one model that can score the sequences, on the scale that follows log intensity."""
-    found = []
+    found: list[Floats] = []
 
     def work(batch: Batch) -> None:
         found.append(batch.linear(batch.scores())[0].copy())

@@ -49,7 +49,8 @@ def array_curves(model: Models, array: Intensities) -> list[Curve]:
     curves = [Curve(axes, scores[scored], array.log_intensities[scored])]
     order, bright = _brightest(array.log_intensities)
     if bright < len(order):
-        rates = roc.curves(*np.split(np.where(scored, scores, -np.inf)[order], [bright]))
+        ordered = np.where(scored, scores, -np.inf)[order]
+        rates = roc.curves(ordered[:bright], ordered[bright:])
         curves += roc_and_precision(rates, f"of the {bright:,} brightest probes")
     return curves
 
