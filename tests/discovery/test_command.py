@@ -16,6 +16,12 @@ def test_motifs_are_written_best_first(cli, tmp_path, simulate):
     assert done.stderr.endswith("Wrote 2 motifs to found.meme\n")
 
 
+def test_the_outputs_format_is_not_taken_for_the_inputs(cli, tmp_path, example):
+    peaks, genome = example / "example/MAX.narrowPeak", example / "example/genome.fa"
+    cli("discover", peaks, "--genome", genome, "-n", 1, "-o", "found.jaspar")
+    assert "CACGTG" in read_motifs(tmp_path / "found.jaspar")[0].id
+
+
 def test_noise_is_called_so_and_gives_no_motif(cli, tmp_path, simulate):
     done = cli("discover", write_fasta(tmp_path / "noise.fa", simulate(200, 60)))
     assert "No significant motif" in done.stderr

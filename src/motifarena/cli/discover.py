@@ -65,7 +65,7 @@ def discover(
     from motifarena.io.sources import locate
 
     check_output(output, (), locate([*paths, *(control or []), genome or "", agree_with or ""]))
-    format = format_of(output) if output else "meme"
+    written_as = format_of(output) if output else "meme"
     options = given(
         motifs=motifs,
         max_width=max_width,
@@ -86,10 +86,10 @@ def discover(
     listed = [each.motif for each in found if each.significant]
     if output:
         # Even with none, so that an earlier run's motifs are not taken for this one's.
-        write_motifs(listed, output, format)
+        write_motifs(listed, output, written_as)
         wrote(len(listed), "motif", output)
     elif listed:
-        print(format_motifs(listed, format), end="")
+        print(format_motifs(listed, written_as), end="")
 
 
 def describe(found: list["Discovery"], pvalue: float) -> str:
