@@ -1035,19 +1035,19 @@ properties:
     type: number
   chipseq:
     $ref: '#/$defs/ChipseqSettings'
-    description: How ChIP-seq peaks are prepared and measured.
+    description: 'ChIP-seq: how its peaks are prepared and measured.'
   selex:
     $ref: '#/$defs/SelexSettings'
-    description: How HT-SELEX reads are prepared and measured.
+    description: 'HT-SELEX: how its reads are prepared and measured.'
   pbm:
     $ref: '#/$defs/PbmSettings'
-    description: How PBM probes are prepared and measured.
+    description: 'PBM: how its probes are prepared and measured.'
   density:
     $ref: '#/$defs/DensitySettings'
-    description: How Read density aligned reads are prepared and measured.
+    description: 'Read density: how its aligned reads are prepared and measured.'
   alleles:
     $ref: '#/$defs/AlleleSettings'
-    description: How Alleles variants are prepared and measured.
+    description: 'Alleles: how its variants are prepared and measured.'
   batch_sizes:
     $ref: '#/$defs/BatchSizes'
     description: The mean number of experiments in a job. It changes no result.

@@ -50,7 +50,7 @@ _PROTOCOLS: dict[str, Any] = {
         assay.settings,
         Field(
             default_factory=assay.settings.model_construct,
-            description=f"How {assay.title} {assay.examples} are prepared and measured.",
+            description=f"{assay.title}: how its {assay.examples} are prepared and measured.",
         ),
     )
     for name, assay in ASSAYS.items()
