@@ -69,6 +69,13 @@ def test_copies_of_a_sequence_are_not_significant(simulate):
     assert not discover(concatenate([simulate(30, 60)] * 20))[0].significant
 
 
+def test_overlapping_windows_of_noise_are_not_significant(simulate):
+    loci = simulate(30, 240).codes.reshape(30, 240)
+    windows = [loci[:, start : start + 200] for start in range(0, 40, 4)]
+    rows = np.vstack([*windows[:5], *map(reverse_complement, windows[5:])])
+    assert not discover(Sequences.from_rows(rows))[0].significant
+
+
 def test_only_the_seed_changes_the_result(simulate):
     positives = simulate(100, 60, TGACTCAT=0.8)
     one, two, other = (

@@ -21,8 +21,7 @@ class SharedWords:
     def __init__(self, sets: Iterable[Sequences]) -> None:
         found = [np.empty(0, np.uint64)]
         for each in sets:
-            other = Sequences(reverse_complement(each.codes), len(each.codes) - each.offsets[::-1])
-            for strand in (each, other):
+            for strand in (each, _other_strand(each)):
                 words, _, starts = _words(strand)
                 found.append(words[starts % WORD == 0])
         self._words = np.unique(np.concatenate(found))
@@ -33,6 +32,28 @@ class SharedWords:
         inside = places < len(self._words)
         shared = owners[inside][self._words[places[inside]] == words[inside]]
         return np.bincount(shared, minlength=len(sequences)) > 0
+
+
+def overlaps_earlier(sequences: Sequences) -> Mask:
+    """Those that hold one of the words that tile an earlier sequence, on either strand."""
+    words, owners, starts = _words(sequences)
+    other_words, reversed_owners, other_starts = _words(_other_strand(sequences))
+    tiles = np.concatenate([starts, other_starts]) % WORD == 0
+    if not tiles.any():
+        return np.zeros(len(sequences), bool)
+    tile_words = np.concatenate([words, other_words])[tiles]
+    tile_owners = np.concatenate([owners, len(sequences) - 1 - reversed_owners])[tiles]
+    order = np.lexsort((tile_owners, tile_words))
+    tile_words, tile_owners = tile_words[order], tile_owners[order]
+    places = tile_words.searchsorted(words).clip(max=len(order) - 1)
+    shared = (tile_words[places] == words) & (tile_owners[places] < owners)
+    return np.bincount(owners[shared], minlength=len(sequences)) > 0
+
+
+def _other_strand(sequences: Sequences) -> Sequences:
+    """The last sequence comes first."""
+    codes = sequences.codes
+    return Sequences(reverse_complement(codes), len(codes) - sequences.offsets[::-1])
 
 
 def _words(sequences: Sequences) -> tuple[NDArray[np.uint64], Integers, Integers]:

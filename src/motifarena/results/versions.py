@@ -21,7 +21,7 @@ CALLING_VERSION = 1
 SPLIT_VERSION = 1
 """Raised whenever other loci or sequences come to be held out."""
 
-DISCOVERY_VERSION = 1
+DISCOVERY_VERSION = 2
 """Raised whenever the same data come to give other motifs."""
 
 REFINEMENT_VERSION = 1

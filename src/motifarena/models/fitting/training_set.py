@@ -8,6 +8,7 @@ import numpy as np
 from motifarena.errors import InputError
 from motifarena.genomics.prepared import Contrast, Intensities
 from motifarena.genomics.sequences import UNKNOWN, Sequences, as_bytes
+from motifarena.genomics.shared_words import overlaps_earlier
 from motifarena.models.fitting import MIN_WIDTH
 from motifarena.models.fitting.pool import Pool
 from motifarena.models.motif import Matrix
@@ -98,8 +99,8 @@ def _sample(sequences: Sequences, what: str, rng: np.random.Generator) -> Sequen
     drawn = Sequences(sequences.codes, sequences.offsets).take(
         order[np.cumsum(lengths[order]) <= MAX_BASES]
     )
-    # A copy among the tested sequences of one that was learnt from would pass for enrichment.
-    distinct = dict.fromkeys(as_bytes(drawn))
+    # A tested sequence that repeats or overlaps one that was learnt from would pass for enrichment.
+    distinct = dict.fromkeys(as_bytes(drawn.take(np.flatnonzero(~overlaps_earlier(drawn)))))
     usable = [each for each in distinct if len(each) - each.count(UNKNOWN) >= MIN_WIDTH]
     if len(usable) < MIN_SEQUENCES:
         raise InputError(
