@@ -32,7 +32,7 @@ def shared():
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
-        if "chromium" in item.fixturenames:
+        if {"chromium", "firefox_program"} & set(item.fixturenames):
             item.add_marker("browser")
 
 
@@ -72,6 +72,11 @@ def chromium():
         give_up("needs chromium on the PATH")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
+
+
+@pytest.fixture(scope="session")
+def firefox_program():
+    return shutil.which("firefox-esr") or shutil.which("firefox") or give_up("needs firefox")
 
 
 @pytest.fixture

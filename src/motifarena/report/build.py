@@ -68,7 +68,9 @@ def _write(results: Results, path: Path, settings: ReportSettings, stages: list[
     groups[ANSWER] += other_models(found)
     if results.has("reads/quality"):
         groups["Reads"] = _stage(results.folder, "reads")
-    groups["Further stages"] = [part for name in stages for part in _stage(results.folder, name)]
+    for name in stages:
+        group = ANSWER if name == "refinement" else "Further stages"
+        groups.setdefault(group, []).extend(_stage(results.folder, name))
     groups["About"] = [methods(found, stages)]
     sections = [
         replace(part, group=part.group or group)

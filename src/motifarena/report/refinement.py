@@ -76,7 +76,7 @@ def _gene(gene: dict[str, Any], gains: pl.DataFrame, inputs: pl.DataFrame) -> li
                 *("experiments", "before", "after", "gain"),
                 interval=interval,
             ),
-            title="Held-out gains",
+            title="What refinement gains",
             note="Means over the experiments. What the ensemble gains beyond that of the gene’s "
             "own motifs comes from partners and context, not from the factor’s specificity.",
             labels={"before": "Start", "after": "Model’s", "interval": "95% interval"},

@@ -49,8 +49,8 @@
     return { title: `Search for “${query}”`, lead, blocks };
   };
 
-  const label = "Gene, motif, experiment";
-  const box = el("input", { type: "text", placeholder: label, "aria-label": label });
+  const label = "Find a gene, motif or experiment";
+  const box = el("input", { type: "text", placeholder: "Find by name", "aria-label": label });
   function onsubmit(event) {
     event.preventDefault();
     const name = box.value.trim();

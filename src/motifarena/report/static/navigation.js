@@ -64,7 +64,7 @@
     };
   }
 
-  async function show() {
+  async function show(event) {
     const address = path();
     shownPath = null;
     main.setAttribute("aria-busy", true);
@@ -75,7 +75,8 @@
     Arena.replace(main, [top, ...nodes]);
     document.title = pageTitle.startsWith(`${title} ·`) ? pageTitle : `${title} · ${pageTitle}`;
     markInMenu(parent);
-    main.focus({ preventScroll: true });
+    // On arrival, Tab leads to the search above the menu. Later it goes on from the new view.
+    if (event) main.focus({ preventScroll: true });
     restoreScroll();
     shownPath = address;
     main.setAttribute("aria-busy", false);

@@ -8,11 +8,12 @@
     const first = Math.min(...block.logos.map(([, , offset]) => offset));
     const ends = block.logos.map(([, motif, offset]) => offset + motif.matrix.length);
     const width = Math.max(...ends) - first;
+    const menu = (motif) => Arena.matrixMenu({ ...block, title: motif.id }, () => [motif]);
     const logos = block.logos.map(([label, motif, offset]) =>
       el(
         "div",
         {},
-        el("div", { class: "table-end" }, label, Arena.matrixMenu({ ...block, title: motif.id }, () => [motif])),
+        el("div", { class: "table-end" }, label, menu(motif)),
         Arena.logo(motif, { offset: offset - first, width, height: 96, axis: true }),
       ),
     );
@@ -23,8 +24,9 @@
   Arena.routes.gene = async (name) => {
     const page = await genePage(name);
     const { choices } = (await Arena.load("section-refinement")).find(({ kind }) => kind === "tabs");
-    // They follow the motif to use, from which they set out.
-    page?.blocks.splice(1, 0, ...(new Map(choices).get(page.title) ?? []));
+    const [logos, ...gains] = new Map(choices).get(page?.title) ?? [];
+    // The logos follow the motif to use, from which they set out.
+    if (logos) page.blocks = [page.blocks[0], logos, ...page.blocks.slice(1), ...gains];
     return page;
   };
 }
