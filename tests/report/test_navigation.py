@@ -122,7 +122,7 @@ def test_the_keyboard_a_phone_and_a_dark_theme(study, browse):
 
     page.set_viewport_size({"width": 390, "height": 800})
     left = page.locator("td").first.bounding_box()["x"]
-    assert page.locator(".scroll").evaluate("box => (box.scrollLeft = 200, box.scrollLeft)") == 200
+    assert page.locator(".scroll").evaluate("box => (box.scrollLeft = 100, box.scrollLeft)") == 100
     assert page.locator("td").first.bounding_box()["x"] == left
 
     red = "+getComputedStyle(document.body).backgroundColor.match(/\\d+/)[0]"

@@ -4,6 +4,7 @@
   const { cells, study, format } = Arena;
   const { table, sentence, motifLink, pictured, byAssay } = study;
   const PAGE = 10;
+  const WHY_NOT_FIRST = "It need not lead: base composition and partners also raise these values.";
 
   const plural = (number, noun) => `${format(number)} ${noun}${number === 1 ? "" : "s"}`;
   const same = (a, b) => a.collection === b.collection && a.motif === b.motif;
@@ -47,7 +48,7 @@
     const mean = (row, assay) =>
       standings.find((other) => other.assay === assay && same(other, row))?.value;
     const rows = standings
-      .filter(({ assay, is_own }) => assay === winner.assay && is_own)
+      .filter(({ assay }) => assay === winner.assay)
       .map((row) => ({
         ...pictured(row),
         position: row.position,
@@ -55,9 +56,13 @@
         ...Object.fromEntries(measured.map(({ assay }) => [assay, mean(row, assay)])),
       }));
     const title = `Motifs labelled ${gene}`;
-    if (!rows.length) return table(title, "", [], { empty: "The collections have none." });
+    if (!standings.some(({ is_own }) => is_own)) {
+      return table(title, "", [], { empty: "The collections have none." });
+    }
     const heading = ({ assay, metric }) => [assay, `${study.assays[assay]} ${cells.metric(metric)}`];
-    const note = `Best first. The rank is among all matrices, on ${basis(winner)}.`;
+    const note =
+      `Best first, by rank among all matrices on ${basis(winner)}.` +
+      (chosen.motif ? ` The motif to use is shaded, whatever its label. ${WHY_NOT_FIRST}` : "");
     return table(title, note, rows, {
       ...around(chosen, rows),
       page: Math.max(PAGE, rows.findIndex((row) => same(row, chosen)) + 1),

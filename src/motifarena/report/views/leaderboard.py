@@ -13,8 +13,8 @@ _LEAD = (
     "are 95%, from how genes differ. For two collections gene by gene, run motifarena versus."
 )
 _LABELS = {
-    "position": "Position",
     "collection": "Collection",
+    "position": "Position",
     "kind": "Kind",
     "covered": "Genes covered",
     "value": "Mean",
@@ -34,7 +34,9 @@ def leaderboard(found: ReportTables) -> Section:
         for title, rows in by_assay(results.table("leaderboard"))
     }
     absent = text("These results have no leaderboard. A run on experiments with genes writes one.")
-    return Section("leaderboard", "Leaderboard", _LEAD, [tabs(views) if views else absent])
+    return Section(
+        "leaderboard", "Leaderboard", _LEAD, [tabs(views, label="Assay") if views else absent]
+    )
 
 
 def _board(rows: pl.DataFrame) -> list[Block]:
@@ -47,7 +49,7 @@ def _board(rows: pl.DataFrame) -> list[Block]:
     )
     return [
         plot(
-            [dots],
+            [dots | {"marker": {"size": 10}}],
             title="Mean over all genes",
             x=metric_title(rows["metric"][0]),
             height=130 + 32 * len(rows),
@@ -58,7 +60,7 @@ def _board(rows: pl.DataFrame) -> list[Block]:
             title="Against the leader",
             note="These differences are paired by gene, so judge by them and not by the bars. "
             "Shared genes are those that both cover. Identical winners count for each holder.",
-            labels=_LABELS,
+            labels=_LABELS | {"value": f"Mean {metric_title(rows['metric'][0])}"},
             cells={"as_good": "tick"},
         ),
     ]

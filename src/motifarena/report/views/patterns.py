@@ -89,7 +89,9 @@ def agreement(found: ReportTables) -> Section:
         if len(rows := pairs.filter(motifs=name))
     }
     absent = text("This needs a gene with passing experiments in two assays.")
-    return Section("agreement", "Assay agreement", lead, [tabs(views) if views else absent])
+    return Section(
+        "agreement", "Assay agreement", lead, [tabs(views, label="Among") if views else absent]
+    )
 
 
 def _agreement(rows: pl.DataFrame) -> list[Block]:
