@@ -96,9 +96,10 @@
 
   function markInMenu(id) {
     for (const link of nav.querySelectorAll("a")) {
-      const isCurrent = link.hash === Arena.address(id);
-      link.setAttribute("aria-current", isCurrent);
-      if (isCurrent) link.closest("details")?.setAttribute("open", "");
+      link.setAttribute("aria-current", link.hash === Arena.address(id));
+    }
+    for (const group of nav.querySelectorAll("details")) {
+      group.open = group.querySelector("[aria-current=true]") !== null;
     }
   }
 

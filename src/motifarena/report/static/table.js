@@ -70,7 +70,7 @@
   /** The rows that show every word, in tiers: named so, starting so, naming it, and the rest. */
   function search(rows, text, query) {
     const wanted = plain(query);
-    if (!wanted) return [rows];
+    if (!wanted) return [...rows];
     const words = wanted.split(/\s+/);
     const tiers = [[], [], [], []];
     for (const row of rows) {
@@ -80,7 +80,7 @@
       const tests = [texts[0] === wanted, texts[0].startsWith(wanted), names.includes(wanted), true];
       tiers[tests.indexOf(true)].push(row);
     }
-    return tiers;
+    return tiers.flat();
   }
 
   /**
@@ -158,13 +158,13 @@
     }
 
     /** The order is a column's name, after a minus if it is descending. */
-    const directionOf = ({ name }) => [`-${name}`, null, name].indexOf(order.get() ?? null) - 1;
     function refresh() {
-      const sorted = textual(columns).find((column) => order.get()?.replace(/^-/, "") === column.name);
-      found = search(rows, text, box.value).flat();
-      if (sorted) found.sort(byColumn(sorted, directionOf(sorted)));
+      const [, minus, name] = (order.get() ?? "").match(/^(-?)(.*)/);
+      const sorted = textual(columns).find((column) => column.name === name);
+      found = search(rows, text, box.value);
+      if (sorted) found.sort(byColumn(sorted, minus ? -1 : 1));
+      const direction = minus ? "descending" : "ascending";
       columns.forEach((column, index) => {
-        const direction = directionOf(column) > 0 ? "ascending" : "descending";
         headers[index].ariaSort = column === sorted ? direction : null;
       });
       body.replaceChildren();

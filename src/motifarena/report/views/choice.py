@@ -48,7 +48,7 @@ def _members(found: ReportTables, title: str, rows: pl.DataFrame) -> Block:
     served = rows.group_by(MOTIF, maintain_order=True).agg(*loss, genes="gene", n_genes=pl.len())
     served = served.sort("n_genes", descending=True, maintain_order=True)
     return table(
-        found.with_logos(served).select("motif", "collection", "logo", "n_genes", "genes", *loss),
+        found.with_logos(served).select("genes", "logo", "motif", "collection", "n_genes", *loss),
         title=title,
         labels={"n_genes": "Genes", "genes": "Serves", "loss": "Largest loss"},
         hidden=["collection"],
