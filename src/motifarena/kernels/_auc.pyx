@@ -276,6 +276,62 @@ def walk_sorted(
     return result
 
 
+def walk_precision(const key_t[:, ::1] keys, const int64_t[::1] kept, key_t reach):
+    """(motifs, 2): the average precision of ascending keys, and how far breaking ties may move it.
+
+    Occupied bins at most `reach` apart count as one.
+    """
+    result = np.empty((keys.shape[0], 2))
+    cdef double[:, ::1] out = result
+    cdef Py_ssize_t motif, at, first
+    cdef int64_t positives, controls, p, c
+    cdef double area, doubt
+    cdef const key_t *key
+    with nogil:
+        for motif in range(keys.shape[0]):
+            key, at = &keys[motif, 0], keys.shape[1] - 1
+            positives = controls = area = doubt = 0
+            while positives < kept[0]:
+                first, c, at = at, key[at] & 1, at - 1
+                while at >= 0 and (key[at + 1] >> 1) - (key[at] >> 1) <= reach:
+                    c += key[at] & 1
+                    at -= 1
+                p, c = min(first - at - c, kept[0] - positives), min(c, kept[1] - controls)
+                if first - at > 1 and p:
+                    doubt += p * (
+                        <double>(positives + p) / (positives + p + controls)
+                        - (positives + 1.0) / (positives + 1 + controls + c)
+                    )
+                positives, controls = positives + p, controls + c
+                area += <double>(p * positives) / (positives + controls)
+            out[motif, 0], out[motif, 1] = area / kept[0], doubt / kept[0]
+    return result
+
+
+def parted_pairs(const key_t[:, ::1] keys, Py_ssize_t reach):
+    """For each motif's ascending keys, the pairs in runs of near-ties that are not all equal."""
+    result = np.zeros(keys.shape[0], np.int64)
+    cdef int64_t[::1] pairs = result
+    cdef Py_ssize_t motif, at, first, last = keys.shape[1] - 1
+    cdef int64_t c
+    cdef const key_t *key
+    with nogil:
+        for motif in range(keys.shape[0]):
+            key, at = &keys[motif, 0], 0
+            while at < last:
+                if <key_t>((key[at + 1] >> 1) - (key[at] >> 1) - 1) >= <key_t>reach:
+                    at += 1
+                    continue
+                while at > 0 and key[at - 1] >> 1 == key[at] >> 1:
+                    at -= 1
+                first, c = at, key[at] & 1
+                while at < last and (key[at + 1] >> 1) - (key[at] >> 1) <= <key_t>reach:
+                    at += 1
+                    c += key[at] & 1
+                pairs[motif] += c * (at + 1 - first - c)
+    return result
+
+
 cdef class Histogram:
     """Bins of 2**shift single-precision values from `lowest` up. The end bins take the rest."""
 

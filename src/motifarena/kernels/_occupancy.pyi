@@ -8,10 +8,11 @@ def interleave_words(
 ) -> tuple[NDArray[np.uint64], NDArray[np.int64]]: ...
 def score_blocks(
     backend: int,
-    statistic: int,
+    place_mask: int,
     columns: NDArray[np.floating],
     tables: NDArray[np.floating],
     words: NDArray[np.uint64],
     bounds: NDArray[np.int64],
-    out: NDArray[np.floating],
+    sums: NDArray[np.floating],
+    best: NDArray[np.floating],
 ) -> None: ...

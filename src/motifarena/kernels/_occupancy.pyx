@@ -19,11 +19,13 @@ cdef extern from * nogil:
     ctypedef struct Block:
         const void *columns
         void *tables
-        int length, overlap, motifs, statistic
+        int length, overlap, motifs
         const uint64_t *words
         const int64_t *bounds
-        Py_ssize_t groups
-        void *out
+        Py_ssize_t groups, searched
+        int64_t place_mask
+        void *sums
+        void *best
 
     void score_float(int backend, const Block *block)
     void score_double(int backend, const Block *block)
@@ -72,24 +74,28 @@ def interleave_words(
 
 def score_blocks(
     int backend,
-    int statistic,
+    int64_t place_mask,
     const floating[:, :, :, ::1] columns,
     floating[::1] tables,
     const uint64_t[::1] words,
     const int64_t[::1] bounds,
-    floating[:, ::1] out,
+    floating[:, ::1] sums,
+    floating[:, ::1] best,
 ):
-    """Fill `out` (motifs, sequences) from `columns` (blocks, rows, 4 or 16, lanes)."""
+    """Fill `sums` (motifs, sequences) from `columns` (blocks, rows, 4 or 16, lanes).
+
+    `best` may be of fewer sequences.
+    """
     cdef int index, per_block = columns.shape[3] // 2, overlap = columns.shape[2] == 16
     cdef Block block = Block(
-        NULL, &tables[0], columns.shape[1] + overlap, overlap, 0, statistic,
-        &words[0], &bounds[0], bounds.shape[0] - 1, NULL,
+        NULL, &tables[0], columns.shape[1] + overlap, overlap, 0, &words[0], &bounds[0],
+        bounds.shape[0] - 1, best.shape[1] // GROUP, place_mask, NULL, NULL,
     )
     with nogil:
         for index in range(columns.shape[0]):
             block.columns = &columns[index, 0, 0, 0]
-            block.motifs = min(per_block, out.shape[0] - index * per_block)
-            block.out = &out[index * per_block, 0]
+            block.motifs = min(per_block, sums.shape[0] - index * per_block)
+            block.sums, block.best = &sums[index * per_block, 0], &best[index * per_block, 0]
             if floating is float:
                 score_float(backend, &block)
             else:

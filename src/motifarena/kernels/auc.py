@@ -57,13 +57,24 @@ class Cutoffs(NamedTuple):
         return cls(np.array(sizes), np.array(kept))
 
 
+def tolerance_at(values: Floats | float) -> Floats:
+    return np.where(values < NEAR_PERFECT, TOLERANCE, TIGHT_TOLERANCE)
+
+
+def sorted_keys(scores: Scores, positives: int, noise_bits: int) -> NDArray[np.unsignedinteger]:
+    """Each motif's `bin_keys`, ascending."""
+    floor = _FLOOR_BITS if scores.dtype == np.float32 else 0
+    keys = bin_keys(scores.view(f"u{scores.itemsize}"), positives, floor, noise_bits)
+    keys.sort(axis=1)
+    return keys
+
+
 def exact_aucs(scores: Scores, cutoffs: Cutoffs, noise_bits: int = 0) -> Floats:
     """(motifs, cut-offs, 3): the AUC, its standard error and its share of pairs in doubt.
 
     Scores that differ only in their last `noise_bits` are put down to rounding, and tie.
     """
-    keys = _keys(scores, cutoffs.sizes[0], noise_bits)
-    keys.sort(axis=1)
+    keys = sorted_keys(scores, cutoffs.sizes[0], noise_bits)
     return walk_sorted(keys, *cutoffs, reach=min(noise_bits, 1))
 
 
@@ -88,12 +99,12 @@ def _binned_aucs(
 ) -> Floats:
     def count_exactly(members: Integers) -> Counts:
         positives = int(members.searchsorted(cutoffs.sizes[0]))
-        return count_sorted(np.sort(_keys(rescore(np.array([motif]), members), positives, 0)[0]))
+        return count_sorted(sorted_keys(rescore(np.array([motif]), members), positives, 0)[0])
 
     histogram = _Histogram(scores, cutoffs, noise_bits)
     found = walk(histogram.counts, *cutoffs)
     for cut, (value, _, doubt) in enumerate(found.tolist()):
-        tolerance = TOLERANCE if value + doubt / 2 < NEAR_PERFECT else TIGHT_TOLERANCE
+        tolerance = float(tolerance_at(value + doubt / 2))
         if doubt / 2 > tolerance:
             kept = cutoffs.kept[cut]
             finer = _refined(histogram, kept, 2 * tolerance * kept.prod(), count_exactly)
@@ -141,11 +152,6 @@ class _Histogram:
         count = self.counts[:, chosen].sum()
         indices, bins = self._kernel.subdivide(self._bits, chosen, count, finer)
         return _SubBins(indices, bins, len(chosen) << finer, self._positives)
-
-
-def _keys(scores: Scores, positives: int, noise_bits: int) -> NDArray[np.unsignedinteger]:
-    floor = _FLOOR_BITS if scores.dtype == np.float32 else 0
-    return bin_keys(scores.view(f"u{scores.itemsize}"), positives, floor, noise_bits)
 
 
 def _refined(

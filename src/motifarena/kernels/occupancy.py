@@ -24,6 +24,9 @@ SCALE = {np.float32: 2.0**100, np.float64: 2.0**990}
 SINGLE_FLOOR = 2.0**-96
 """A single-precision score of a `Scorer` below this may have lost windows to underflow."""
 
+TIED_BITS = 20
+"""Windows that differ only in so many last bits of double precision are of equal probability."""
+
 
 class Statistic(IntEnum):
     SUM = 0
@@ -36,7 +39,7 @@ class Scorer:
 
     def __init__(self, sequences: Sequences) -> None:
         self._sequences, lengths = sequences, sequences.lengths
-        self.count, self.bases = len(sequences), len(sequences.codes)
+        self.count = len(sequences)
         self.longest = int(lengths.max(initial=0))
         uniform = bool((lengths == lengths[:1]).all())
         # A group takes as long as its longest member, so sequences go by length.
@@ -44,7 +47,7 @@ class Scorer:
         order = slice(None) if uniform else self._order
         starts = sequences.offsets[:-1][order]
         self._words, self._bounds = interleave_words(sequences.codes, starts, lengths[order])
-        self._buffer = ThreadBuffer()
+        self._sums, self._best = ThreadBuffer(), ThreadBuffer()
 
     def score(
         self, weights: Matrix, precision: Precision, statistic: Statistic = Statistic.SUM
@@ -54,13 +57,48 @@ class Scorer:
         Weights of dinucleotides are (motifs, length - 1, 16). The result is this thread's buffer,
         which its next call overwrites.
         """
+        if statistic is Statistic.SUM:
+            return self.sums_and_best(weights, precision, 0)[0]
+        if statistic is Statistic.BEST:
+            return self.sums_and_best(weights, precision, self.count)[1]
+        if precision is np.float64:
+            # Equal windows often score a round number, which is where rounding would part them.
+            weights = weights * 0.999
+        return self.sums_and_best(weights, precision, self.count, starts=True)[1]
+
+    def sums_and_best(
+        self, weights: Matrix, precision: Precision, first: int, starts: bool = False
+    ) -> tuple[Scores, Scores]:
+        """In one pass, all sums and, of the `first` sequences, the best windows or their starts."""
         motifs, rows, _ = weights.shape
-        chunks = -(-rows // (CHUNK - overlap_of(weights)))
+        overlap, groups = overlap_of(weights), len(self._bounds) - 1
+        chunks = -(-rows // (CHUNK - overlap))
         backend, columns = active_backend().number, _columns(weights, precision)
         tables = aligned_empty((chunks * WORDS * columns.shape[-1],), precision)
-        out: Scores = self._buffer.empty((motifs, GROUP * (len(self._bounds) - 1)), precision)
-        words = self._gapped_words if overlap_of(weights) else self._words
-        score_blocks(backend, statistic, columns, tables, words, self._bounds, out)
+        searched = groups if first and self._order is not None else -(-first // GROUP)
+        sums = self._sums.empty((motifs, GROUP * groups), precision)
+        best = self._best.empty((motifs, GROUP * searched), precision)
+        longest = int(self._sequences.lengths[:first].max(initial=0))
+        place_bits = (longest + overlap * longest // 3).bit_length()
+        if precision is np.float64:
+            place_bits = max(place_bits, TIED_BITS)
+        mask, words = starts * (2**place_bits - 1), self._gapped_words if overlap else self._words
+        score_blocks(backend, mask, columns, tables, words, self._bounds, sums, best)
+        if starts:
+            best = self._starts(best, mask, overlap)
+        return self._in_order(sums), self._in_order(best)[:, :first] if first else best
+
+    def _starts(self, best: Scores, mask: int, overlap: int) -> Scores:
+        """From the places that the loop leaves in the scores. With no window, the start is 0."""
+        bits = best.view(f"i{best.itemsize}")
+        places = (~bits & mask) * (bits > mask)
+        if overlap:
+            phases = np.repeat(self._bounds % 3, GROUP)[: best.shape[1]]
+            places -= (places + phases) // CHUNK
+        best[:] = places
+        return best
+
+    def _in_order(self, out: Scores) -> Scores:
         scores = out[:, : self.count]
         if self._order is not None:
             scores[:, self._order] = scores.copy()

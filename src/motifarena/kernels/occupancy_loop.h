@@ -8,7 +8,10 @@
  * a GAP follows every third position's words, which keeps the chunks four apart in memory.
  *
  * The word at a position is its next four bases, or fewer before an unknown letter or the end.
- * Words are numbered as a tree: 0 is empty, and 4 * word + 1 + base adds a base. */
+ * Words are numbered as a tree: 0 is empty, and 4 * word + 1 + base adds a base.
+ *
+ * The same pass can find the best window. To say where it starts, each window's place is written
+ * over the last bits of its score, inverted, so that the first of equal windows is the greatest. */
 
 #ifndef OCCUPANCY_H
 #define OCCUPANCY_H
@@ -21,22 +24,22 @@ enum {
     UNROLLED = 12   /* motifs of up to this many chunks get a loop of their own */
 };
 
-enum { SUM, BEST, BEST_START };
-
 typedef struct {
     const void *columns;        /* (length, 4) vectors; of dinucleotides, (length - 1, 16) */
     void *tables;               /* room for WORDS vectors a chunk */
     int length, overlap;        /* in bases: of a window, and of a chunk with the next */
-    int motifs, statistic;
+    int motifs;
     const uint64_t *words;      /* at each position, a group's words; then CHUNK to spare */
     const int64_t *bounds;      /* where each group starts in `words` */
-    ptrdiff_t groups;
-    void *out;                  /* (motifs, groups * GROUP) */
+    ptrdiff_t groups, searched; /* of which the first so many have their best window found */
+    int64_t place_mask;         /* the bits of that window's score that hold its place, if any */
+    void *sums, *best;          /* (motifs, groups * GROUP) and (motifs, searched * GROUP) */
 } Block;
 
 typedef struct {
     const uint64_t *words;
     ptrdiff_t count;            /* with the gaps among them */
+    int64_t place_mask;
 } Windows;
 
 #define GAP UINT64_MAX
@@ -48,17 +51,42 @@ INLINE Windows group_windows(const Block *block, ptrdiff_t group) {
     const int64_t *bounds = block->bounds + group;
     int64_t first = bounds[0], end = bounds[1] - block->length + 1;
     if (block->overlap) first += first / 3, end += end / 3;
-    return (Windows){block->words + first, end - first};
+    return (Windows){block->words + first, end - first, block->place_mask};
 }
 
 #endif
 
 #define Vector OWN(Vector)
 #define Half OWN(Half)
+#define Lane OWN(Lane)
+#define Bits OWN(Bits)
+#define Totals OWN(Totals)
 #define MOTIFS ((int)(VECTOR_BYTES / 2 / sizeof(REAL)))
 
 typedef REAL Vector __attribute__((vector_size(VECTOR_BYTES)));
 typedef REAL Half __attribute__((vector_size(VECTOR_BYTES / 2)));
+typedef __typeof__(((Vector){0} > (Vector){0})[0]) Lane;  /* an integer as wide as REAL */
+typedef Lane Bits __attribute__((vector_size(VECTOR_BYTES)));
+typedef struct { Vector sum, best; } Totals;
+
+TARGET INLINE Vector OWN(larger)(Vector a, Vector b) {
+#define MAX_OF(width, kind) (Vector)(sizeof(REAL) == 4 ? width##_max_ps((kind)a, (kind)b) \
+                                                       : (kind)width##_max_pd((kind##d)a, (kind##d)b))
+#if VECTOR_BYTES == 64 && !defined(EMULATE_AVX512)
+    return MAX_OF(_mm512, __m512);
+#elif VECTOR_BYTES == 32
+    return MAX_OF(_mm256, __m256);
+#else
+    return (Vector)(((Bits)a & (a > b)) | ((Bits)b & ~(a > b)));
+#endif
+#undef MAX_OF
+}
+
+/* Without `search`, only the sum is kept. */
+TARGET INLINE void OWN(add_window)(Totals *totals, Vector window, Bits place, Bits mask, int search) {
+    totals->sum += window;
+    if (search) totals->best = OWN(larger)(totals->best, (Vector)(((Bits)window & ~mask) | (~place & mask)));
+}
 
 /* Chunks share their rows in pairs: a word's cache line, once loaded, serves both. */
 TARGET INLINE Vector *OWN(row)(void *tables, int chunk, int chunks, size_t word) {
@@ -96,109 +124,98 @@ TARGET INLINE void OWN(one_window)(Vector product[GROUP], void *tables, int chun
 }
 
 /* One word is the first chunk of one window, the second of the window four bases back, and so on:
- * move each of those that exist, `first` to `last`, one chunk along. */
-TARGET INLINE void OWN(advance)(Vector *sum, Vector *partial, void *tables, int chunks,
-                                size_t word, int first, int last) {
+ * move each of those that exist, `first` to `last`, one chunk along. Gives the last. */
+TARGET INLINE Vector OWN(advance)(Vector *partial, void *tables, int chunks, size_t word, int first, int last) {
     UNROLL for (int chunk = last; chunk >= first; chunk--) {
         Vector product = *OWN(row)(tables, chunk, chunks, word);
-        if (chunk > 0) product *= partial[chunk - 1];
-        if (chunk == chunks - 1) *sum += product;
-        else partial[chunk] = product;
+        partial[chunk] = chunk > 0 ? product * partial[chunk - 1] : product;
     }
+    return partial[last];
 }
 
-/* Sums `count` windows, four bases apart, reading each word once. Needs count >= chunks - 1. */
-TARGET INLINE void OWN(pipeline)(Vector sum[GROUP], void *tables, int chunks,
-                                 const uint64_t *words, ptrdiff_t count) {
-    const int together = chunks <= 4 ? GROUP : GROUP / 2;  /* what 16 registers hold */
+/* Adds every fourth window from `phase` on, reading each word once. Needs chunks - 1 of them. */
+TARGET INLINE void OWN(pipeline)(Totals totals[GROUP], void *tables, Windows windows, int phase,
+                                 int chunks, int search) {
+    const int registers = VECTOR_BYTES == 64 ? 32 : 16;
+    const int together = GROUP * (chunks + 2 * search) <= registers ? GROUP : GROUP / 2;
+    const uint64_t *words = windows.words + phase;
+    const ptrdiff_t count = (size_t)(windows.count - phase + CHUNK - 1) / CHUNK;
+    const Bits mask = (Bits){0} + (Lane)windows.place_mask;
 #define TOGETHER UNROLL for (int s = from; s < from + together; s++)
 #define WORD(at) WORD_OF(words[CHUNK * (at)], s)
-#define ADVANCE(word, first, last) OWN(advance)(&sum[s], partial[s], tables, chunks, word, first, last)
+#define ADVANCE(word, first, last) OWN(advance)(partial[s], tables, chunks, word, first, last)
+#define FINISH(word, first) OWN(add_window)(&totals[s], ADVANCE(word, first, chunks - 1), place, mask, search)
     UNROLL for (int from = 0; from < GROUP; from += together) {
         Vector partial[GROUP][UNROLLED];
+        Bits place = (Bits){0} + (Lane)phase;
         size_t early[GROUP];  /* read one step ahead, or the multiplications would queue behind it */
         UNROLL for (int at = 0; at < chunks - 1; at++) TOGETHER ADVANCE(WORD(at), 0, at);
         TOGETHER early[s] = WORD(chunks - 1);
-        for (ptrdiff_t at = chunks - 1; at < count; at++) TOGETHER {
-            ADVANCE(early[s], 0, chunks - 1);
+        for (ptrdiff_t at = chunks - 1; at < count; at++, place += CHUNK) TOGETHER {
+            FINISH(early[s], 0);
             early[s] = WORD(at + 1);
         }
-        UNROLL for (int at = 1; at < chunks; at++) TOGETHER ADVANCE(WORD(count + at - 1), at, chunks - 1);
+        UNROLL for (int at = 1; at < chunks; at++, place += CHUNK) TOGETHER FINISH(WORD(count + at - 1), at);
     }
 #undef TOGETHER
 #undef WORD
 #undef ADVANCE
+#undef FINISH
 }
 
-TARGET INLINE void OWN(sum_group)(Vector *out, void *tables, Windows windows, int chunks, int any) {
-    Vector sum[GROUP] = {{0}}, product[GROUP];
-    if (any || windows.count < CHUNK * (chunks - 1))
-        for (ptrdiff_t start = 0; start < windows.count; start++) {
-            if (windows.words[start] == GAP) continue;
-            OWN(one_window)(product, tables, chunks, windows.words + start);
-            EACH(s) sum[s] += product[s];
+TARGET INLINE void OWN(score_group)(Totals *out, void *tables, Windows windows, int chunks, int any, int search) {
+    Totals totals[GROUP] = {{{0}}};
+    Vector product[GROUP];
+    const Bits mask = (Bits){0} + (Lane)windows.place_mask;
+    if (any)
+        for (ptrdiff_t at = 0; at < windows.count; at++) {
+            if (windows.words[at] == GAP) continue;
+            OWN(one_window)(product, tables, chunks, windows.words + at);
+            EACH(s) OWN(add_window)(&totals[s], product[s], (Bits){0} + (Lane)at, mask, search);
         }
     else
-        _Pragma("GCC unroll 1") for (int phase = 0; phase < CHUNK; phase++) {
-            ptrdiff_t count = (size_t)(windows.count - phase + CHUNK - 1) / CHUNK;
-            if (windows.words[phase] != GAP) OWN(pipeline)(sum, tables, chunks, windows.words + phase, count);
-        }
-    EACH(s) out[s] = sum[s];
+        _Pragma("GCC unroll 1") for (int phase = 0; phase < CHUNK; phase++)
+            if (windows.words[phase] != GAP) OWN(pipeline)(totals, tables, windows, phase, chunks, search);
+    EACH(s) out[s] = totals[s];
 }
 
 /* Out of line, one for each number of chunks (0: any), so that everything stays in registers. */
-#define SUMMER(n) \
-    TARGET static void OWN(sum_##n)(Vector *out, void *tables, Windows windows, int chunks) { \
-        OWN(sum_group)(out, tables, windows, n ? n : chunks, !n); \
+#define SCORER(n) \
+    TARGET static void OWN(score_##n)(Totals *out, void *tables, Windows windows, int chunks, int search) { \
+        if (search) OWN(score_group)(out, tables, windows, n ? n : chunks, !n, 1); \
+        else OWN(score_group)(out, tables, windows, n ? n : chunks, !n, 0); \
     }
-SUMMER(0) SUMMER(1) SUMMER(2) SUMMER(3) SUMMER(4) SUMMER(5)
-SUMMER(6) SUMMER(7) SUMMER(8) SUMMER(9) SUMMER(10) SUMMER(11) SUMMER(12)
-#undef SUMMER
+SCORER(0) SCORER(1) SCORER(2) SCORER(3) SCORER(4) SCORER(5)
+SCORER(6) SCORER(7) SCORER(8) SCORER(9) SCORER(10) SCORER(11) SCORER(12)
+#undef SCORER
 
-TARGET static void OWN(sum_windows)(const Block *shared, int chunks) {
-    static void (*const summers[])(Vector *, void *, Windows, int) = {
-        OWN(sum_0), OWN(sum_1), OWN(sum_2), OWN(sum_3), OWN(sum_4), OWN(sum_5),
-        OWN(sum_6), OWN(sum_7), OWN(sum_8), OWN(sum_9), OWN(sum_10), OWN(sum_11), OWN(sum_12)};
-    const Block block = *shared;
-    REAL *out = block.out;
-    for (ptrdiff_t group = 0; group < block.groups; group++, out += GROUP) {
-        Windows windows = group_windows(&block, group);
-        Vector sum[GROUP];
-        summers[chunks <= UNROLLED ? chunks : 0](sum, block.tables, windows, chunks);
-
-        Half total[GROUP];
-        EACH(s) {
-            union { Vector both; Half strand[2]; } split = {sum[s]};
-            total[s] = split.strand[0] + split.strand[1];
-        }
-        UNROLL for (int motif = 0; motif < MOTIFS; motif++)
-            if (motif < block.motifs) EACH(s) out[motif * GROUP * block.groups + s] = total[s][motif];
-    }
+/* From each sequence's vector into each motif's row. */
+TARGET INLINE void OWN(write_group)(REAL *out, ptrdiff_t groups, const Half values[GROUP], int motifs) {
+    UNROLL for (int motif = 0; motif < MOTIFS; motif++)
+        if (motif < motifs) EACH(s) out[motif * GROUP * groups + s] = values[s][motif];
 }
 
-/* A later window must beat the best by more than rounding, so equal windows go to the first. */
-TARGET static void OWN(best_windows)(const Block *block, int chunks) {
-    typedef __typeof__((Half){0} > (Half){0}) Mask;
-    REAL *out = block->out;
-    for (ptrdiff_t group = 0; group < block->groups; group++, out += GROUP) {
-        Windows windows = group_windows(block, group);
-        Half best[GROUP] = {{0}};
-        Mask best_start[GROUP] = {{0}};
-        Vector product[GROUP];
-        for (int at = 0, start = -1; at < windows.count; at++) {
-            if (windows.words[at] == GAP) continue;
-            start++;
-            OWN(one_window)(product, block->tables, chunks, windows.words + at);
-            EACH(s) for (int strand = 0; strand < 2; strand++) {
-                union { Vector both; Half strand[2]; } split = {product[s]};
-                Mask better = split.strand[strand] > best[s] * (REAL)(1 + 1e-13);
-                best[s] = (Half)(((Mask)split.strand[strand] & better) | ((Mask)best[s] & ~better));
-                best_start[s] = (start & better) | (best_start[s] & ~better);
-            }
+TARGET static void OWN(score_groups)(const Block *shared, int chunks) {
+    static void (*const scorers[])(Totals *, void *, Windows, int, int) = {
+        OWN(score_0), OWN(score_1), OWN(score_2), OWN(score_3), OWN(score_4), OWN(score_5), OWN(score_6),
+        OWN(score_7), OWN(score_8), OWN(score_9), OWN(score_10), OWN(score_11), OWN(score_12)};
+    typedef union { Vector both; Half strand[2]; } Strands;
+    const Block block = *shared;
+    for (ptrdiff_t group = 0; group < block.groups; group++) {
+        Windows windows = group_windows(&block, group);
+        int pipelined = chunks <= UNROLLED && windows.count >= CHUNK * (chunks - 1);
+        Totals totals[GROUP];
+        Half values[GROUP];
+        scorers[pipelined ? chunks : 0](totals, block.tables, windows, chunks, group < block.searched);
+
+        EACH(s) values[s] = (Strands){totals[s].sum}.strand[0] + (Strands){totals[s].sum}.strand[1];
+        OWN(write_group)((REAL *)block.sums + GROUP * group, block.groups, values, block.motifs);
+        if (group >= block.searched) continue;
+        EACH(s) {
+            Strands best = {totals[s].best}, swapped = {.strand = {best.strand[1], best.strand[0]}};
+            values[s] = (Strands){OWN(larger)(best.both, swapped.both)}.strand[0];
         }
-        for (int motif = 0; motif < block->motifs; motif++)
-            EACH(s) out[motif * GROUP * block->groups + s] =
-                block->statistic == BEST ? best[s][motif] : best_start[s][motif];
+        OWN(write_group)((REAL *)block.best + GROUP * group, block.searched, values, block.motifs);
     }
 }
 
@@ -206,11 +223,13 @@ TARGET static void OWN(score_block)(const Block *block) {
     int step = CHUNK - block->overlap, chunks = (block->length - block->overlap + step - 1) / step;
     FLUSH_DENORMALS;
     OWN(fill_tables)(block, chunks);
-    if (block->statistic == SUM) OWN(sum_windows)(block, chunks);
-    else OWN(best_windows)(block, chunks);
+    OWN(score_groups)(block, chunks);
     KEEP_DENORMALS;
 }
 
 #undef Vector
 #undef Half
+#undef Lane
+#undef Bits
+#undef Totals
 #undef MOTIFS

@@ -71,7 +71,7 @@ class ReadScorer:
 
     def __init__(self, words: Words, frame: Frame, shared: int = 1) -> None:
         self._words, self._frame, self._shared = words, frame, shared
-        self.count, self.bases = len(words), len(words) * frame.insert
+        self.count = len(words)
         self.longest = len(frame.flank5) + frame.insert + len(frame.flank3)
         self._runs = {frame: split_runs(words, shared)}
         self._buffer = ThreadBuffer()

@@ -11,6 +11,12 @@ import numpy as np
 
 from motifarena.arrays import Floats, Mask
 from motifarena.kernels.auc import Cutoffs, Rescore, exact_aucs, share_size, single_aucs
+from motifarena.kernels.further import (
+    exact_precisions,
+    single_best_hit_aucs,
+    single_precisions,
+    top_best_hit_aucs,
+)
 from motifarena.kernels.occupancy import Scores
 from motifarena.metrics.paired import Difference, Influences
 
@@ -33,11 +39,7 @@ def aucs(
     `noise_bits` tie. A model with a NaN among its scores gets NaN.
     """
     cutoffs = Cutoffs.at(fractions, positives, scores.shape[1] - positives)
-    scores, missing = np.asarray(scores, np.float64), np.zeros(len(scores), bool)
-    # The kernel sorts scores by their bits, which a sign or a NaN would upset.
-    if scores.size and scores.view(np.uint64).max() > np.float64(np.inf).view(np.uint64):
-        missing |= np.isnan(scores).any(axis=1)
-        scores = np.array([np.unique(row, return_inverse=True)[1] for row in scores], np.float64)
+    scores, missing = _sortable(scores)
     found = exact_aucs(scores, cutoffs, noise_bits)
     found[missing] = np.nan
     return _by_fraction(found)
@@ -49,6 +51,39 @@ def approximate_aucs(
     """The fast case of `aucs`: from single precision, with near-ties scored again in double."""
     cutoffs = Cutoffs.at(fractions, positives, scores.shape[1] - positives)
     return _by_fraction(single_aucs(scores, cutoffs, noise_bits, rescore))
+
+
+def approximate_best_hit_aucs(
+    sums: Scores, best: Scores | None, positives: int, fraction: float, rescore: Rescore
+) -> Floats:
+    """(2, models), from `best` hits in single precision or else from those that `rescore` finds."""
+    cutoffs = Cutoffs.at([fraction], positives, sums.shape[1] - positives)
+    if best is None:
+        return np.asarray(_by_fraction(top_best_hit_aucs(sums, cutoffs, rescore))[0])
+    return np.asarray(_by_fraction(single_best_hit_aucs(best, cutoffs, rescore))[0])
+
+
+def average_precisions(scores: Scores, positives: int, fraction: float = 1.0) -> Floats:
+    """Each model's area under the precision-recall curve, by steps. The scores are as in `aucs`."""
+    cutoffs = Cutoffs.at([fraction], positives, scores.shape[1] - positives)
+    scores, missing = _sortable(scores)
+    return np.where(missing, np.nan, exact_precisions(scores, cutoffs)[:, 0])
+
+
+def approximate_average_precisions(
+    scores: Scores, positives: int, fraction: float, noise_bits: int, rescore: Rescore
+) -> Floats:
+    cutoffs = Cutoffs.at([fraction], positives, scores.shape[1] - positives)
+    return single_precisions(scores, cutoffs, noise_bits, rescore)
+
+
+def _sortable(scores: Scores) -> tuple[Floats, Mask]:
+    """The kernels sort by bits, which a sign or a NaN would upset. Also says who has a NaN."""
+    doubles, missing = np.asarray(scores, np.float64), np.zeros(len(scores), bool)
+    if doubles.size and doubles.view(np.uint64).max() > np.float64(np.inf).view(np.uint64):
+        missing |= np.isnan(doubles).any(axis=1)
+        doubles = np.array([np.unique(row, return_inverse=True)[1] for row in doubles], np.float64)
+    return doubles, missing
 
 
 def _by_fraction(found: Floats) -> Floats:
@@ -128,11 +163,8 @@ def curves(positives: Scores, controls: Scores, fraction: float = 1.0) -> dict[s
 
 
 def average_precision(positives: Scores, controls: Scores, fraction: float = 1.0) -> float:
-    """The area under the precision-recall curve, by steps."""
-    if np.isnan(positives).any() or np.isnan(controls).any():
-        return math.nan
-    curve = curves(positives, controls, fraction)
-    return float((np.diff(curve["tpr"]) * curve["precision"][1:]).sum())
+    scores = np.concatenate([positives, controls])[None]
+    return float(average_precisions(scores, len(positives), fraction)[0])
 
 
 def _best(scores: Scores, count: int) -> Scores:

@@ -24,13 +24,17 @@ class Approximation(NamedTuple):
 
     score: Callable[[Mask], Scores]
     """Of some of the batch's models, scaled as in `kernels.occupancy`."""
+    score_and_search: Callable[[Mask, int, bool], tuple[Scores, Scores]] | None
+    """`score` and, in the same pass, the first so many sequences' best hits or else their starts.
+
+    Reads between flanks have none.
+    """
     rescore: Rescore
+    rescore_best_hits: Rescore
     usable: Mask
     """For each model, whether single precision can hold its scores."""
     noise_bits: int
     """How many of a score's last bits rounding may have changed."""
-    bases: int
-    """In all the sequences."""
 
 
 class Batch(ABC):
@@ -65,7 +69,7 @@ class Batch(ABC):
         return None
 
     def best_starts(self, approximate: bool = False) -> Scores | None:
-        """Where that window starts; if `approximate`, maybe one that ties it to seven digits."""
+        """Where that window starts; if `approximate`, maybe one that ties it to four digits."""
         return None
 
     def approximation(self) -> Approximation | None:

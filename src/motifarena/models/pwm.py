@@ -4,6 +4,7 @@ import os
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -110,8 +111,7 @@ class _Batch(Batch):
         return pvalues
 
     def best_starts(self, approximate: bool = False) -> Scores:
-        single = approximate and not beyond_single(self._weights).any()
-        precision = np.float32 if single else np.float64
+        precision = np.float32 if approximate else np.float64
         return self._scorer.score(self._weights, precision, Statistic.BEST_START)
 
     def approximation(self) -> Approximation:
@@ -120,13 +120,23 @@ class _Batch(Batch):
         def score(motifs: Mask) -> Scores:
             return scorer.score(weights[motifs], np.float32)
 
-        def rescore(motifs: Indices, sequences: Indices | None) -> Scores:
-            some = scorer if sequences is None else scorer.subset(sequences)
-            return some.score(weights[motifs], np.float64)
+        def score_and_search(motifs: Mask, first: int, starts: bool) -> tuple[Scores, Scores]:
+            assert isinstance(scorer, Scorer)
+            return scorer.sums_and_best(weights[motifs], np.float32, first, starts)
 
-        # Rounding errors grow with the number of windows that are summed.
-        noise_bits = max(3, (scorer.longest // 16).bit_length())
-        return Approximation(score, rescore, ~beyond_single(weights), noise_bits, scorer.bases)
+        def rescore(statistic: Statistic, motifs: Indices, sequences: Indices | None) -> Scores:
+            some = scorer if sequences is None else scorer.subset(sequences)
+            return some.score(weights[motifs], np.float64, statistic)
+
+        return Approximation(
+            score,
+            score_and_search if isinstance(scorer, Scorer) else None,
+            partial(rescore, Statistic.SUM),
+            partial(rescore, Statistic.BEST),
+            usable=~beyond_single(weights),
+            # Rounding errors grow with the number of windows that are summed.
+            noise_bits=max(3, (scorer.longest // 16).bit_length()),
+        )
 
 
 @dataclass(frozen=True)
