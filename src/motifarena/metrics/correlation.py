@@ -6,8 +6,8 @@ Scores are (models, sequences), and results (2, models): each value and its stan
 import numpy as np
 
 from motifarena.arrays import Floats, Integers, Mask
-from motifarena.kernels._pearson import MOTIFS_AT_ONCE, correlate
-from motifarena.kernels.backends import aligned_empty
+from motifarena.kernels._pearson import MOTIFS_AT_ONCE, correlate, take_shifted
+from motifarena.kernels.backends import ThreadBuffer, active_backend, aligned_empty
 from motifarena.kernels.occupancy import SINGLE_FLOOR, Scores
 from motifarena.metrics.paired import Influences
 
@@ -25,7 +25,9 @@ def pearson(x: Floats, y: Floats) -> Floats:
     for models in filter(len, [*together, *np.flatnonzero(~whole)[:, None]]):
         rows = np.flatnonzero(finite[models[0]])
         if len(rows) > 2:
-            moments = correlate(_side_by_side(x[models]), rows, standardised(y[rows]))
+            moments = correlate(
+                active_backend().number, _side_by_side(x[models]), rows, standardised(y[rows])
+            )
             found[:, models] = moments[:2, : len(models)]
     return found
 
@@ -52,6 +54,7 @@ class ApproximatePearson:
     """The fast case: the logarithms of a few models' single-precision occupancies."""
 
     AT_ONCE = MOTIFS_AT_ONCE
+    _buffer = ThreadBuffer()
 
     def __init__(self, occupancies: Scores) -> None:
         """Overwrites them."""
@@ -61,11 +64,16 @@ class ApproximatePearson:
 
     def against(self, sequences: Integers, standard: Floats) -> tuple[Floats, Mask]:
         """With some sequences' `standardised` measurements. Also says which results to trust."""
-        moments = correlate(self._logs, sequences, standard)[:, : self._count]
+        moments = correlate(active_backend().number, self._logs, sequences, standard)[
+            :, : self._count
+        ]
         return moments[:2], moments[2] > _SINGLE_DEVIATION
 
     def partially(self, sequences: Integers, partial: "PartialPearson") -> Floats:
-        return partial.of(self._logs.take(sequences, axis=0).T)[:, : self._count]
+        """NaN where a score has underflowed."""
+        logs = self._buffer.empty((len(sequences), self.AT_ONCE), np.float32)
+        take_shifted(self._logs, sequences, logs)
+        return partial.of_shifted(logs.T)[:, : self._count]
 
 
 class PartialPearson:
@@ -88,15 +96,24 @@ class PartialPearson:
         """Of (..., sequences) values."""
         return values - values @ self.basis @ self.basis.T
 
+    @np.errstate(invalid="ignore")
     def of(self, x: Scores) -> Floats:
         """To about four decimals. A score that is not finite counts as the model's mean."""
-        if self._freedom < 2:
-            return np.full((2, len(x)), np.nan)
-        if not (finite := np.isfinite(x)).all():
+        found = self.of_shifted((x - x[:, :1]).astype(np.float32, copy=False))
+        if len(gapped := np.flatnonzero(np.isnan(found[0]))):
+            x, finite = x[gapped], np.isfinite(x[gapped])
             sums = np.sum(x, axis=1, where=finite, keepdims=True)
             x = np.where(finite, x, sums / finite.sum(axis=1, keepdims=True).clip(min=1))
-        x = (x - x[:, :1]).astype(np.float32, copy=False)
-        along, total = (x @ self._axes).astype(np.float64), np.diag(x @ x.T)
+            found[:, gapped] = self.of_shifted((x - x[:, :1]).astype(np.float32))
+        return found
+
+    @np.errstate(invalid="ignore")
+    def of_shifted(self, x: Scores) -> Floats:
+        """Of single-precision scores less each model's first. NaN if one is not finite."""
+        if self._freedom < 2:
+            return np.full((2, len(x)), np.nan)
+        along = (x @ self._axes).astype(np.float64)
+        total = np.vecdot(x, x) if x.flags.c_contiguous else np.diag(x @ x.T)
         left = total - np.square(along[:, :-1]).sum(axis=1)
         left[left <= _LEAST_RESIDUAL * (total - along[:, 0] ** 2)] = np.inf
         r = (along[:, -1] / np.sqrt(left)).clip(-1, 1)
