@@ -10,22 +10,22 @@ cdef extern from * nogil:
     #define REAL_LOOP "pearson_loop.h"
     #define LOOP "precisions.h"
     #include "backends.h"
-    #define correlate_float(backend, probes) DISPATCH(backend, correlate_float, probes)
-    #define correlate_double(backend, probes) DISPATCH(backend, correlate_double, probes)
+    #define correlate_float(backend, ...) DISPATCH(backend, correlate_float, __VA_ARGS__)
+    #define correlate_double(backend, ...) DISPATCH(backend, correlate_double, __VA_ARGS__)
+    #define project_float(backend, ...) DISPATCH(backend, project_float, __VA_ARGS__)
     """
-    enum: WIDTH
+    enum: WIDTH, AXES
 
     ctypedef struct Probes:
         const void *x
         const int64_t *rows
-        const double *y
         Py_ssize_t count
-        double *out
 
-    void correlate_float(int backend, const Probes *probes)
-    void correlate_double(int backend, const Probes *probes)
+    void correlate_float(int backend, const Probes *probes, const double *y, double *out)
+    void correlate_double(int backend, const Probes *probes, const double *y, double *out)
+    void project_float(int backend, const Probes *probes, const float *axes, int size, double *out)
 
-MOTIFS_AT_ONCE = WIDTH
+MOTIFS_AT_ONCE, AXES_AT_ONCE = WIDTH, AXES
 
 
 def correlate(int backend, const floating[:, ::1] x, const int64_t[::1] rows, const double[::1] y):
@@ -36,24 +36,23 @@ def correlate(int backend, const floating[:, ::1] x, const int64_t[::1] rows, co
     """
     result = np.empty((3, WIDTH))
     cdef double[:, ::1] out = result
-    cdef Probes probes = Probes(&x[0, 0], &rows[0], &y[0], rows.shape[0], &out[0, 0])
+    cdef Probes probes = Probes(&x[0, 0], &rows[0], rows.shape[0])
     with nogil:
         if floating is float:
-            correlate_float(backend, &probes)
+            correlate_float(backend, &probes, &y[0], &out[0, 0])
         else:
-            correlate_double(backend, &probes)
+            correlate_double(backend, &probes, &y[0], &out[0, 0])
     return result
 
 
-def take_shifted(const float[:, ::1] x, const int64_t[::1] rows, float[:, ::1] out):
-    """Fill `out` with `x[rows] - x[rows[0]]`, for an `x` of (probes, WIDTH)."""
-    cdef float[WIDTH] origin, shifted
-    cdef Py_ssize_t at, lane
+def project(int backend, const float[:, ::1] x, const int64_t[::1] rows, const float[:, ::1] axes):
+    """(axes + 1, WIDTH): the products of `x[rows] - x[rows[0]]` with each axis, then with itself.
+
+    `axes` is (rows, a multiple of AXES).
+    """
+    result = np.zeros((axes.shape[1] + 1, WIDTH))
+    cdef double[:, ::1] out = result
+    cdef Probes probes = Probes(&x[0, 0], &rows[0], rows.shape[0])
     with nogil:
-        for lane in range(WIDTH):
-            origin[lane] = x[rows[0], lane]
-        for at in range(rows.shape[0]):
-            for lane in range(WIDTH):
-                shifted[lane] = (&x[rows[at], 0])[lane] - origin[lane]
-            for lane in range(WIDTH):
-                (&out[at, 0])[lane] = shifted[lane]
+        project_float(backend, &probes, &axes[0, 0], axes.shape[1], &out[0, 0])
+    return result

@@ -41,12 +41,16 @@ def aligned_empty(shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
 
 
 class ThreadBuffer(threading.local):
-    """Memory that each thread reuses: fresh pages cost more than the arithmetic that fills them."""
+    """Memory that each thread reuses: fresh pages cost more than the arithmetic that fills them.
 
-    _bytes = np.empty(0, np.uint8)
+    Each type has its own, so single-precision scores outlast a rescoring in double.
+    """
+
+    def __init__(self) -> None:
+        self._arrays: dict[DTypeLike, NDArray[Any]] = {}
 
     def empty(self, shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
-        size = math.prod(shape) * np.dtype(dtype).itemsize
-        if len(self._bytes) <= size:
-            self._bytes = np.empty(size + 1, np.uint8)
-        return self._bytes[:size].view(dtype).reshape(shape)
+        size = math.prod(shape)
+        if len(self._arrays.get(dtype, ())) <= size:
+            self._arrays[dtype] = np.empty(size + 1, dtype)
+        return self._arrays[dtype][:size].reshape(shape)

@@ -4,17 +4,24 @@
 #ifndef PEARSON_H
 #define PEARSON_H
 
-enum { WIDTH = 16, AHEAD = 12 };
+enum {
+    WIDTH = 16,   /* motifs */
+    AHEAD = 12,   /* probes, for prefetching */
+    STRIP = 256,  /* probes whose sums single precision can hold */
+    AXES = 6      /* projected on together */
+};
 
 typedef struct {
     const void *x;        /* (distinct probes, WIDTH) */
     const int64_t *rows;  /* of the array's probes */
-    const double *y;      /* with mean 0 and variance 1 */
     ptrdiff_t count;
-    double *out;          /* (3, WIDTH): r, its standard error and the deviation of x */
 } Probes;
 
 #endif
+
+#define Reals OWN(Reals)
+#define REALS ((int)(VECTOR_BYTES / sizeof(REAL)))
+typedef REAL Reals __attribute__((vector_size(VECTOR_BYTES)));
 
 TARGET INLINE const REAL *OWN(row)(const Probes *probes, ptrdiff_t at) {
     const REAL *x = probes->x;
@@ -22,12 +29,11 @@ TARGET INLINE const REAL *OWN(row)(const Probes *probes, ptrdiff_t at) {
     return x + WIDTH * probes->rows[at];
 }
 
-TARGET static void OWN(correlate)(const Probes *probes) {
+/* Fills `out` (3, WIDTH) with r, its standard error and the deviation of x, for a standardised y. */
+TARGET static void OWN(correlate)(const Probes *probes, const double *y, double *out) {
     enum { EACH = VECTOR_BYTES / sizeof(double), PARTS = WIDTH / EACH };
     typedef double Doubles __attribute__((vector_size(VECTOR_BYTES)));
     typedef REAL Given __attribute__((vector_size(EACH * sizeof(REAL))));
-    typedef REAL Reals __attribute__((vector_size(VECTOR_BYTES)));
-    enum { REALS = VECTOR_BYTES / sizeof(REAL) };
     const ptrdiff_t count = probes->count;
     Doubles origin[PARTS], total[PARTS] = {{0}}, squares[PARTS] = {{0}}, products[PARTS] = {{0}};
 #define WIDENED(row, part) __builtin_convertvector(((const Given *)(row))[part], Doubles)
@@ -38,12 +44,12 @@ TARGET static void OWN(correlate)(const Probes *probes) {
             Doubles value = WIDENED(row, part) - origin[part];
             total[part] += value;
             squares[part] += value * value;
-            products[part] += value * probes->y[at];
+            products[part] += value * y[at];
         }
     }
 #undef WIDENED
 
-    double *r = probes->out, *error = r + WIDTH, *deviation = error + WIDTH;
+    double *r = out, *error = r + WIDTH, *deviation = error + WIDTH;
     Reals mean[WIDTH / REALS], per_deviation[WIDTH / REALS], half_r[WIDTH / REALS];
     Reals influences[WIDTH / REALS] = {{0}};
 #define DOUBLE(parts) parts[lane / EACH][lane % EACH]
@@ -58,10 +64,10 @@ TARGET static void OWN(correlate)(const Probes *probes) {
     }
     for (ptrdiff_t at = 0; at < count; at++) {
         const Reals *row = (const Reals *)OWN(row)(probes, at);
-        REAL y = probes->y[at];
+        REAL rounded = y[at];
         for (int part = 0; part < WIDTH / REALS; part++) {
             Reals z = (row[part] - mean[part]) * per_deviation[part];
-            Reals influence = z * y - half_r[part] * (z * z + y * y);
+            Reals influence = z * rounded - half_r[part] * (z * z + rounded * rounded);
             influences[part] += influence * influence;
         }
     }
@@ -69,3 +75,31 @@ TARGET static void OWN(correlate)(const Probes *probes) {
 #undef DOUBLE
 #undef ROUNDED
 }
+
+/* Adds to `out` (size + 1, WIDTH) the products of x, less its first row, with `axes` (probes, size)
+ * and then with itself. `size` is a multiple of AXES. */
+TARGET __attribute__((unused)) static void OWN(project)(const Probes *probes, const REAL *axes, int size, double *out) {
+    const Reals *origin = (const Reals *)OWN(row)(probes, 0);
+    for (ptrdiff_t first = 0; first < probes->count; first += STRIP, axes += STRIP * size) {
+        int count = probes->count - first < STRIP ? probes->count - first : STRIP;
+        for (int part = 0; part < WIDTH / REALS; part++) {
+            Reals x[STRIP], squares = {0};
+            for (int at = 0; at < count; at++) {
+                x[at] = ((const Reals *)OWN(row)(probes, first + at))[part] - origin[part];
+                squares += x[at] * x[at];
+            }
+#define ADD(row, sums) for (int lane = 0; lane < REALS; lane++) out[(row) * WIDTH + part * REALS + lane] += sums[lane]
+            ADD(size, squares);
+            for (int axis = 0; axis < size; axis += AXES) {
+                Reals along[AXES] = {{0}};
+                for (int at = 0; at < count; at++)
+                    for (int k = 0; k < AXES; k++) along[k] += x[at] * axes[at * size + axis + k];
+                for (int k = 0; k < AXES; k++) ADD(axis + k, along[k]);
+            }
+#undef ADD
+        }
+    }
+}
+
+#undef Reals
+#undef REALS

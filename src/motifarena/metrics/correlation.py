@@ -6,8 +6,8 @@ Scores are (models, sequences), and results (2, models): each value and its stan
 import numpy as np
 
 from motifarena.arrays import Floats, Integers, Mask
-from motifarena.kernels._pearson import MOTIFS_AT_ONCE, correlate, take_shifted
-from motifarena.kernels.backends import ThreadBuffer, active_backend, aligned_empty
+from motifarena.kernels._pearson import AXES_AT_ONCE, MOTIFS_AT_ONCE, correlate, project
+from motifarena.kernels.backends import active_backend, aligned_empty
 from motifarena.kernels.occupancy import SINGLE_FLOOR, Scores
 from motifarena.metrics.paired import Influences
 
@@ -54,7 +54,6 @@ class ApproximatePearson:
     """The fast case: the logarithms of a few models' single-precision occupancies."""
 
     AT_ONCE = MOTIFS_AT_ONCE
-    _buffer = ThreadBuffer()
 
     def __init__(self, occupancies: Scores) -> None:
         """Overwrites them."""
@@ -71,9 +70,8 @@ class ApproximatePearson:
 
     def partially(self, sequences: Integers, partial: "PartialPearson") -> Floats:
         """NaN where a score has underflowed."""
-        logs = self._buffer.empty((len(sequences), self.AT_ONCE), np.float32)
-        take_shifted(self._logs, sequences, logs)
-        return partial.of_shifted(logs.T)[:, : self._count]
+        products = project(active_backend().number, self._logs, sequences, partial.axes)
+        return partial.of_products(products[:-1].T, products[-1])[:, : self._count]
 
 
 class PartialPearson:
@@ -89,31 +87,29 @@ class PartialPearson:
         residual = self.residuals(y)
         has_residual = residual.var() > _LEAST_RESIDUAL * y.var()
         unit = residual / np.linalg.norm(residual) if has_residual else np.zeros(len(y))
-        self._axes = np.column_stack([self.basis, unit]).astype(np.float32)
-        self._freedom = len(y) - self._axes.shape[1]
+        spare = np.zeros((len(y), -(self.basis.shape[1] + 1) % AXES_AT_ONCE))
+        self.axes = np.column_stack([self.basis, spare, unit]).astype(np.float32)
+        """The basis, zeros to fill the kernel's rows, and what the basis leaves of `y`."""
+        self._freedom = len(y) - self.basis.shape[1] - 1
 
     def residuals(self, values: Floats) -> Floats:
         """Of (..., sequences) values."""
         return values - values @ self.basis @ self.basis.T
 
-    @np.errstate(invalid="ignore")
     def of(self, x: Scores) -> Floats:
         """To about four decimals. A score that is not finite counts as the model's mean."""
-        found = self.of_shifted((x - x[:, :1]).astype(np.float32, copy=False))
-        if len(gapped := np.flatnonzero(np.isnan(found[0]))):
-            x, finite = x[gapped], np.isfinite(x[gapped])
-            sums = np.sum(x, axis=1, where=finite, keepdims=True)
-            x = np.where(finite, x, sums / finite.sum(axis=1, keepdims=True).clip(min=1))
-            found[:, gapped] = self.of_shifted((x - x[:, :1]).astype(np.float32))
-        return found
+        x, finite = x.copy(), np.isfinite(x)
+        for model in np.flatnonzero(~finite.all(axis=1)):
+            known = x[model, finite[model]]
+            x[model, ~finite[model]] = known.mean() if len(known) else 0
+        x -= x[:, :1].copy()
+        x = x.astype(np.float32, copy=False)
+        return self.of_products((x @ self.axes).astype(np.float64), np.vecdot(x, x))
 
-    @np.errstate(invalid="ignore")
-    def of_shifted(self, x: Scores) -> Floats:
-        """Of single-precision scores less each model's first. NaN if one is not finite."""
+    def of_products(self, along: Floats, total: Scores) -> Floats:
+        """From each model's (models, axes) products with the `axes`, and its sum of squares."""
         if self._freedom < 2:
-            return np.full((2, len(x)), np.nan)
-        along = (x @ self._axes).astype(np.float64)
-        total = np.vecdot(x, x) if x.flags.c_contiguous else np.diag(x @ x.T)
+            return np.full((2, len(total)), np.nan)
         left = total - np.square(along[:, :-1]).sum(axis=1)
         left[left <= _LEAST_RESIDUAL * (total - along[:, 0] ** 2)] = np.inf
         r = (along[:, -1] / np.sqrt(left)).clip(-1, 1)
