@@ -8,7 +8,11 @@ a bin count as tied. `counts` are always (2, bins): positives, then controls, lo
 import numpy as np
 
 from libc.math cimport sqrt
-from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
+from libc.stdint cimport INT64_MAX, int32_t, int64_t, uint32_t, uint64_t
+from libc.string cimport memset
+
+cdef enum:
+    FEW_TIES = 1024
 
 ctypedef fused key_t:
     uint32_t
@@ -141,20 +145,13 @@ def walk(const uint32_t[:, ::1] counts, const int64_t[::1] sizes, const int64_t[
     return result
 
 
-def best_counts(const uint32_t[:, ::1] counts, const int64_t[::1] kept):
-    """The counts of only the best `kept` of each side."""
-    result = np.zeros((2, counts.shape[1]), np.uint32)
-    cdef uint32_t[:, ::1] out = result
-    cdef Py_ssize_t side, bin
-    cdef int64_t left
-    with nogil:
-        for side in range(2):
-            left, bin = kept[side], counts.shape[1] - 1
-            while counts[side, bin] < left:
-                out[side, bin] = counts[side, bin]
-                left -= counts[side, bin]
-                bin -= 1
-            out[side, bin] = left
+def count_bins(const int64_t[::1] bins, Py_ssize_t positives, Py_ssize_t size):
+    """The counts of `size` bins, from each sequence's."""
+    result = np.zeros((2, size), np.uint32)
+    cdef uint32_t[:, ::1] counts = result
+    cdef Py_ssize_t at
+    for at in range(bins.shape[0]):
+        counts[<int>(at >= positives), bins[at]] += 1
     return result
 
 
@@ -183,21 +180,76 @@ def splice(const uint32_t[:, ::1] counts, const int64_t[::1] chosen, const uint3
     return result[:, :size].copy()
 
 
-def doubtful_bins(const uint32_t[:, ::1] counts, int64_t most_facing):
-    """(3, bins in doubt): the bin, its tied pairs, and whether too many face the bin below."""
-    result = np.empty((3, counts.shape[1]), np.int64)
-    cdef int64_t[:, ::1] out = result
-    cdef const uint32_t *p = &counts[0, 0]
-    cdef const uint32_t *c = &counts[1, 0]
-    cdef int64_t ties, parted
-    cdef Py_ssize_t bin, found = 0
-    with nogil:
-        for bin in range(counts.shape[1]):
-            ties = <int64_t>p[bin] * c[bin]
-            parted = bin > 0 and facing_below(p, c, bin) > most_facing
-            out[0, found], out[1, found], out[2, found] = bin, ties, parted
-            found += (ties | parted) > 0
-    return result[:, :found]
+cdef int64_t fewest_to_split(const int64_t[::1] ties, double limit):
+    """The least number such that the `ties` up to it add up to over `limit`."""
+    cdef int64_t[FEW_TIES] sums
+    cdef int64_t total = 0
+    cdef Py_ssize_t at
+    # Most bins have few ties, and counting those is much quicker than sorting them.
+    memset(sums, 0, sizeof(sums))
+    for at in range(ties.shape[0]):
+        sums[min(ties[at], FEW_TIES - 1)] += ties[at]
+    for at in range(FEW_TIES - 1):
+        total += sums[at]
+        if total > limit:
+            return at
+    given = np.asarray(ties)
+    many = np.sort(given[given >= FEW_TIES - 1])
+    return many[np.searchsorted(total + many.cumsum(), limit, side="right")]
+
+
+def bins_to_split(
+    const uint32_t[:, ::1] counts, const int64_t[::1] kept, double allowed, double share
+):
+    """The bins to split if over `allowed` pairs are in doubt, to leave that `share` of as many.
+
+    Only the best `kept` of each side count. Also gives how many of those the bins hold, and how
+    many pairs stay tied.
+    """
+    cdef Py_ssize_t side, bin, top = counts.shape[1] - 1, size = 0
+    cdef Py_ssize_t[2] cut
+    cdef int64_t[2] left
+    for side in range(2):
+        cut[side], left[side] = top, kept[side]
+        while counts[side, cut[side]] < left[side]:
+            left[side] -= counts[side, cut[side]]
+            cut[side] -= 1
+    # Below either cut-off there are no pairs, but a neighbour or two may be chosen.
+    cdef Py_ssize_t first = max(0, max(cut[0], cut[1]) - 2), span = top + 1 - first
+    cdef uint32_t[:, ::1] best = np.array(counts[:, first:], order="C")
+    for side in range(2):
+        if cut[side] >= first:
+            best[side, : cut[side] - first] = 0
+            best[side, cut[side] - first] = left[side]
+
+    cdef const uint32_t *p = &best[0, 0]
+    cdef const uint32_t *c = &best[1, 0]
+    result, held = np.empty(span, np.int64), np.zeros(2, np.int64)
+    cdef int64_t[::1] out = result, within = held
+    cdef int64_t ties, total = 0, fewest = INT64_MAX
+    for bin in range(span):
+        out[size] = ties = <int64_t>p[bin] * c[bin]
+        size += ties > 0
+        total += ties
+    if total > allowed:
+        fewest = fewest_to_split(out[:size], share * allowed)
+
+    # Near-ties that an edge parts by class show no ties. One run may use the spare tenth.
+    cdef int64_t most_facing = <int64_t>(allowed / 20)
+    cdef Py_ssize_t beside, unchosen = 0
+    size = 0
+    for bin in range(span):
+        ties = <int64_t>p[bin] * c[bin]
+        if ties >= fewest or (bin > 0 and facing_below(p, c, bin) > most_facing):
+            total -= ties
+            # Rounding pushes some near-ties into the bins on either side.
+            for beside in range(max(bin - 1, unchosen), min(bin + 2, span)):
+                out[size] = first + beside
+                within[0] += p[beside]
+                within[1] += c[beside]
+                size += 1
+            unchosen = bin + 2
+    return result[:size], held, total
 
 
 def bin_keys(const key_t[:, :] bits, Py_ssize_t positives, key_t floor, int shift):
@@ -367,21 +419,23 @@ cdef class Histogram:
                     start += STRIP
         return result
 
-    def subdivide(self, const int32_t[::1] bits, chosen, Py_ssize_t count, int finer):
+    def subdivide(
+        self, const int32_t[::1] bits, const int64_t[::1] chosen, Py_ssize_t count, int finer
+    ):
         """The indices of the `count` scores in the ascending `chosen` bins, and their sub-bins.
 
         Each of those bins becomes 2**finer sub-bins, but the end bins fill only one.
         """
-        places = np.zeros(self.bins.top + 1, np.int32)
-        places[chosen] = np.arange(1, len(chosen) + 1)
         result = np.empty((2, count + 1), np.int64)
-        cdef const int32_t[::1] place = places
+        cdef int32_t[::1] place = np.zeros(self.bins.top + 1, np.int32)
         cdef int64_t[::1] indices = result[0], sub_bins = result[1]
         cdef int32_t[STRIP] found
         cdef Bins bins = self.bins
         cdef int32_t lowest = chosen[0], bin, within, mask = (1 << finer) - 1
         cdef Py_ssize_t start = 0, taken = 0, first, at
         with nogil:
+            for at in range(chosen.shape[0]):
+                place[chosen[at]] = at + 1
             while taken < count:
                 first = taken
                 for at in range(self.find(&bits[start], bits.shape[0] - start, lowest, found)):

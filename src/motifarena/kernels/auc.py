@@ -15,10 +15,10 @@ from numpy.typing import NDArray
 from motifarena.arrays import Floats, Integers
 from motifarena.kernels._auc import (
     Histogram,
-    best_counts,
     bin_keys,
+    bins_to_split,
+    count_bins,
     count_sorted,
-    doubtful_bins,
     splice,
     walk,
     walk_sorted,
@@ -117,8 +117,7 @@ class _SubBins:
 
     def __init__(self, indices: Integers, bins: Integers, size: int, positives: int) -> None:
         self._indices, self._bins = indices, bins
-        sides = np.split(bins, [indices.searchsorted(positives)])
-        self.counts = np.array([np.bincount(side, minlength=size) for side in sides], np.uint32)
+        self.counts = count_bins(bins, int(indices.searchsorted(positives)), size)
 
     def members(self, chosen: Integers) -> Integers:
         wanted = np.zeros(self.counts.shape[1], bool)
@@ -131,10 +130,11 @@ class _Histogram:
 
     def __init__(self, scores: Scores, cutoffs: Cutoffs, noise_bits: int) -> None:
         self._bits, self._positives = scores.view(np.int32), int(cutoffs.sizes[0])
-        sides = np.split(self._bits, cutoffs.sizes[:1])
+        sides = self._bits[: self._positives], self._bits[self._positives :]
         pilots = [np.sort(side[:: max(1, len(side) // PILOT)]) for side in sides]
         # Start four of the pilot's standard errors below the widest cut-off.
-        below = (0.93 - cutoffs.kept.max(axis=0) / cutoffs.sizes).clip(min=0)
+        widest = map(max, *cutoffs.kept.tolist(), (0, 0))
+        below = [max(0, 0.93 - kept / len(side)) for kept, side in zip(widest, sides, strict=True)]
         reach = [int(p[int(share * len(p))]) for p, share in zip(pilots, below, strict=True)]
         lowest = max(_FLOOR_BITS, *reach)
         # Above either side's best there is nothing to tie with; the pilot misses the very best.
@@ -149,7 +149,7 @@ class _Histogram:
 
     def split(self, chosen: Integers) -> _SubBins:
         finer = min(self._telling_bits, (MAX_BINS // 2 // len(chosen)).bit_length())
-        count = self.counts[:, chosen].sum()
+        count = self.counts.take(chosen, axis=1).sum()
         indices, bins = self._kernel.subdivide(self._bits, chosen, count, finer)
         return _SubBins(indices, bins, len(chosen) << finer, self._positives)
 
@@ -161,34 +161,15 @@ def _refined(
     count_exactly: Callable[[Integers], Counts],
 ) -> Counts:
     """The counts, with bins split until at most `allowed` pairs of the `kept` are in doubt."""
-    counts = best_counts(bins.counts, kept)
     # A histogram saves half the allowance for the next round.
-    full, left_tied = _bins_to_split(counts, allowed, 0.5 if isinstance(bins, _Histogram) else 1)
-    if not len(full):
+    share = 0.5 if isinstance(bins, _Histogram) else 1
+    # Only the lowest of a side's kept can straddle its cut-off, so those held are a smaller AUC.
+    chosen, kept, left_tied = bins_to_split(bins.counts, kept, allowed, share)
+    if not len(chosen):
         return bins.counts
     allowed -= left_tied
-    # Rounding pushes some near-ties into the bins on either side.
-    beside = np.clip([full - 1, full + 1], 0, counts.shape[1] - 1)
-    chosen = np.union1d(full, beside)
-    # Only the lowest of a side's kept can straddle its cut-off, so together they are a smaller AUC.
-    kept = counts.take(chosen, axis=1).sum(axis=1, dtype=np.int64)
     if isinstance(bins, _Histogram):
         finer = _refined(bins.split(chosen), kept, allowed, count_exactly)
     else:
         finer = count_exactly(bins.members(chosen))
     return splice(bins.counts, chosen, finer)
-
-
-def _bins_to_split(counts: Counts, allowed: float, share: float) -> tuple[Integers, float]:
-    """The bins to split if over `allowed` pairs are in doubt, to leave that `share` of as many.
-
-    Also gives how many stay tied.
-    """
-    # Near-ties that an edge parts by class show no ties. One run may use the spare tenth.
-    bins, ties, parted = doubtful_bins(counts, int(allowed / 20))
-    fewest = np.inf
-    if ties.sum() > allowed:
-        ascending = np.sort(ties)
-        fewest = ascending[np.searchsorted(ascending.cumsum(), share * allowed, side="right")]
-    full = (ties >= fewest) | (parted > 0)
-    return bins[full], ties[~full].sum()
