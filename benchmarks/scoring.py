@@ -5,6 +5,7 @@ are simulated: random, with sites of one motif planted in a fifth of the positiv
 """
 
 import os
+from dataclasses import replace
 
 import lightmotif
 import numpy as np
@@ -14,6 +15,7 @@ from benchmarks.timing import row, time_call
 from motifarena import occupancy
 from motifarena.assays.contrast import measure_contrast
 from motifarena.assays.intensities import measure_arrays
+from motifarena.assays.registry import ASSAYS
 from motifarena.genomics.prepared import Contrast, Intensities
 from motifarena.genomics.sequences import Sequences, decode, encode
 from motifarena.kernels.backends import AVAILABLE
@@ -79,6 +81,36 @@ def pbm(motifs, count=1, threads=1):
     return cost, sum(len(array.probes.codes) for array in measured)
 
 
+def further_metrics(name, motifs, data, fractions, metrics, controls, evidence=()):
+    """Each alone and all together, over the default. Turns alternate, and the best counts."""
+    length = int(data.positives.lengths[0])
+    sets = {
+        each: Sequences.from_rows(random_rows(len(data.positives), length)) for each in controls
+    }
+
+    def seconds(chosen):
+        own = replace(data, further_controls={each: sets[each] for each in sets.keys() & chosen})
+        pwms = Pwms(motifs, threads=1)
+        return time_call(lambda: measure_contrast(pwms, own, fractions, chosen), 1).cpu
+
+    cases = {"the default": ()} | {f"`{each}`": (each,) for each in (*metrics, *controls)}
+    cases["all further metrics"] = (*metrics, *controls)
+    if evidence:
+        cases["a study's evidence"] = evidence
+    default, *costs = np.min([list(map(seconds, cases.values())) for _ in range(3)], axis=0)
+    for case, cost in zip(list(cases)[1:], costs, strict=True):
+        each = f"{1000 * cost / len(motifs):.3g} ms a pair"
+        row(f"{name} with {case}", each, f"{cost / default:.2f} × the default")
+
+
+def all_further_metrics(motifs):
+    metrics, controls = ("auprc", "auc_best_hit"), ("auc_gc_matched", "auc_dinucleotide")
+    peaks, evidence = contrast(2000, 250), ASSAYS["chipseq"].further_evidence
+    further_metrics("ChIP-seq", motifs, peaks, (), (*metrics, "centrality"), controls, evidence)
+    reads = contrast(10**6, 20, FLANKS)
+    further_metrics("SELEX", motifs[: len(motifs) // 25], reads, (0.1, 0.5), metrics, controls[1:])
+
+
 def main():
     motifs = shuffled(paper_motifs())
     r = peer_rate(motifs[:600])
@@ -106,6 +138,7 @@ def main():
             report(name, protocol, count)
         two, _ = protocol(motifs, threads=2)
         row(f"{name} on two threads", f"{one[protocol].wall / two.wall:.2f} × one thread")
+    all_further_metrics(motifs)
     for backend in AVAILABLE:
         os.environ["MOTIFARENA_SIMD"] = backend.name
         report(f"ChIP-seq, {backend.name} path", chipseq, 2000)

@@ -6,6 +6,7 @@ from motifarena import Motif, Sequences
 from motifarena.assays.contrast import contrast_curves, measure_contrast
 from motifarena.genomics.prepared import Contrast
 from motifarena.genomics.sequences import encode
+from motifarena.kernels.backends import AVAILABLE
 from motifarena.models.pwm import Pwms
 from tests.reference import (
     auc,
@@ -27,7 +28,7 @@ MOTIFS = [consensus_motif("TGATAAGG", 0.01), *random_motifs(rng, [5, 8, 8, 8, 8,
 def precision(request, monkeypatch):
     """These sets are small enough for double precision, unless told otherwise."""
     if request.param == "single":
-        monkeypatch.setattr("motifarena.assays.contrast.FEW_BASES", 0)
+        monkeypatch.setattr("motifarena.assays.one_pass.FEW_BASES", 0)
 
 
 def test_auc_matches_the_reference(backend, precision):
@@ -73,7 +74,7 @@ def test_a_flat_motif_is_at_chance_and_one_too_long_is_null(precision):
     assert all(np.isnan(measured.value[1]) for measured in found.values())
 
 
-def test_further_metrics_match_scikit_learn_and_scipy():
+def test_further_metrics_match_scikit_learn_and_scipy(precision):
     others = random_rows(np.random.default_rng(3), 200, 60)
     further_controls = {"auc_gc_matched": Sequences.from_rows(others)}
     contrast = Contrast(PEAKS.positives, PEAKS.controls, further_controls=further_controls)
@@ -93,6 +94,44 @@ def test_further_metrics_match_scikit_learn_and_scipy():
         assert {name: found[name].value[index] for name in expected} == pytest.approx(
             expected, abs=2e-5
         )
+
+
+def test_no_metric_depends_on_the_others_or_on_the_back_end(precision, monkeypatch):
+    """A flat motif is all ties, so it is scored again while the others' scores are in use."""
+    motifs = Pwms([Motif("flat", np.ones((8, 4))), *MOTIFS])
+    others = {"auc_gc_matched": Sequences.from_rows(random_rows(np.random.default_rng(3), 500, 60))}
+    evidence = ["partial_r", "site_centrality", "site_offset"]
+    contrast = Contrast(PEAKS.positives, PEAKS.controls, further_controls=others)
+    together = measure_contrast(motifs, contrast, further=[*evidence, "auprc", "auc_best_hit"])
+    for backend in AVAILABLE:
+        monkeypatch.setenv("MOTIFARENA_SIMD", backend.name)
+        for further in ([], evidence, ["auprc"], ["auc_best_hit"]):
+            for name, alone in measure_contrast(motifs, PEAKS, further=further).items():
+                np.testing.assert_array_equal(alone, together[name], name)
+
+
+@pytest.mark.parametrize("flanks", [("", ""), ("ACGCTCTTCCGATCTCGGGG", "GGTATCGTATGCCGTCTTCT")])
+@pytest.mark.parametrize("misled", [False, True])
+def test_further_metrics_on_the_best_of_many_reads_are_those_of_double_precision(
+    flanks, misled, monkeypatch
+):
+    rng = np.random.default_rng(4)
+    sets = [
+        random_rows(rng, 17_000, 14, "ATCTCGG"),
+        *(random_rows(rng, n, 14) for n in (16_000, 19_000)),
+    ]
+    positives, controls, others = map(Sequences.from_rows, sets)
+    contrast = Contrast(positives, controls, *flanks, {"auc_dinucleotide": others})
+    motifs = [consensus_motif("TCTCGGGGAC", 0.005), consensus_motif("ATCT", 0.01)]
+    motifs += [Motif("flat", np.ones((5, 4))), *random_motifs(rng, [6, 6, 13], 0.2)]
+    arguments = Pwms(motifs), contrast, [0.1, 0.5], ["auprc", "auc_best_hit"]
+    if misled:
+        monkeypatch.setattr("motifarena.kernels.further._likely_cutoff", lambda s, _: s.max())
+    found = measure_contrast(*arguments)
+    monkeypatch.setattr("motifarena.assays.one_pass.FEW_BASES", np.inf)
+    for name, exact in measure_contrast(*arguments).items():
+        tolerance = 0 if name == "auc_best_hit" else 2e-4
+        np.testing.assert_allclose(found[name].value, exact.value, 0, tolerance, err_msg=name)
 
 
 def test_curves_match_scikit_learn():

@@ -48,6 +48,18 @@ def test_the_best_window_and_its_start(backend, length):
     assert (starts == (windows > best[..., None] * (1 - 1e-13)).argmax(axis=2)).all()
 
 
+@pytest.mark.parametrize("precision", [np.float32, np.float64])
+@pytest.mark.parametrize("length", [3, 9, 22, 50])
+def test_the_first_of_equal_windows_counts_in_sequences_of_any_length(backend, precision, length):
+    rng = np.random.default_rng(5)
+    sequences, (motif,) = ragged(rng), random_motifs(rng, [length], spread=3)
+    weights = Pwms([motif]).weights([0])
+    (starts,) = Scorer(sequences).score(weights, precision, Statistic.BEST_START)
+    for at, start in enumerate(starts):
+        windows = np.append(window_probabilities(motif, sequences[at]).max(axis=0), 0)
+        assert start == (windows >= windows.max() * (1 - 1e-13)).argmax()
+
+
 def test_back_ends_agree_to_the_bit(monkeypatch):
     rng = np.random.default_rng(3)
     scorer, motifs = Scorer(ragged(rng)), random_motifs(rng, [14] * 9)

@@ -77,7 +77,7 @@ def top_best_hit_aucs(sums: Scores, cutoffs: Cutoffs, rescore: Rescore) -> Float
     for motif, (row, *sides) in enumerate(zip(sums, *samples, strict=True)):
 
         def search(members: Integers, motif: int = motif) -> Scores:
-            return rescore(np.array([motif]), members)[0]
+            return np.asarray(rescore(np.array([motif]), members)[0])
 
         # A count ends where either side runs out.
         lowest = max(map(_likely_cutoff, sides, shares))

@@ -12,7 +12,7 @@ PREPARATION_VERSION = 5
 READING_VERSION = 3
 """Raised whenever the same motif files come to be read differently."""
 
-SCORING_VERSION = 4
+SCORING_VERSION = 5
 """Raised whenever the same motifs and prepared experiments come to get other values."""
 
 CALLING_VERSION = 1
