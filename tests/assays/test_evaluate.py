@@ -140,7 +140,7 @@ def test_the_page_of_alleles(page_of, tmp_path):
     weaker = (tmp_path / "bound.fa").read_text().replace("GATAAG", "GATCAG")
     (tmp_path / "weaker.fa").write_text(weaker)
     _, page = page_of("bound.fa", "-a", "alleles", "--control", "weaker.fa")
-    (dots,), (chance, planted, _) = plotted(page).values()
+    (dots, _), (chance, planted, _) = plotted(page).values()
     assert np.greater(dots["y"], dots["x"]).all()
     assert (chance["y"], set(planted["y"])) == ([0.5, 0.5], {1})
 

@@ -227,7 +227,7 @@ def test_two_tools_are_averaged_over_the_same_factors_in_table_plot_and_file(
 
     page = browse(tmp_path / "a.html")
     rows = page.locator("table").first.locator("tbody tr").all_inner_texts()
-    assert [row.split("\t")[:6:5] for row in rows] == [
+    assert [row.split("\t")[:5:4] for row in rows] == [
         ["broad.bed", "0.500"],
         ["narrow.bed", "0.333"],
     ]

@@ -32,7 +32,7 @@ MAX_MISMATCHED = 0.1
 _WORD = 8
 _BOTH_SCORES = Axes(
     "The two alleles' scores",
-    "A point is a pair; where y exceeds x, the model prefers the allele that is bound more.",
+    "A point is a pair, with scores less their median. Above the line, the model is right.",
     "Score of the weaker allele",
     "Score of the stronger allele",
     is_scatter=True,
@@ -116,9 +116,10 @@ class Alleles(Assay[AlleleSettings]):
         scored = np.isfinite(stronger - weaker)
         differences = np.nan_to_num(stronger - weaker)
         agrees = (np.sign(differences[np.argsort(-np.abs(differences), kind="stable")]) + 1) / 2
+        equality = weaker[scored].min(), weaker[scored].max()
         pairs = np.arange(1.0, len(agrees) + 1)
         return [
-            Curve(_BOTH_SCORES, weaker[scored], stronger[scored]),
+            Curve(_BOTH_SCORES._replace(chance=equality), weaker[scored], stronger[scored]),
             Curve(_AGREEMENT, pairs, agrees.cumsum() / pairs),
         ]
 

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+import numpy as np
+
 from motifarena.arrays import Floats
 from motifarena.models.model import Batch, Scoring
 
@@ -54,11 +56,12 @@ def roc_and_precision(rates: Mapping[str, Floats], of: str = "") -> list[Curve]:
 
 
 def linear_scores(scoring: Scoring) -> Floats:
-    """Of one model that can score the sequences, on the scale that follows log intensity."""
+    """Of one model, on the scale that follows log intensity, and counted from their median."""
     found: list[Floats] = []
 
     def work(batch: Batch) -> None:
         found.append(batch.linear(batch.scores())[0].copy())
 
     scoring.each(work)
-    return found[0]
+    # Log occupancies carry a large constant from the kernels' scaling.
+    return np.asarray(found[0] - np.nanmedian(found[0]))

@@ -45,7 +45,9 @@ def array_curves(model: Models, array: Intensities) -> list[Curve]:
     scores = linear_scores(model.bind([array.probes]))
     scored = np.isfinite(scores)
     note = "A point is a probe. A matrix's score is its log occupancy."
-    axes = Axes("Intensity against score", note, "Score", "Log intensity", is_scatter=True)
+    axes = Axes(
+        "Intensity against score", note, "Score, less the median", "Log intensity", is_scatter=True
+    )
     curves = [Curve(axes, scores[scored], array.log_intensities[scored])]
     order, bright = _brightest(array.log_intensities)
     if bright < len(order):

@@ -60,7 +60,7 @@ def spread(rows: pl.DataFrame) -> Block:
         y=metric,
         height=460,
         layout={"boxmode": "group", "xaxis": {"tickangle": 0, "tickfont": {"size": 10}}},
-    )
+    ) | {"min_width": 200 + 90 * len(largest)}
 
 
 def by_cluster(summary: pl.DataFrame, rows: pl.DataFrame) -> Block:

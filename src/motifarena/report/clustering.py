@@ -117,6 +117,7 @@ def similarity_blocks(runs: pl.DataFrame) -> list[Block]:
             height=760,
             layout=layout,
         )
+        | {"min_width": 700}
     ]
 
 
@@ -216,7 +217,8 @@ def family_blocks(families: pl.DataFrame) -> list[Block]:
             x="cluster",
             height=max(280, 120 + 20 * len(grid)),
             layout={"yaxis": {"autorange": "reversed"}, "xaxis": {"showgrid": False}},
-        ),
+        )
+        | {"min_width": 380 + 17 * grid.width},
         side_by_side(
             histogram(mixing, "families in a cluster", "clusters"),
             histogram(by_family["clusters"], "clusters in a family", "families"),

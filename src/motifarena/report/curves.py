@@ -12,6 +12,7 @@ from motifarena.report.page import Block
 from motifarena.report.plots import PALETTE, guide, line, line_styles, plot, points
 
 LINE_PIXELS, SCATTER_CELLS = 1000, 150
+FAR_BELOW = 2e-4
 CROWDING = ((0, PALETTE[4]), (0.5, PALETTE[0]), (1, PALETTE[1]))
 
 
@@ -61,7 +62,18 @@ def _scatter(name: str, curve: Curve) -> Block:
     marker = {"size": 4, **shades}
     dots = points(x[kept], y[kept], name, marker=marker, customdata=counts, hovertemplate=tooltip)
     note = f"{axes.note} Where many overlap, the colour turns to orange."
-    return plot([dots], title=f"{axes.title}: {name}", note=note, x=axes.x, y=axes.y, height=420)
+    # A dead spot or two, far below the rest, would flatten the cloud.
+    low, high = np.quantile(y, FAR_BELOW, method="lower"), y.max()
+    margin = 0.04 * (high - low) or 1
+    return plot(
+        [dots, guide([x.min(), x.max()], axes.chance)] if axes.chance else [dots],
+        title=f"{axes.title}: {name}",
+        note=note,
+        x=axes.x,
+        y=axes.y,
+        height=420,
+        layout={"yaxis": {"range": [low - margin, high + margin]}, "showlegend": False},
+    )
 
 
 def _thin_line(x: Floats, y: Floats) -> tuple[Floats, Floats]:

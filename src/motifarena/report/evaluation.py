@@ -41,7 +41,7 @@ def evaluation_section(
     for model, value in best:
         words = [ids[model.id], model.name if model.name not in model.id else ""]
         words += [model.collection] * (repeated[model.id] > 1)
-        name = f"{' '.join(filter(None, words))} ({metrics[0]} {value:.3f})"
+        name = f"{' '.join(filter(None, words))} ({value:.3f})"
         curves[name] = prepared.curves(model, pseudocount)
     figures = {
         f"{prepared.assay.examples} used": summary.n_used,
@@ -52,7 +52,7 @@ def evaluation_section(
     plots = curve_plots(curves)
     lead = f"{prepared.assay.title}, ranked by {metrics[0]}."
     if plots:
-        lead += f" At most the {MOST_DRAWN} best are plotted; click a name to hide its line."
+        lead += f" Up to {MOST_DRAWN} of the best are plotted, with that value in brackets."
     shown = values.with_columns(pl.col("motif").replace(ids))
     title = ", ".join(path.name for path in prepared.experiment.paths)
     return Section(
@@ -70,14 +70,14 @@ def _ranking(
     rows = first.select(
         "motif",
         "name",
-        logos,
         pl.col("value").alias(metrics[0]),
         "se",
         *(values.filter(metric=metric)["value"].alias(metric) for metric in metrics[1:]),
+        logos,
         pl.exclude("motif", "name", "metric", "value", "se"),
     )
     return table(
         columns_without_paths(rows, ["message"]) if "message" in rows else rows,
         title="Ranking",
         labels={"se": "Its standard error"} | {metric: metric for metric in metrics},
-    )
+    ) | {"reference": logos[0]}

@@ -14,6 +14,8 @@ from motifarena.results.site_accuracy import MEAN, rank_tools, with_means
 KINDS = {"single": "Single sites", "cluster": "Clusters"}
 MOST_FACTORS = 100
 LABELS = {"ppv": "PPV", "fpr": "FPR", "cutoff": "Threshold on"}
+SHOWN = ("accuracy", "sensitivity", "ppv", "fpr", "threshold")
+COUNTS = ("sites", "predictions", "true_positives")
 CELLS = {"threshold": "exact"}
 
 
@@ -60,7 +62,7 @@ def accuracy_section(rows: pl.DataFrame) -> Section:
             ),
             tabs(curves, label="Factor"),
             table(
-                at_best.drop("cutoff", "false_positives", "false_negatives"),
+                at_best.select("gene", "tool", "kind", "motif", *SHOWN, *COUNTS),
                 title="Each factor at those thresholds",
                 labels=LABELS,
                 cells=CELLS,
@@ -72,7 +74,7 @@ def accuracy_section(rows: pl.DataFrame) -> Section:
 def _with_advice(ranking: pl.DataFrame) -> pl.DataFrame:
     advice = pl.format("A {} threshold may do better", "open_end")
     noted = ranking.with_columns(note=advice) if ranking["open_end"].count() else ranking
-    return noted.drop("open_end")
+    return noted.select("tool", "kind", *SHOWN, pl.col("^(cutoff|note)$"))
 
 
 def _curves(rows: pl.DataFrame) -> list[Block]:
@@ -125,6 +127,10 @@ def _scan_section(hits: pl.LazyFrame) -> Section:
         "How many sites each motif has in the genome. All are listed in sites/hits.parquet.",
         [
             facts({"sites": int(counts["sites"].sum()), "motifs with a site": len(counts)}),
-            table(counts, labels={"confident": "With q ≤ 0.05", "pvalue": "Lowest p-value"}),
+            table(
+                counts.select("motif", pl.exclude("motif")),
+                title="Sites by motif",
+                labels={"confident": "With q ≤ 0.05", "pvalue": "Lowest p-value"},
+            ),
         ],
     )
