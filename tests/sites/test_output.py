@@ -34,9 +34,10 @@ def test_tsv_has_fimos_columns_and_coordinates(motif_of, tmp_path):
         ["M1", "ABC", "one", "16", "25", "-", WORD],
     ]
     assert float(rows[0][7]) == pytest.approx(4**-10, rel=1e-5)
-    assert (tmp_path / "hits.tsv").read_text().splitlines()[-3:] == [
+    assert (tmp_path / "hits.tsv").read_text().splitlines()[-4:] == [
         "# background: A 0.250000 C 0.250000 G 0.250000 T 0.250000",
         "# pvalue: 0.0001",
+        "# best_word_pvalue: 0.001",
         "# unreachable: tiny (lowest p-value 0.0156)",
     ]
 

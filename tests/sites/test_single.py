@@ -108,17 +108,22 @@ def test_threads_batches_and_spilling_change_nothing(motif_of, planted, saved, m
 def test_motifs_that_cannot_reach_the_threshold_are_named(motif_of, caplog):
     flat = Motif("flat", np.full((8, 4), 0.25))
     motifs = [motif_of("CACGTG", "short", "MAX"), motif_of("CACGTGA", "enough"), flat]
-    unreachable = SiteSearch(motifs, background="uniform").unreachable
+    unreachable = SiteSearch(motifs, 1e-4, "uniform").unreachable
     assert unreachable.select("motif", "pvalue").rows() == [("short", 4**-6), ("flat", 1)]
-    assert scan(motifs[0], ["CACGTG"], background="uniform").is_empty()
+    assert scan(motifs[0], ["CACGTG"], pvalue=1e-4, background="uniform").is_empty()
     assert "short MAX (lowest p-value 0.000244)" in caplog.text
 
 
-def test_no_jaspar_motif_under_seven_bases_reaches_the_default():
-    motifs = read_motifs("jaspar:2024/CORE")
-    short = {motif.id for motif in motifs if len(motif) < 7}
-    assert len(short) == 353
-    assert short <= set(SiteSearch(motifs).unreachable["motif"])
+def test_by_default_a_short_motif_finds_its_best_word_and_no_other(motif_of, caplog):
+    hits = scan(motif_of("CACGTG"), ["TTCACGTGTTCACGTTTT"], background="uniform")
+    assert hits.select("start", "strand", "pvalue").rows() == [(2, "+", 4**-6), (2, "-", 4**-6)]
+    assert not caplog.text
+
+
+def test_by_default_every_jaspar_motif_of_six_bases_can_find_sites():
+    motifs = [motif for motif in read_motifs("jaspar:2024/CORE") if len(motif) == 6]
+    assert len(SiteSearch(motifs, 1e-4).unreachable) == len(motifs) > 100
+    assert SiteSearch(motifs).unreachable.is_empty()
 
 
 @pytest.mark.parametrize("pvalue", [0, -1, 2, float("nan")])

@@ -851,12 +851,15 @@ $defs:
         title: Scan
         type: string
       pvalue:
-        default: 0.0001
-        description: The threshold of that scan.
-        exclusiveMinimum: 0
-        maximum: 1
+        anyOf:
+        - exclusiveMinimum: 0
+          maximum: 1
+          type: number
+        - type: 'null'
+        default: null
+        description: The threshold of that scan; else 1e-4, or the best word of a
+          motif too short for that.
         title: Pvalue
-        type: number
       clusters:
         default: false
         description: Also write the clusters of those motifs' sites, with MCAST's

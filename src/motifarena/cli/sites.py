@@ -22,6 +22,7 @@ from motifarena.cli.console import (
     as_stated,
     check_output,
     deliver,
+    given,
     progress_bar,
     say,
     wrote,
@@ -51,7 +52,10 @@ def scan(
     output: SiteOutput = None,
     pvalue: Annotated[
         float | None,
-        typer.Option(help=f"A site's threshold [{SITE_PVALUE}, in clusters {CLUSTER_PVALUE}]."),
+        typer.Option(
+            help=f"A site's threshold [{SITE_PVALUE}, or a short motif's best word; "
+            f"in clusters {CLUSTER_PVALUE}]."
+        ),
     ] = None,
     regions: Regions = None,
     pad: Annotated[
@@ -81,10 +85,8 @@ def scan(
     if not regions and (format or columns or first_base is not None):
         raise InputError("--format, --columns and --first-base describe the file of --regions")
     within = regions and as_stated(regions, format, columns, first_base)
-    if pvalue is None:
-        pvalue = CLUSTER_PVALUE if clusters else SITE_PVALUE
     search = (
-        ClusterSearch(motifs, pvalue, background, MAX_GAP if max_gap is None else max_gap)
+        ClusterSearch(motifs, background=background, **given(pvalue=pvalue, max_gap=max_gap))
         if clusters
         else SiteSearch(motifs, pvalue, background)
     )

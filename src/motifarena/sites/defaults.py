@@ -1,6 +1,8 @@
 """Defaults and limits that the functions, the commands and the config share."""
 
 SITE_PVALUE = 1e-4
+BEST_WORD_PVALUE = 1e-3
+"""No six-base site, such as an E-box, reaches the default: a best word need only reach this."""
 CLUSTER_PVALUE = 5e-4
 
 MAX_GAP = 50

@@ -14,7 +14,7 @@ from motifarena.models.scanning.background import BackgroundSpec
 from motifarena.parallel import Progress
 from motifarena.sites.chunks import read_chunks
 from motifarena.sites.clusters import ClusterSearch
-from motifarena.sites.defaults import CLUSTER_PVALUE, MAX_GAP, SITE_PVALUE
+from motifarena.sites.defaults import CLUSTER_PVALUE, MAX_GAP
 from motifarena.sites.output import write_frames
 from motifarena.sites.search import Search
 from motifarena.sites.single import SiteSearch
@@ -27,14 +27,17 @@ def scan(
     motifs: MotifSource,
     sequences: SequenceSource,
     *,
-    pvalue: float = SITE_PVALUE,
+    pvalue: float | None = None,
     background: BackgroundSpec = "fimo",
     regions: StrPath | None = None,
     pad: int = 0,
     threads: int | None = None,
     progress: Progress | None = None,
 ) -> pl.DataFrame:
-    """Every site on either strand with at most this p-value, in order of position."""
+    """Every site on either strand with at most this p-value, in order of position.
+
+    By default that is 1e-4, and a motif that is too short to reach it finds its best word.
+    """
     search = SiteSearch(motifs, pvalue, background)
     return _collect(search, sequences, regions, pad, threads, progress)
 

@@ -29,10 +29,13 @@ class Search(ABC):
         pvalue: float,
         background: BackgroundSpec,
         weights_of: Callable[[Sequence[Motif], Background], list[Weights]],
+        best_word_pvalue: float = 0,
     ) -> None:
         self.motifs, self.pvalue = as_motifs(motifs), pvalue
+        self.best_word_pvalue = best_word_pvalue
         self.background = read_background(background)
-        self.scanner = Scanner(weights_of(self.motifs, self.background), self.background, pvalue)
+        weights = weights_of(self.motifs, self.background)
+        self.scanner = Scanner(weights, self.background, pvalue, best_word_pvalue)
         self.labels = pl.DataFrame(
             [(motif.collection, motif.id, motif.name) for motif in self.motifs],
             ["collection", "motif", "name"],
@@ -52,13 +55,14 @@ class Search(ABC):
     def unreachable(self) -> pl.DataFrame:
         """The motifs whose best site falls short of the threshold, with its `pvalue`."""
         lowest = self.labels.with_columns(pvalue=self.scanner.lowest_pvalues)
-        return lowest.filter(pl.col("pvalue") > self.pvalue)
+        return lowest.filter(pl.col("pvalue") > max(self.pvalue, self.best_word_pvalue))
 
     def settings(self) -> dict[str, Any]:
         """What every output states about itself."""
         return {
             "background": describe(self.background),
             "pvalue": self.pvalue,
+            **({"best_word_pvalue": self.best_word_pvalue} if self.best_word_pvalue else {}),
             "unreachable": [
                 f"{' '.join(filter(None, (motif, name)))} (lowest p-value {lowest:.3g})"
                 for _, motif, name, lowest in self.unreachable.iter_rows()

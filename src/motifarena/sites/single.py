@@ -19,7 +19,7 @@ from motifarena.models.scanning.scanner import Hits
 from motifarena.models.scanning.weights import fimo_weights
 from motifarena.results.tables import as_text
 from motifarena.sites.chunks import Chunk
-from motifarena.sites.defaults import SITE_PVALUE
+from motifarena.sites.defaults import BEST_WORD_PVALUE, SITE_PVALUE
 from motifarena.sites.search import Search
 from motifarena.sites.spool import spooled
 
@@ -54,9 +54,12 @@ class Batch(NamedTuple):
 
 class SiteSearch(Search):
     def __init__(
-        self, motifs: MotifSource, pvalue: float = SITE_PVALUE, background: BackgroundSpec = "fimo"
+        self, motifs: MotifSource, pvalue: float | None = None, background: BackgroundSpec = "fimo"
     ) -> None:
-        super().__init__(motifs, pvalue, background, fimo_weights)
+        if pvalue is None:
+            super().__init__(motifs, SITE_PVALUE, background, fimo_weights, BEST_WORD_PVALUE)
+        else:
+            super().__init__(motifs, pvalue, background, fimo_weights)
 
     def frames(
         self, chunks: Iterable[Chunk], layout: Layout, threads: int | None, scratch: Path | None

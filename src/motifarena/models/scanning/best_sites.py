@@ -39,7 +39,7 @@ def best_sites(
 ) -> Sites:
     """Best first. The threshold rises as better sites are found, so the scan speeds up."""
     background = read_background("uniform")
-    scanner = Scanner(fimo_weights(motifs, background), background, PVALUE, keep_best=True)
+    scanner = Scanner(fimo_weights(motifs, background), background, PVALUE, best_word_pvalue=np.inf)
     # A site's key is its level, its hash and its strand: it sorts by motif, best first.
     cutoffs = scanner.bounds[1:] << 32
     found, held = [np.empty((2, 0), np.int64)], 0

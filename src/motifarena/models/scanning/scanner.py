@@ -43,9 +43,9 @@ class Scanner:
         weights: Sequence[Weights],
         background: Background,
         pvalue: float,
-        keep_best: bool = False,
+        best_word_pvalue: float = 0,
     ) -> None:
-        """With `keep_best`, a motif that cannot reach the p-value still finds its best word."""
+        """A motif that cannot reach `pvalue` still finds a best word of `best_word_pvalue`."""
         if not 0 < pvalue <= 1:
             raise InputError(f"the p-value is {pvalue:g}, and must be above 0 and at most 1")
         if not 0 < len(weights) <= MAX_MATRICES // 2:
@@ -53,7 +53,7 @@ class Scanner:
         kept, lowest = [], []
         for each in weights:
             tail = each.tail(background)
-            kept.append(tail[tail <= (max(pvalue, tail[0]) if keep_best else pvalue)])
+            kept.append(tail[tail <= max(pvalue, min(tail[0], best_word_pvalue))])
             lowest.append(tail[0])
         self.lowest_pvalues = np.array(lowest)
         self.pvalues = np.concatenate(kept)

@@ -19,8 +19,8 @@ class SitesSettings(Settings):
     """`fimo`, `uniform`, a GC fraction, four frequencies `A,C,G,T`, or a MEME background file."""
     scan: Literal["library", "all", "none"] = "library"
     """Whose sites go into `sites/hits.parquet`: the library's motifs, all motifs, or none."""
-    pvalue: float = Field(1e-4, gt=0, le=1)
-    """The threshold of that scan."""
+    pvalue: float | None = Field(None, gt=0, le=1)
+    """The threshold of that scan; else 1e-4, or the best word of a motif too short for that."""
     clusters: bool = False
     """Also write the clusters of those motifs' sites, with MCAST's settings."""
     known: Text | None = None
