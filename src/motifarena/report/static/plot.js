@@ -98,6 +98,7 @@
       const options = { format: "svg", imageDataOnly: true, width: null, height: null };
       Arena.saveFigure(block, await Plotly.toImage(area, options));
     });
-    return Arena.card(block, [save], el("div", { class: "scroll" }, area));
+    const menu = block.logo && Arena.matrixMenu(block, () => [block.logo.motif]);
+    return Arena.card(block, [save, menu], el("div", { class: "scroll" }, area));
   };
 }

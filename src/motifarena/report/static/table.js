@@ -15,6 +15,7 @@
 
   /** Every digit, for a number that a reader may type in again. */
   Arena.cells.exact = (value) => String(value ?? "–");
+  Arena.cells.percent = (value) => value?.toFixed(1) ?? "–";
 
   const heading = (name) => name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
 
@@ -94,7 +95,7 @@
       return /["\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
     };
     const labels = columns.map(({ name, label }) => {
-      const isClear = label !== "#" && columns.filter((one) => one.label === label).length === 1;
+      const isClear = columns.filter((one) => one.label === label).length === 1;
       return isClear ? label.replaceAll("\u2011", "-") : heading(name);
     });
     const further = Object.keys(about).filter((label) => !labels.includes(label));

@@ -82,5 +82,5 @@ def _held_out(part: Results) -> Block:
         title="All contestants on the held-out part",
         note="Each gene's first three, and its own other models. A model ranks last on an "
         "experiment that it does not score.",
-        labels={"position": "#"} | _LABELS,
+        labels={"position": "Rank"} | _LABELS,
     )
