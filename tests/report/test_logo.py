@@ -1,12 +1,12 @@
 import numpy as np
 from scipy.stats import entropy
 
-from motifarena.report.logo import logo, logo_code
+from motifarena.report.logo import logo, logo_motif
 from motifarena.report.page import Section, write_page
 
 # For each base: its letter's position and its height in bits, as the browser lays it out.
-MEASURE = """([code, options]) => {
-  const logo = document.body.appendChild(Arena.logo(code, options));
+MEASURE = """([motif, options]) => {
+  const logo = document.body.appendChild(Arena.logo(motif, options));
   const { height } = logo.viewBox.baseVal;
   const boxes = [...logo.children].map((path) => path.getBBox());
   return boxes.map((box) => [Math.floor(3 * box.x / height), 2 * box.height / height]);
@@ -18,11 +18,11 @@ def test_letters_have_their_information_and_place(tmp_path, browse):
     page = browse(tmp_path / "a.html")
 
     for counts in np.random.default_rng(0).dirichlet([0.4] * 4, 20) * 500:
-        _, heights = np.transpose(page.evaluate(MEASURE, [logo_code([counts]), {}]))
+        _, heights = np.transpose(page.evaluate(MEASURE, [logo_motif([counts]), {}]))
         expected = counts / 500 * (2 - entropy(counts, base=2))
         np.testing.assert_allclose(heights, expected, atol=0.035)
 
-    acg = logo_code([*np.eye(4)[:3], [1, 1, 1, 1], [0, 0, 0, 0]])
+    acg = logo_motif([*np.eye(4)[:3], [1, 1, 1, 1], [0, 0, 0, 0]])
     for options, places in [
         ({"offset": 2}, [[2, 2], [3, 2], [4, 2], [0, 0]]),
         ({"reverse": True}, [[0, 0], [2, 2], [3, 2], [4, 2]]),

@@ -10,6 +10,7 @@ from motifarena.report.logo import logo_column
 from motifarena.report.page import Block, Section
 from motifarena.report.plots import guide, plot, points
 from motifarena.report.privacy import columns_without_paths
+from motifarena.report.views.tables import metric_title
 from motifarena.results.folder import Results
 
 
@@ -63,7 +64,7 @@ def _scatter(rows: pl.DataFrame) -> Block:
     dots = points(known, discovered, text=rows["experiment"], hovertemplate=tooltip)
     return plot(
         [dots, guide(span, span)],
-        title=f"{ASSAYS[rows['assay'][0]].title}: {rows['metric'][0]}",
+        title=f"{ASSAYS[rows['assay'][0]].title}: {metric_title(rows['metric'][0])}",
         note="Above the line, the discovered motif is ahead, though perhaps by chance.",
         x="Best known motif",
         y="First discovered motif",

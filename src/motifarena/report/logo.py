@@ -11,7 +11,7 @@ from motifarena.report.page import Block
 _DESCRIBED_BY = ("collection", "name", "nsites", "has_counts", "kind")
 
 
-def logo_code(matrix: ArrayLike, id: str = "", name: str = "") -> dict[str, Any]:
+def logo_motif(matrix: ArrayLike, id: str = "", name: str = "") -> dict[str, Any]:
     """Of a (length, 4) matrix of counts or frequencies. A saved file has the `id` and `name`."""
     cells = np.asarray(matrix, dtype=np.float64).reshape(-1, 4)
     return {"id": id, "name": name, "matrix": cells.tolist()}
@@ -19,7 +19,7 @@ def logo_code(matrix: ArrayLike, id: str = "", name: str = "") -> dict[str, Any]
 
 def logo(matrix: ArrayLike, *, title: str = "", note: str = "") -> Block:
     """A large logo with axes, which the reader can flip and save."""
-    return {"kind": "logo", "motif": logo_code(matrix, title), "title": title, "note": note}
+    return {"kind": "logo", "motif": logo_motif(matrix, title), "title": title, "note": note}
 
 
 def logo_column(motifs: pl.DataFrame) -> pl.Series:

@@ -10,7 +10,7 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
-from motifarena.report.logo import logo_code
+from motifarena.report.logo import logo_motif
 from motifarena.report.page import Block
 
 Trace = dict[str, Any]
@@ -40,7 +40,7 @@ def plot(
     full: dict[str, Any] = {"height": height, "colorway": PALETTE, **(layout or {})}
     for axis, name in (("xaxis", x), ("yaxis", y)):
         full[axis] = {"title": {"text": name}, **full.get(axis, {})}
-    above = None if logo is None else {"motif": logo_code(logo), "start": logo_start}
+    above = None if logo is None else {"motif": logo_motif(logo), "start": logo_start}
     figure = {"traces": traces, "layout": full, "logo": above}
     return {"kind": "plot", "title": title, "note": note, **figure}
 

@@ -29,15 +29,17 @@ _STRANDS = {
 
 def section(folder: Path) -> Iterator[Section]:
     if len(quality := read_parquet(folder / "quality.parquet")):
-        shares = pl.col("mapping_rate", "duplicates", "in_peaks")
+        shares = "mapping_rate", "duplicates", "in_peaks"
         lead = (
             "Reads were trimmed with cutadapt, mapped with BWA unless they came aligned, and "
             "filtered with samtools. MACS3 called the peaks; with replicates, those found in more "
             "than half are used. Under 1% of reads in peaks suggests a weak immunoprecipitation."
         )
-        rows = quality.with_columns((shares * 100).round(1))
+        rows = quality.with_columns(pl.col(shares) * 100)
         rows = rows.select(pl.exclude("files", "paired"), "paired", "files")
-        yield Section("reads", "Reads to peaks", lead, [table(rows, labels=_LABELS)])
+        cells = dict.fromkeys(shares, "percent")
+        listing = table(rows, title="Libraries", labels=_LABELS, cells=cells)
+        yield Section("reads", "Reads to peaks", lead, [listing])
     if len(profiles := read_parquet(folder / "profiles.parquet")):
         lead = (
             "The 5′ ends of reads around the best sites of each experiment’s leading motifs. A "

@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from motifarena.io.motifs.read import read_motifs
 from motifarena.models.dinucleotide import DinucleotidePwm
 from motifarena.report.blocks import facts, table, tabs, text
-from motifarena.report.logo import logo_code
+from motifarena.report.logo import logo_column, logo_motif
 from motifarena.report.page import Block, Section
-from motifarena.results.folder import Results
+from motifarena.results.folder import Results, motif_table
 
 MODELS = {
     "matrix": "Refined matrix",
@@ -41,8 +42,16 @@ def section(folder: Path) -> list[Section]:
         "Each gene’s motif was fitted again to the training part of all its experiments. Every "
         "gain is over the starting motif, on the held-out part."
     )
-    blocks = [facts(counts), _overview(genes, gains), tabs(pages, label="Gene")]
+    library = [_library(folder)] if len(fitted) else []
+    blocks = [facts(counts), _overview(genes, gains), tabs(pages, label="Gene"), *library]
     return [Section("refinement", "Refined motifs", lead, blocks, ["refinement.js"])]
+
+
+def _library(folder: Path) -> Block:
+    motifs = motif_table(read_motifs(folder / "refined.meme"))
+    genes = pl.col("name").str.split(",").alias("genes")
+    rows = motifs.select(genes, logo_column(motifs), id="motif")
+    return table(rows, title="The refined library", note="As in refined.meme.", labels={"id": "ID"})
 
 
 def _overview(genes: pl.DataFrame, gains: pl.DataFrame) -> Block:
@@ -101,12 +110,12 @@ def _interval(bounds: dict[str, Any]) -> str | None:
 def _logos(gene: dict[str, Any]) -> Block:
     name = gene["gene"]
     logos = [
-        (f"Start: {gene['motif']}", logo_code(gene["start"], gene["motif"], name), 0),
-        (MODELS["matrix"], logo_code(gene["matrix"], f"{name}_refined", name), gene["offset"]),
+        (f"Start: {gene['motif']}", logo_motif(gene["start"], gene["motif"], name), 0),
+        (MODELS["matrix"], logo_motif(gene["matrix"], f"{name}_refined", name), gene["offset"]),
     ]
     if gene["dinucleotide"]:
         bases = DinucleotidePwm.of("", np.array(gene["dinucleotide"])).frequencies
-        marginal = logo_code(bases, f"{name}_refined", name) | {"kind": DinucleotidePwm.kind}
+        marginal = logo_motif(bases, f"{name}_refined", name) | {"kind": DinucleotidePwm.kind}
         logos.append((f"{MODELS['dinucleotide']}, base by base", marginal, gene["offset"]))
     note = (
         "The refined matrix wins on held-out data, and replaces the start in refined.meme."

@@ -18,7 +18,9 @@
 
   /** Save `content` under the name of the block that shows it. */
   Arena.save = (block, extension, content) => {
-    const words = subject(block).join(" ").match(/[\p{L}\p{N}]+([.-][\p{L}\p{N}]+)*/gu);
+    const words = subject(block)
+      .join(" ")
+      .match(/[\p{L}\p{N}]+([.-][\p{L}\p{N}]+)*/gu);
     const name = words?.join("_").slice(0, LONGEST_NAME) ?? "motifarena";
     const href = URL.createObjectURL(new Blob([content]));
     el("a", { href, download: `${name}.${extension}` }).click();

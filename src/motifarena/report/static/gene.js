@@ -17,7 +17,9 @@
     const note = sentence(
       motif ? [motifLink(collection, motif), " ", cells.grade(grade), " "] : "",
       reason,
-      winner_motif ? [" By rank alone, ", motifLink(winner_collection, winner_motif), " wins."] : "",
+      winner_motif
+        ? [" By rank alone, ", motifLink(winner_collection, winner_motif), " wins."]
+        : "",
     );
     if (!motif) return { kind: "text", title: "No motif is recommended", text: note };
     const named = { ...study.logo(summary), name: gene };
@@ -59,7 +61,10 @@
     if (!standings.some(({ is_own }) => is_own)) {
       return table(title, "", [], { empty: "The collections have none." });
     }
-    const heading = ({ assay, metric }) => [assay, `${study.assays[assay]} ${cells.metric(metric)}`];
+    const heading = ({ assay, metric }) => [
+      assay,
+      `${study.assays[assay]} ${cells.metric(metric)}`,
+    ];
     const note =
       `Best first, by rank among all matrices on ${basis(winner)}.` +
       (chosen.motif ? ` The motif to use is shaded, whatever its label. ${WHY_NOT_FIRST}` : "");
@@ -118,7 +123,8 @@
   }
 
   function experiments(rows) {
-    const note = "The left-out rank is that of the motif which the gene’s other experiments choose.";
+    const note =
+      "The left-out rank is that of the motif which the gene’s other experiments choose.";
     const labels = {
       value: "AUC or r of the motif to use",
       motif: "Best-ranked here",

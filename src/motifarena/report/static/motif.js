@@ -17,7 +17,11 @@
     const note = sentence(
       listed.length ? "The genes that it predicts best, each by its best experiment. " : "",
       missed.length
-        ? ["On its own ", cells.genes(missed.map(({ gene }) => gene)), " it is no better than chance."]
+        ? [
+            "On its own ",
+            cells.genes(missed.map(({ gene }) => gene)),
+            " it is no better than chance.",
+          ]
         : "",
     );
     return table(assay, note, listed, {
@@ -70,7 +74,12 @@
       onkeydown: ({ key }) => key === "Enter" && offers.querySelector("a")?.click(),
     });
     offer(box.value);
-    return el("div", { class: "stack" }, el("label", { class: "tabs" }, "Set it beside", box), offers);
+    return el(
+      "div",
+      { class: "stack" },
+      el("label", { class: "tabs" }, "Set it beside", box),
+      offers,
+    );
   };
 
   Arena.routes.motif = async (...names) => {

@@ -12,7 +12,11 @@
 
   const path = () => location.hash.split("?")[0];
   const query = () => new URLSearchParams(location.hash.slice(path().length));
-  const slug = (text) => text.toLowerCase().match(/[\p{L}\p{N}]+/gu)?.join("-") ?? "";
+  const slug = (text) =>
+    text
+      .toLowerCase()
+      .match(/[\p{L}\p{N}]+/gu)
+      ?.join("-") ?? "";
   // Unlike decodeURIComponent, this puts up with an address that was cut short in a mail.
   const decode = (part) =>
     new URLSearchParams(`name=${part.replace(/[+&]/g, encodeURIComponent)}`).get("name");

@@ -23,7 +23,9 @@
   const genePage = Arena.routes.gene;
   Arena.routes.gene = async (name) => {
     const page = await genePage(name);
-    const { choices } = (await Arena.load("section-refinement")).find(({ kind }) => kind === "tabs");
+    const { choices } = (await Arena.load("section-refinement")).find(
+      ({ kind }) => kind === "tabs",
+    );
     const [logos, ...gains] = new Map(choices).get(page?.title) ?? [];
     // The logos follow the motif to use, from which they set out.
     if (logos) page.blocks = [page.blocks[0], logos, ...page.blocks.slice(1), ...gains];

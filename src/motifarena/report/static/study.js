@@ -99,10 +99,7 @@
       const links = genes.map((gene, place) => [place ? ", " : "", cells.gene(gene)]);
       return el("span", {}, links);
     },
-    gene_and_family: (gene, { family }) => [
-      el("b", {}, cells.gene(gene)),
-      el("small", {}, family),
-    ],
+    gene_and_family: (gene, { family }) => [el("b", {}, cells.gene(gene)), el("small", {}, family)],
     recommended_motif: (motif, row) =>
       motif == null ? el("small", {}, `None. ${row.reason}`) : cells.motif(motif, row),
     brief_winner(motif, { winner_collection: collection }) {

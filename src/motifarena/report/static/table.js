@@ -78,7 +78,12 @@
       const texts = text(row);
       if (!words.every((word) => texts.some((piece) => piece.includes(word)))) continue;
       const names = texts.flatMap((piece) => piece.split(/ · |::/));
-      const tests = [texts[0] === wanted, texts[0].startsWith(wanted), names.includes(wanted), true];
+      const tests = [
+        texts[0] === wanted,
+        texts[0].startsWith(wanted),
+        names.includes(wanted),
+        true,
+      ];
       tiers[tests.indexOf(true)].push(row);
     }
     return tiers.flat();
@@ -99,7 +104,10 @@
       return isClear ? label.replaceAll("\u2011", "-") : heading(name);
     });
     const further = Object.keys(about).filter((label) => !labels.includes(label));
-    const values = (row) => [...columns.map(({ name }) => row[name]), ...further.map((key) => about[key])];
+    const values = (row) => [
+      ...columns.map(({ name }) => row[name]),
+      ...further.map((key) => about[key]),
+    ];
     const lines = [[...labels, ...further], ...rows.map(values)];
     return lines.map((line) => line.map(field).join("\t") + "\n").join("");
   }
@@ -109,11 +117,14 @@
     const uses = rows.flatMap((row) =>
       logos.map(({ name }) => ({ motif: Arena.motif(row[name]), genes: row[serving] })),
     );
-    const byMotif = Map.groupBy(uses, ({ motif }) => motif);
-    byMotif.delete(null);
-    return Array.from(byMotif, ([motif, own]) =>
-      serving ? { ...motif, name: own.flatMap(({ genes }) => genes).join(",") } : motif,
+    const byMotif = Map.groupBy(
+      uses.filter(({ motif }) => motif),
+      ({ motif }) => `${motif.collection}\t${motif.id}`,
     );
+    return Array.from(byMotif.values(), (own) => {
+      const [{ motif }] = own;
+      return serving ? { ...motif, name: own.flatMap(({ genes }) => genes).join(",") } : motif;
+    });
   }
 
   /**
@@ -149,7 +160,9 @@
     });
     function extend(extra) {
       for (const row of found.slice(body.rows.length, body.rows.length + extra)) {
-        const cells = columns.map((column) => el("td", { class: style(column) }, cell(column, row)));
+        const cells = columns.map((column) =>
+          el("td", { class: style(column) }, cell(column, row)),
+        );
         body.append(el("tr", { class: block.isMarked?.(row) && "marked" }, cells));
       }
       count.textContent = found.length
