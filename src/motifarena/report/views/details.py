@@ -106,11 +106,12 @@ def _motif_tables(found: ReportTables, most: int) -> dict[str, pl.DataFrame]:
 
 def _experiment_tables(found: ReportTables) -> dict[str, pl.DataFrame]:
     sheet = found.table("experiments").drop(_SHOWN_ELSEWHERE)
+    top = found.table("experiment_top_motifs")
     partners = {"partners": found.table("partners")} if found.results.has("partners") else {}
     return partners | {
         "summary": found.quality,
         "sheet": sheet_without_paths(sheet),
         "winner": found.table("best_per_experiment"),
-        "top": found.table("experiment_top_motifs").drop("assay", "motif_genes"),
-        "values": found.values.drop("se"),
+        "top": top.drop("assay", "motif_genes"),
+        "values": found.values.drop("se").join(top, ["experiment", *MOTIF], "semi"),
     }

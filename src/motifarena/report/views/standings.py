@@ -10,37 +10,25 @@ _RANKING = ["gene", "assay", "subset"]
 
 def standings(found: ReportTables) -> pl.DataFrame:
     """gene, assay, the motif, `is_own`, `position`, `rank_score`, and its mean `value` and `se`."""
-    matrices = found.motifs.filter(IS_MATRIX)
-    own = matrices.select(*MOTIF, gene="genes").explode("gene")
-    wanted = (
-        pl.concat(
-            [
-                own.select("gene", *MOTIF, is_own=True),
-                found.answers.select("gene", *MOTIF, is_own=False),
-            ]
-        )
-        .drop_nulls()
-        .unique(["gene", *MOTIF], keep="first")
-    )
     # Each ranking is stored whole and best first, so a row's number gives its position.
     ranks = found.results.scan("ranks")
     if len(others := found.motifs.filter(~IS_MATRIX).select(MOTIF)):
         ranks = ranks.join(others.lazy(), MOTIF, "anti", maintain_order="left")
-    position = pl.col("row") % len(matrices) + 1
+    position = pl.col("row") % (len(found.motifs) - len(others)) + 1
     placed = (
         ranks.with_row_index("row")
-        .join(wanted.lazy(), ["gene", *MOTIF])
+        .join(found.gene_motifs.lazy(), ["gene", *MOTIF])
         .join(found.winners.lazy(), _RANKING, "semi")
         .collect(engine="streaming")
     )
     return (
-        placed.join(_means(found, wanted), [*_RANKING, *MOTIF], "left")
+        placed.join(_means(found), [*_RANKING, *MOTIF], "left")
         .sort("row")
         .select("gene", "assay", *MOTIF, "is_own", "rank_score", "value", "se", position=position)
     )
 
 
-def _means(found: ReportTables, wanted: pl.DataFrame) -> pl.DataFrame:
+def _means(found: ReportTables) -> pl.DataFrame:
     """As in `top_motifs`: over each ranking's experiments, and null if one has no value."""
     tested = found.table("experiments").filter(status="ok").explode("genes")
     tested = tested.select("experiment", "assay", "metric", "passing", gene="genes")
@@ -48,12 +36,11 @@ def _means(found: ReportTables, wanted: pl.DataFrame) -> pl.DataFrame:
     needed = (
         tested.join(found.winners.select(_RANKING), ["gene", "assay"])
         .filter(pl.col("passing") | (pl.col("subset") == "all"))
-        .join(wanted, "gene")
+        .join(found.gene_motifs, "gene")
     )
-    pairs = found.results.pairs().drop("assay").join(needed.lazy(), keys)
     value, se = pl.col("value"), pl.col("se")
     return (
-        pairs.collect(engine="streaming")
+        needed.join(found.values, keys)
         .sort("experiment")
         .group_by(*_RANKING, *MOTIF)
         .agg(

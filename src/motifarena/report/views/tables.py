@@ -7,7 +7,7 @@ import polars as pl
 
 from motifarena.assays.registry import ASSAYS
 from motifarena.report.privacy import columns_without_paths
-from motifarena.results.folder import Results
+from motifarena.results.folder import IS_MATRIX, Results
 from motifarena.results.summary import SOUND_VERDICTS, answers
 
 MOTIF = ["collection", "motif"]
@@ -99,10 +99,18 @@ class ReportTables:
         return best.join(equals.collect(), keys, "left", maintain_order="left")
 
     @cached_property
+    def gene_motifs(self) -> pl.DataFrame:
+        """Each gene's matrices: those labelled with it (`is_own`), and the recommended one."""
+        own = self.motifs.filter(IS_MATRIX).select(*MOTIF, gene="genes", is_own=True)
+        chosen = self.answers.select(*MOTIF, "gene", is_own=False)
+        both = pl.concat([own.explode("gene"), chosen]).drop_nulls()
+        return both.unique(["gene", *MOTIF], keep="first")
+
+    @cached_property
     def values(self) -> pl.DataFrame:
-        """From the pairs: each experiment's top motifs, and those recommended for its genes."""
+        """From the pairs: each experiment's top motifs, and its genes' `gene_motifs`."""
         keys = ["experiment", *MOTIF]
-        chosen = self.gene_experiments.join(self.answers.select("gene", *MOTIF), "gene")
+        chosen = self.gene_experiments.join(self.gene_motifs, "gene")
         wanted = pl.concat([chosen.select(keys), self.table("experiment_top_motifs").select(keys)])
         pairs = self.results.pairs().join(wanted.lazy(), keys, "semi")
         return pairs.drop("assay").collect(engine="streaming").sort(*keys, "metric")
