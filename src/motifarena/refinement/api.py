@@ -17,6 +17,7 @@ from motifarena.refinement.stage import refine_by_settings, starts_of
 from motifarena.refinement.tables import write_gene, write_study
 from motifarena.results.folder import Results
 from motifarena.study.last_run import read_last_run
+from motifarena.study.scored import Scored
 from motifarena.study.stages.refinement import RefinementSettings
 from motifarena.study.survey import Survey
 
@@ -38,11 +39,12 @@ def refine(
     if gene.upper() not in starts:
         raise InputError(f"has no scored peaks, reads or probes of the gene {gene!r}", results)
     chosen, config = starts[gene.upper()], survey.config
-    rows = [survey.rows[name] for name in chosen["names"]]
+    rows = list(map(Scored(study.folder).experiment, chosen["names"]))
     settings = RefinementSettings.checked(**dict(config.refinement or {}) | keys)
-    used = chosen | gene_settings(config, {row["assay"] for row in rows}, settings)
+    used = chosen | gene_settings(config, {row.assay for row in rows}, settings)
     return refine_by_settings(
-        used | {"experiments": rows},
+        used,
+        rows,
         study.table("motifs"),
         partial(_resources, survey),
         None if start is None else _only_matrix(start),

@@ -2,7 +2,7 @@
 
 import json
 import logging
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from itertools import compress
 from pathlib import Path
@@ -68,11 +68,13 @@ def starts_of(results: Results) -> dict[str, dict[str, Any]]:
 
 
 def refine(job: Job, motifs: Path) -> None:
-    write_gene(refine_by_settings(job.settings, read_parquet(motifs), job.resources), job.output)
+    found = refine_by_settings(job.settings, job.experiments, read_parquet(motifs), job.resources)
+    write_gene(found, job.output)
 
 
 def refine_by_settings(
     settings: Mapping[str, Any],
+    rows: Sequence[Experiment],
     motif_table: pl.DataFrame,
     resources: Callable[[Experiment], Resources],
     start: Motif | None = None,
@@ -80,7 +82,6 @@ def refine_by_settings(
     """`settings` are those of a gene's job. A `start` replaces the one that they name."""
     gene, table = settings["gene"], motif_table.filter(kind="pwm")
     known = KnownMotifs(motifs_of(table), table["genes"].to_list(), settings["family"])
-    rows = list(map(Experiment.from_row, settings["experiments"]))
     experiments = split_experiments(rows, settings["splits"], resources)
     chosen = (motif for motif in known.motifs if [motif.collection, motif.id] == settings["start"])
     start = start or next(chosen, None)

@@ -91,8 +91,7 @@ def _experiments(results: Path, names: set[str]) -> Iterator[tuple[str, str, Any
         raise InputError("lacks the work files of its study: run the study again", results)
     config = Config.model_validate(last["survey"]["config"])
     for name in sorted(names):
-        job = scored.preparing(name)
-        experiment = next(each for each in job.experiments if each.name == name)
+        job, experiment = scored.preparing(name), scored.experiment(name)
         job = replace(job, settings=job.settings | split_settings(config, experiment.assay))
         parts = split_experiment(job, experiment, Path(job.path))
         yield name, experiment.assay, scored.data(name), parts

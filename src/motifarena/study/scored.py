@@ -4,6 +4,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from motifarena.assays.experiment import Experiment
 from motifarena.assays.store import load_prepared
 from motifarena.errors import InputError
 from motifarena.models.contestants import Contestant
@@ -30,6 +31,10 @@ class Scored:
 
     def preparing(self, experiment: str) -> Job:
         return self.job(self._batches[experiment][0])
+
+    def experiment(self, name: str) -> Experiment:
+        """As it was prepared: one that starts from reads has its called peaks."""
+        return next(each for each in self.preparing(name).experiments if each.name == name)
 
     def data(self, experiment: str) -> Any:
         return load_prepared(prepared_path(Path(self.preparing(experiment).path), experiment)).data
