@@ -1,7 +1,8 @@
 """The same simulated peaks, as each tool writes them."""
 
+import sys
+
 import openpyxl
-import pybigtools
 import pytest
 
 from motifarena.errors import InputError
@@ -245,6 +246,7 @@ def test_a_catalogue_must_be_narrowed_to_one_factor(write, source):
 
 
 def test_bigbed(tmp_path):
+    pybigtools = pytest.importorskip("pybigtools")
     rows = sorted(
         (f"chr{p['c']}", p["s"], p["e"], NARROW.format(**p).split("|", 3)[3].replace("|", "\t"))
         for p in PEAKS
@@ -255,6 +257,13 @@ def test_bigbed(tmp_path):
     path.write_bytes(path.read_bytes()[:400])
     with pytest.raises(InputError, match="truncated or corrupt bigBed"):
         read_peaks(path)
+
+
+def test_bigbed_names_the_package_that_it_lacks(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pybigtools", None)
+    (tmp_path / "peaks.bb").write_bytes(bytes.fromhex("ebf28987") + bytes(100))
+    with pytest.raises(InputError, match="pip install pybigtools"):
+        read_peaks(tmp_path / "peaks.bb")
 
 
 def test_a_workbook(tmp_path):

@@ -75,7 +75,11 @@ def _line(cells: Iterable[Any]) -> str:
 
 
 def _bigbed_lines(path: StrPath) -> Iterator[str]:
-    import pybigtools
+    try:
+        import pybigtools
+    except ImportError:
+        cause = "is bigBed, which needs `pip install pybigtools`; or convert it with bigBedToBed"
+        raise InputError(cause, path) from None
 
     with open(path, "rb") as raw, _refusing_damage(path, "bigBed file"):
         bigbed = pybigtools.open(raw)
