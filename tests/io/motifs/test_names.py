@@ -1,5 +1,6 @@
 import pytest
 
+from motifarena import read_motifs
 from motifarena.io.motifs.names import conventional_name, named_genes
 
 
@@ -57,3 +58,22 @@ def test_an_id_counts_only_if_it_could_be_a_symbol():
 def test_homer_gives_a_family():
     name = "Pax7(Paired,Homeobox),long/Myoblast-Pax7-ChIP-Seq(GSE25064)/Homer"
     assert conventional_name(name) == ("Pax7", "Paired,Homeobox")
+
+
+@pytest.mark.parametrize(
+    ("file", "heading", "genes"),
+    [
+        ("MAX.dpwm", "", ["MAX"]),
+        ("MAX.DPWM.txt", "", ["MAX"]),
+        ("MAX.dpwm", ">model_7\n", ["MAX"]),
+        ("MAX.dpwm", ">MYC\n", ["MYC"]),
+        ("MAX.dpwm", ">MYC_HUMAN.H11DI.0.A\n", ["MYC"]),
+        ("pairs.dpwm", ">model_7\n", []),
+    ],
+)
+def test_a_dinucleotide_matrix_is_of_its_files_gene_unless_it_names_one(
+    tmp_path, file, heading, genes
+):
+    (tmp_path / file).write_text(heading + ("-1 1 " * 8 + "\n") * 5)
+    (motif,) = read_motifs(tmp_path / file)
+    assert named_genes(motif.name, motif.id) == genes

@@ -28,7 +28,7 @@ from motifarena.io.motifs.formats import (
 )
 from motifarena.io.motifs.formats.record import Record, header_bases, word
 from motifarena.io.motifs.kinds import KINDS, interpret
-from motifarena.io.motifs.names import REPEAT_MARK, conventional_name
+from motifarena.io.motifs.names import REPEAT_MARK, conventional_name, named_genes
 from motifarena.models.motif import MAX_LENGTH, Motif
 from motifarena.wording import first_few
 
@@ -170,9 +170,19 @@ def _read_file(path: Path, format: str) -> list[Record]:
     unnamed = [record for record in records if not record.id]
     for number, record in enumerate(unnamed, 1):
         record.id = file_stem(path) + (f"_{number}" if len(records) > 1 else "")
+    if is_paired and len(records) == 1:
+        _name_after_file(records[0], path)
     for record in records:
         record.format = record.format or title
     return records
+
+
+def _name_after_file(record: Record, path: Path) -> None:
+    """`MAX.dpwm` is of MAX, unless its heading names a gene. A name in lower case is no symbol."""
+    stem = dinucleotide.SUFFIX.sub("", path.name)
+    is_named = record.name or conventional_name(record.id)[0] or named_genes("", record.id)
+    if not is_named and not stem.islower():
+        record.name = "::".join(named_genes("", stem))
 
 
 def file_stem(path: Path) -> str:
