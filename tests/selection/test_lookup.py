@@ -32,6 +32,9 @@ def test_a_motif_shows_what_else_it_predicts(told):
     (answer,) = look_up("one:ctcf", told.folder)
     assert answer.lines[-1] == "In library.meme for CTCF"
     assert answer.tables["Genes that it predicts best"]["gene"][:2].to_list() == ["CTCF", "RAD21"]
+    assert (
+        answer.tables["Genes that it predicts best"].filter(assay="chipseq")["value"] > 0.5
+    ).all()
 
 
 def test_a_skipped_experiment_says_why(told):

@@ -22,6 +22,8 @@ _FOLDERS = re.compile(
     r"|(?<!\S)(?:file://|~\w*|\.\.)/(?=\w)"
 )
 _WHOLE_PATH = r"^(?:file://|~\w*)?/(?:[^/\s](?:[^/]*[^/\s])?/)+([^/\s]+/?)$"
+# Two folders at least, unlike a unit such as "mM /well/day".
+_FOLDERS_IN_PROSE = r"(^|[\s('\"])(?:(?:file://)?/[\w.-]+|~\w*)(?:/[\w.-]+)+/"
 
 
 def without_paths(value: Any) -> Any:
@@ -57,9 +59,11 @@ def distinct_without_paths(names: Iterable[str]) -> dict[str, str]:
 
 
 def sheet_without_paths(sheet: pl.DataFrame) -> pl.DataFrame:
-    """Users' notes and links stay as typed, unless a cell is nothing but a path."""
+    """Users' notes and links stay as typed, but for the folders of what is plainly a path."""
     own = cs.string() - cs.by_name("experiment", *SOURCE_COLUMNS, require_all=False)
-    sheet = sheet.with_columns(own.str.replace(_WHOLE_PATH, "$1"))
+    sheet = sheet.with_columns(
+        own.str.replace(_WHOLE_PATH, "$1").str.replace_all(_FOLDERS_IN_PROSE, "$1")
+    )
     return columns_without_paths(sheet, [name for name in SOURCE_COLUMNS if name in sheet])
 
 

@@ -15,7 +15,9 @@
     if (!summary) return { kind: "text", text: "It has no experiment, so no motif is chosen." };
     const { collection, motif, grade, reason, winner_collection, winner_motif } = summary;
     const note = sentence(
-      motif ? [motifLink(collection, motif), " ", cells.grade(grade), " "] : "",
+      motif
+        ? [motifLink(collection, motif), grade ? [", grade ", cells.grade(grade)] : "", ". "]
+        : "",
       reason,
       winner_motif
         ? [" By rank alone, ", motifLink(winner_collection, winner_motif), " wins."]
