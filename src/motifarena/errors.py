@@ -12,6 +12,11 @@ class InputError(ValueError):
         super().__init__(cause, path, line)
         self.cause, self.path, self.line = cause, path, line
 
+    @property
+    def is_transient(self) -> bool:
+        """Whether the disk or the network is at fault, and not what the input holds."""
+        return bool(getattr(self.__context__, "errno", None))
+
     def __str__(self) -> str:
         place = ":".join(str(part) for part in (self.path, self.line) if part is not None)
         return f"{place}: {self.cause}" if place else self.cause

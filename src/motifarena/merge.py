@@ -7,7 +7,7 @@ from pathlib import Path
 import polars as pl
 
 from motifarena.errors import InputError
-from motifarena.io.files import StrPath
+from motifarena.io.files import StrPath, refuse_used_folder
 from motifarena.report.build import write_report
 from motifarena.results.differences import DIFFERENCES, stored_differences
 from motifarena.results.folder import GAINS, Results
@@ -29,8 +29,7 @@ def merge_studies(
     folder, parts = Path(output), list(map(Results, studies))
     if len(parts) < 2:
         raise InputError("name two or more results folders")
-    if folder.is_file() or any(path.is_file() for path in folder.rglob("*")):
-        raise InputError("holds files already: name a new folder", folder)
+    refuse_used_folder(folder)
 
     def step(name: str) -> AbstractContextManager[Path]:
         tables = record_name("tables")

@@ -79,7 +79,7 @@ def test_only_the_dinucleotide_pwm_learns_a_dependency(simulate):
     gain = dict(found.gains["model", "gain"].rows())
     assert found.wins("dinucleotide")
     assert gain["dinucleotide"] > gain["matrix"] + 0.01
-    assert set(found.best_dinucleotide.weights[4 - found.dinucleotide.offset].argsort()[-3:]) == {
+    assert set(found.dinucleotide.motif.weights[4 - found.dinucleotide.offset].argsort()[-3:]) == {
         0,
         10,
         15,

@@ -184,8 +184,7 @@ class Assay(ABC, Generic[SettingsT]):
         try:
             return self.read(experiment, own, resources, **hooks)
         except InputError as error:
-            # A fault of the disk, which the cause of the error tells, is no matter of content.
-            if not getattr(error.__context__, "errno", None):
+            if not error.is_transient:
                 self._refuse_other_content(experiment.paths[0], error)
             raise
 

@@ -33,11 +33,11 @@ def refine(
     """Fit a gene's motif again to all its experiments, and test it on held-out data."""
     import polars as pl
 
+    from motifarena.io.files import refuse_used_folder
     from motifarena.refinement import api
 
     if output:
-        if output.is_file() or any(output.glob("*")):
-            raise InputError("holds files already: name a new folder", output)
+        refuse_used_folder(output)
         check_writable(output if output.exists() else output.parent)
     found = api.refine(gene, results, start=start, **given(ensemble_motifs=ensemble_motifs))
     if not found.start:

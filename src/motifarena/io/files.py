@@ -104,6 +104,11 @@ def refuse_overwrite(output: StrPath | None, inputs: Iterable[StrPath | None]) -
         raise InputError("is one of the inputs; choose another name for the output", output)
 
 
+def refuse_used_folder(folder: Path) -> None:
+    if folder.is_file() or any(path.is_file() for path in folder.rglob("*")):
+        raise InputError("holds files already: name a new folder", folder)
+
+
 def checked_suffix(path: StrPath, allowed: Sequence[str]) -> str:
     """The extension of an output's name, in lower case."""
     name = Path(path).name.lower()

@@ -34,8 +34,7 @@ def step(work: Callable[[Job], Counts]) -> Callable[[Job], None]:
                     raise InputError((folder / REFUSED).read_text(encoding="utf-8"))
             (job.output / "counts.json").write_text(json.dumps(work(job)))
         except InputError as error:
-            # A fault of the disk or the network is not the experiment's, and may pass.
-            if getattr(error.__context__, "errno", None):
+            if error.is_transient:
                 raise
             shutil.rmtree(job.output)
             job.output.mkdir()

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from motifarena.models.dinucleotide import DinucleotidePwm
 from motifarena.models.ensemble import Ensemble
 from motifarena.models.motif import PSEUDOCOUNT, Motif
 from motifarena.refinement.ensembles import EnsembleFitter, input_table
@@ -44,13 +43,6 @@ class Refinement:
         """The one to use, named by the gene: the refined matrix if it wins, or else the start."""
         best = self.matrix.motif if self.matrix and self.wins("matrix") else self.start
         return best and replace(best, name=self.gene)
-
-    @property
-    def best_dinucleotide(self) -> Motif | None:
-        """The dinucleotide PWM if it wins, or else `best_matrix` in that form."""
-        if self.dinucleotide and self.wins("dinucleotide"):
-            return self.dinucleotide.motif
-        return self.best_matrix and DinucleotidePwm.from_motif(self.best_matrix)
 
 
 def refine_gene(

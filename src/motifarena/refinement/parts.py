@@ -63,17 +63,20 @@ def split_experiments(
             assay.part(SplitPart(is_held_out, split["held_out"], split["seed"]), whole, *how)
             for is_held_out in (False, True)
         ]
-        if min(map(size_of, parts)) >= FEWEST:
+        if min(map(fewest_examples, parts)) >= FEWEST:
             both = SplitExperiment(experiment.name, assay.name, settings, *parts)
             groups[assay.name][assay.split_by(experiment, whole.summary)].append(both)
     return [
         experiment
         for of_assay in groups.values()
-        for experiment in max(of_assay.values(), key=lambda x: sum(size_of(e.training) for e in x))
+        for experiment in max(
+            of_assay.values(), key=lambda x: sum(fewest_examples(e.training) for e in x)
+        )
     ]
 
 
-def size_of(data: Contrast | Intensities | None) -> int:
+def fewest_examples(data: Contrast | Intensities | None) -> int:
+    """The probes, or the smaller of the positives and the controls."""
     if isinstance(data, Contrast):
         return min(len(data.positives), len(data.controls))
     return len(data.probes) if data else 0

@@ -14,7 +14,7 @@ from motifarena.models.motif import Motif
 from motifarena.models.properties import information_content
 from motifarena.models.pwm import Pwms
 from motifarena.refinement.matrices import COLLECTION
-from motifarena.refinement.parts import SplitExperiment, size_of
+from motifarena.refinement.parts import SplitExperiment, fewest_examples
 from motifarena.results.known_motifs import MIN_BITS, KnownMotifs
 
 SEARCHED = 3
@@ -25,7 +25,9 @@ def discovered_start(
     gene: str, experiments: Sequence[SplitExperiment], known: KnownMotifs, seed: int
 ) -> Motif | None:
     """The first motif of a training part that is credibly bound by the factor itself."""
-    for experiment in sorted(experiments, key=lambda each: -size_of(each.training))[:SEARCHED]:
+    for experiment in sorted(experiments, key=lambda each: -fewest_examples(each.training))[
+        :SEARCHED
+    ]:
         with suppress(InputError):  # Too few distinct sequences.
             training_set = training_set_of(experiment.training, experiment.settings)
             for found in find_motifs(training_set, seed=seed, threads=1):

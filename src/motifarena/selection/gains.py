@@ -75,7 +75,8 @@ def _paired_errors(results: Results, scored: Scored, rows: pl.DataFrame) -> Iter
         for collection, motif in {*pairs[_MOTIF].rows(), *pairs[_MATRIX].rows()}:
             models: Models
             if len(matrix := matrices.filter(collection=collection, motif=motif)):
-                models = Pwms(motifs_of(matrix), results.settings["pseudocount"], 1)
+                pseudocount = results.settings["pseudocount"]
+                models = Pwms(motifs_of(matrix), pseudocount, 1, scanned=scored.sites(name))
             else:
                 models = Functions([scored.contestant(collection, motif, name).function])
             found[collection, motif] = ASSAYS[assay].influences(models, data, settings)

@@ -13,7 +13,7 @@ from motifarena.errors import InputError
 from motifarena.genomics.prepared import Contrast
 from motifarena.genomics.sequences import Sequences
 from motifarena.genomics.shared_words import SharedWords
-from motifarena.io.files import StrPath, file_names
+from motifarena.io.files import StrPath, file_names, refuse_used_folder
 from motifarena.models.external import blinded, identified, write_fasta
 from motifarena.models.function import with_flanks
 from motifarena.parallel import Progress
@@ -44,8 +44,7 @@ def export_sequences(
     `training.tsv` the training part with its labels.
     """
     study, folder = Results(results), Path(output)
-    if folder.is_file() or any(path.is_file() for path in folder.rglob("*")):
-        raise InputError("holds files already: name a new folder", folder)
+    refuse_used_folder(folder)
     scored = study.table("experiments").filter(status="ok").select("experiment", "assay", "genes")
     for name in sorted(set(experiments) - set(scored["experiment"])):
         raise InputError(f"has no scored experiment {name!r}", study.folder)

@@ -28,8 +28,7 @@ def prepare(job: Job) -> None:
                 raise InputError("its reads give no peak: check the input and the replicates")
             prepared = assay.prepare(experiment, settings, job.resources(experiment))
         except InputError as error:
-            # A fault of the disk or the network is not the experiment's, and may pass.
-            if getattr(error.__context__, "errno", None):
+            if error.is_transient:
                 raise
             prepared = Prepared(None, Summary("failed", str(error)))
         save_prepared(prepared, prepared_path(job.output, experiment.name))
