@@ -6,6 +6,7 @@ from pathlib import Path
 
 from Cython.Build import cythonize
 from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
 from setuptools.command.build_py import build_py
 
 KERNELS = Path("src/motifarena/kernels")
@@ -32,6 +33,20 @@ directives = {
 }
 
 
+class BuildKernels(build_ext):
+    """Runs Cython only when compiling, which an sdist and the metadata do not need."""
+
+    def build_extensions(self):
+        self.parallel = os.cpu_count()
+        translated = cythonize(
+            self.extensions, compiler_directives=directives, nthreads=self.parallel
+        )
+        sources = {extension.name: extension.sources for extension in translated}
+        for extension in self.extensions:
+            extension.sources = sources[extension.name]
+        super().build_extensions()
+
+
 class BuildWithWorkflow(build_py):
     """Copies the workflow into the package, so that `motifarena run` works anywhere."""
 
@@ -46,8 +61,8 @@ class BuildWithWorkflow(build_py):
         shutil.copy("Snakefile", bundle)
 
 
-setup(
-    ext_modules=cythonize(extensions, compiler_directives=directives),
-    options={"build_ext": {"parallel": os.cpu_count()}},
-    cmdclass={"build_py": BuildWithWorkflow},
-)
+if __name__ == "__main__":
+    setup(
+        ext_modules=extensions,
+        cmdclass={"build_ext": BuildKernels, "build_py": BuildWithWorkflow},
+    )
