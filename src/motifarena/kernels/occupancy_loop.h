@@ -164,8 +164,9 @@ TARGET INLINE void OWN(pipeline)(Totals totals[GROUP], void *tables, Windows win
 }
 
 TARGET INLINE void OWN(score_group)(Totals *out, void *tables, Windows windows, int chunks, int any, int search) {
-    Totals totals[GROUP] = {{{0}}};
+    Totals totals[GROUP];  /* set and read by field: copied whole, they would not stay in registers */
     Vector product[GROUP];
+    EACH(s) totals[s].sum = totals[s].best = (Vector){0};
     const Bits mask = (Bits){0} + (Lane)windows.place_mask;
     if (any)
         for (ptrdiff_t at = 0; at < windows.count; at++) {
@@ -176,7 +177,8 @@ TARGET INLINE void OWN(score_group)(Totals *out, void *tables, Windows windows, 
     else
         _Pragma("GCC unroll 1") for (int phase = 0; phase < CHUNK; phase++)
             if (windows.words[phase] != GAP) OWN(pipeline)(totals, tables, windows, phase, chunks, search);
-    EACH(s) out[s] = totals[s];
+    EACH(s) out[s].sum = totals[s].sum;
+    if (search) EACH(s) out[s].best = totals[s].best;
 }
 
 /* Out of line, one for each number of chunks (0: any), so that everything stays in registers. */
