@@ -49,7 +49,7 @@ def test_the_least_of_studies_gets_every_table(tmp_path, build_study, told, case
 
 def test_every_table_says_what_made_it(told):
     for path in told.folder.glob("*.parquet"):
-        assert pl.read_parquet_metadata(path)["motifarena.format_version"] == "1"
+        assert pl.read_parquet_metadata(path)["motifarena.format_version"] == "2"
     settings = pl.read_parquet_metadata(told.folder / "library.parquet")["motifarena.settings"]
     assert json.loads(settings)["selection"]["library_rule"] == "evidence"
 

@@ -59,7 +59,7 @@ class Influences(NamedTuple):
             ours, theirs = (each.terms[:, block].astype(np.float64) for each in (self, other))
             variances += np.add.outer(*(np.einsum("ij,ij->i", x, x) for x in (ours, theirs)))
             variances -= 2 * (ours @ theirs.T)
-        return np.sqrt(variances.clip(min=0))
+        return np.asarray(np.sqrt(variances.clip(min=0)))
 
 
 def z_scores(differences: ArrayLike, errors: ArrayLike) -> Floats:

@@ -58,7 +58,8 @@ class PairedErrors:
 
     def of_means(self, ranking: Ranking, column: int, others: Indices) -> Errors:
         se, paired = self.by_experiment(ranking.rows, column, others)
-        return Errors(np.sqrt(np.square(se).sum(axis=0)) / len(ranking), paired.all(axis=0))
+        of_mean = np.sqrt(np.square(se).sum(axis=0)) / len(ranking)
+        return Errors(of_mean, np.asarray(paired.all(axis=0)))
 
     def _keys(self, rows: Indices, first: Indices, second: Indices) -> Indices:
         width = len(self.firsts)

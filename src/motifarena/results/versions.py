@@ -3,8 +3,8 @@
 tests/results/test_versions.py fails when preparing, reading or scoring changes and these do not.
 """
 
-FORMAT_VERSION = 1
-"""Of the tables. Raised, with a migration, when a column changes its meaning or goes."""
+FORMAT_VERSION = 2
+"""Of the tables. Raised when a column changes its meaning or goes. Earlier tables still open."""
 
 PREPARATION_VERSION = 5
 """Raised whenever the same files and settings come to be prepared differently."""

@@ -140,5 +140,8 @@ class Rescorer:
                 scanned = self.scored.sites(experiment)
                 yield Pwms(motifs_of(rows), self.settings["pseudocount"], 1, scanned=scanned)
             else:
-                found = (self.scored.contestant(*each, experiment) for each in rows[_MOTIF].rows())
+                found = (
+                    self.scored.contestant(collection, name, experiment)
+                    for collection, name in rows[_MOTIF].rows()
+                )
                 yield Functions([contestant.function for contestant in found])

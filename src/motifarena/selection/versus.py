@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -187,7 +187,7 @@ def _gene_rows(match: _Match, errors: PairedErrors, labels: list[str]) -> Iterat
         shared = [row for row in ranking.rows.tolist() if row in variances]
         own = found[:, np.isin(whole.rows, shared or ranking.rows)]
         a, b = own.mean(axis=1).tolist()
-        row = {"gene": match.gene, "assay": assay, "metric": ranking.metric}
+        row: dict[str, Any] = {"gene": match.gene, "assay": assay, "metric": ranking.metric}
         row |= {"n_experiments": own.shape[1], "value_a": a, "value_b": b}
         if shared:
             each, paired = zip(*(variances[at] for at in shared), strict=True)
