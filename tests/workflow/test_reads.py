@@ -15,6 +15,7 @@ from motifarena.genomics.sequences import decode, reverse_complement
 from motifarena.io.fasta import iter_fasta
 from motifarena.io.intervals import read_intervals
 from motifarena.io.read_files import libraries_of
+from motifarena.refinement.api import refine
 from motifarena.results.folder import Results
 from motifarena.study.check import check_study
 
@@ -77,6 +78,7 @@ def test_real_reads_lead_to_motifs_and_faulty_ones_fail_alone(new_lab, shared, b
         genomes={"fly": "in/dm6_2Mb.fa.gz", "coli": str(shared / "sites/ecoli_K12.fa.gz")},
         chipseq={"min_peaks": 10},
         batch_sizes={"density": 1},
+        refinement={"genes": ["Trl"]},
         **dict.fromkeys(["motif_genes", "families", "gene_aliases"]),
     )
     assert any("another assembly" in str(each) for each in check_study("config.yaml").problems)
@@ -108,6 +110,8 @@ def test_real_reads_lead_to_motifs_and_faulty_ones_fail_alone(new_lab, shared, b
     assert summits["same"] < summits["opposite"]
     assert "Duplicates" in browse("results/report.html", "#reads").inner_text("main")
     assert "map_reads" not in new_lab.run("--dry-run").stdout
+    (refined,) = results.table("refinement/genes").iter_rows(named=True)
+    assert list(refine("Trl").experiments) == refined["experiments"]
 
 
 @pytest.mark.parametrize("control", ["peaks.bed", "chip.fq"])
