@@ -14,7 +14,7 @@ dependencies:
   - plotly >=7
   - psutil >=5.9.4
   - pyarrow >=17
-  - pydantic >=2.11
+  - pydantic >=2.14
   - python-isal >=1.6
   - pyyaml >=6
   - requests >=2.30
@@ -25,7 +25,7 @@ dependencies:
   - threadpoolctl >=3.1
   - typer >=0.20
   - urllib3 >=2
-  - xopen >=2.0
+  - xopen >=2.1
   # Those that conda-forge lacks, or may have only in an earlier major version.
   - pip:
       - cutadapt>=5
@@ -33,7 +33,7 @@ dependencies:
       - openTSNE>=1.0.2
       - polars>=2.0
       - py2bit>=0.3.3
-      - pybigtools>=0.2
+      - pybigtools>=0.2.5
       - pybwa>=2.3
       - pyjaspar>=4,<5
       - pysam>=0.22
