@@ -144,3 +144,9 @@ def test_urls_work_wherever_paths_do_and_are_downloaded_once(lab, server):
     assert lab.build() == {}
     lab.assert_as_if_fresh()
     assert len(server.requests) == len(set(server.requests)) == 13
+
+
+def test_a_dry_run_plans_the_rules_that_follow_a_checkpoint(new_lab):
+    new_lab.configure(refinement={}, forest={})
+    planned = new_lab.run("results/refinement/ensembles/MAX.npz", "all", "--dry-run").stdout
+    assert all(f"rule {name}:" in planned for name in ("gather_refined", "gather_forests"))

@@ -52,3 +52,12 @@ def settings_and_files(pattern):
 def files_of(job):
     """Through a function, since a user's file name may look like a wildcard."""
     return lambda wildcards: job.inputs + job.indexes
+
+
+def after_checkpoint(plan, checkpoint, jobs):
+    """A gathering rule's inputs. With `unpack`, a dry run would not know their names."""
+
+    def named(name):
+        return lambda _: plan.inputs(getattr(checkpoints, checkpoint).get)[name]
+
+    return {name: named(name) for name in (jobs, "settings")}

@@ -49,7 +49,7 @@ rule train_forest:
 
 rule gather_forests:
     input:
-        unpack(lambda _: forests.inputs(checkpoints.choose_forest_motifs.get)),
+        **after_checkpoint(forests, "choose_forest_motifs", "forests"),
     output:
         results(
             *tables(*(f"forest/{name}" for name in FOREST_TABLES)),

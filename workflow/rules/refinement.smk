@@ -49,7 +49,7 @@ rule refine_gene:
 
 rule gather_refined:
     input:
-        unpack(lambda _: refinements.inputs(checkpoints.choose_refinement_starts.get)),
+        **after_checkpoint(refinements, "choose_refinement_starts", "genes"),
         library=RESULTS / "library.meme",
     output:
         results(
