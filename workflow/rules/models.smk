@@ -165,7 +165,9 @@ if held := plan_held_out(study, tiles):
             stored(*HELD_OUT),
             batches=[batch.prepared.path for batch in held.batches],
             settings=study.step(
-                "held_out_differences", {"folder": "held_out"}, after=["held_out_tables"]
+                "held_out_differences",
+                {"folder": "held_out"},
+                after=["held_out_tables"],
             ).settings_file,
         output:
             results("held_out/differences.parquet"),
