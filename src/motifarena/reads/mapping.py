@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
 
 import pysam
 
@@ -30,7 +32,9 @@ def index(job: Job) -> Counts:
         for file in map(Path, given):
             prefix.with_suffix(file.suffix).symlink_to(file.resolve())
     else:
-        BwaIndex.index(genome.plain, prefix=prefix)
+        # pybwa numbers the algorithms from 1 and BWA from 0, so its AUTO is one for short genomes.
+        bwas_own_choice: Any = SimpleNamespace(value=0)
+        BwaIndex.index(genome.plain, bwas_own_choice, prefix)
     prefix.with_suffix(".dict").write_text(
         "".join(f"@SQ\tSN:{name}\tLN:{n}\n" for name, n in Genome(genome).lengths.items())
     )
