@@ -41,7 +41,7 @@ rule index_for_bwa:
         ENVIRONMENT
     resources:
         mem_mb=growing(6000),
-        runtime=growing(120),
+        runtime=growing(180),
     params:
         motifarena=command,
     shell:
