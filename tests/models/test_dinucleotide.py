@@ -33,7 +33,7 @@ from tests.reference import (
     sum_occupancy,
 )
 
-FURTHER = ["auprc", "auc_best_hit", "centrality", "partial_r", "site_offset"]
+FURTHER = ["auprc", "auc_best_hit", "centrality", "partial_r", "site_centrality", "site_offset"]
 
 
 def test_the_matrix_holds_the_bases_of_all_words_in_proportion_to_their_odds():
@@ -119,7 +119,7 @@ def test_real_aucs_are_within_the_bounds(shared, experiment):
         else {"max_reads": 8000}
     )
     prepared = prepare_experiment(str(shared / experiment), assay, **options)
-    contrast, fraction = prepared.contrast()
+    contrast, fraction = prepared.data, (*prepared.settings.fractions, 1.0)[0]
     flanks = contrast.flank5, contrast.flank3
     found = prepared.measure(motifs).unique("motif", keep="first")
     for motif in motifs:

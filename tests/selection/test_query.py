@@ -77,4 +77,4 @@ def test_the_manuals_recipe_for_r(told, tmp_path):
     os.symlink(told.folder, tmp_path / "results")
     done = subprocess.run(["Rscript", "recipe.R"], cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
-    assert re.search(r"SRF +one +elk1", done.stdout)
+    assert re.search(r"SRF +one +srf", done.stdout)
