@@ -19,7 +19,7 @@ from motifarena.metrics.measured import Measured, Measures
 from motifarena.models.model import Approximation, Batch, Models, Scoring
 
 # For fewer, double precision throughout costs no more than correcting single.
-FEW_BASES = 50_000
+FEW_BASES = 200_000
 # In longer peaks, a window's place would leave too few bits of its single-precision score.
 SHORT_PEAKS = 1024
 _IN_ONE_PASS = {"auprc", "auc_best_hit", "partial_r", "site_centrality", "site_offset"}
