@@ -62,7 +62,7 @@ def test_the_best_performer_represents_a_cluster_and_else_the_medoid(study, tmp_
     page = browse(tmp_path / "report.html", "#clustering-performers")
     page.wait_for_selector(".plot .box")
     cells = page.locator("tbody tr").first.locator("td").all_inner_texts()
-    assert cells[3:] == ["gabpa", "0.850", "0.750", "elk1", "0.750", "spi1", "0.925"]
+    assert cells[3:] == ["0.750", "0.850", "0.750", "0.925", "gabpa", "elk1", "spi1"]
 
 
 def test_motifs_are_known_by_id_and_matrix_whatever_their_collection(study, spell):

@@ -61,3 +61,34 @@ def after_checkpoint(plan, checkpoint, jobs):
         return lambda _: plan.inputs(getattr(checkpoints, checkpoint).get)[name]
 
     return {name: named(name) for name in (jobs, "settings")}
+
+
+def shards_of(planned):
+    jobs = (job for each in planned.batches for job in (*each.tiles, *each.model_tiles))
+    return [f"{job.path}.parquet" for job in jobs]
+
+
+def first_tables(planned):
+    by_assay = [
+        f"{table}/assay={assay}/{table}.parquet"
+        for table in ("pairs", "evidence")
+        for assay in dict.fromkeys(batch.assay for batch in planned.batches)
+    ]
+    return [*tables("motifs", "experiments", "genes", "model_failures"), *by_assay]
+
+
+def planned_job(pattern, wildcards):
+    return study.jobs[f"work/{pattern.format(**wildcards)}"]
+
+
+def work_of(pattern, **keys):
+    """The earlier jobs' folders that a job's settings name."""
+
+    def inputs(wildcards):
+        settings = Job.load(str(pattern).format(**wildcards)).settings
+        return {
+            name: [RESULTS / settings[key]] if settings[key] else []
+            for name, key in keys.items()
+        }
+
+    return unpack(inputs)

@@ -7,20 +7,6 @@ from motifarena.study.held_out import plan_held_out
 from motifarena.study.job import Job
 from motifarena.study.roster import roster_of
 
-
-def work_of(pattern, **keys):
-    """The earlier jobs' folders that a job's settings name."""
-
-    def inputs(wildcards):
-        settings = Job.load(str(pattern).format(**wildcards)).settings
-        return {
-            name: [RESULTS / settings[key]] if settings[key] else []
-            for name, key in keys.items()
-        }
-
-    return unpack(inputs)
-
-
 PROGRAMS = {
     name: entry
     for name, entry in roster_of(study.survey).models.items()

@@ -2,20 +2,6 @@
 
 from motifarena.assays.registry import ASSAYS
 
-
-def shards_of(planned):
-    jobs = (job for each in planned.batches for job in each.tiles + each.model_tiles)
-    return [f"{job.path}.parquet" for job in jobs]
-
-
-def first_tables(planned):
-    return tables("motifs", "experiments", "genes", "model_failures") + [
-        f"{table}/assay={assay}/{table}.parquet"
-        for table in ("pairs", "evidence")
-        for assay in dict.fromkeys(batch.assay for batch in planned.batches)
-    ]
-
-
 MOTIFS, SHARDS = f"{tiles.motifs.path}.parquet", shards_of(tiles)
 TABLES = stored(*first_tables(tiles))
 
@@ -39,10 +25,6 @@ rule prepare:
     shell:
         "{params.motifarena} step prepare --settings {input.settings:q}"
         " --output {output:q} 2> {log:q}"
-
-
-def planned_job(pattern, wildcards):
-    return study.jobs["work/" + pattern.format(**wildcards)]
 
 
 rule find_best_sites:
