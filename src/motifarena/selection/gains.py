@@ -6,10 +6,7 @@ import numpy as np
 import polars as pl
 
 from motifarena.assays.registry import ASSAYS
-from motifarena.models.function import Functions
-from motifarena.models.model import Models
-from motifarena.models.pwm import Pwms
-from motifarena.results.folder import GAINS, IS_MATRIX, Results, motifs_of
+from motifarena.results.folder import GAINS, IS_MATRIX, Results
 from motifarena.results.gains import HELD_OUT_PART, WHOLE
 from motifarena.results.tables import write_table
 from motifarena.study.job import Job
@@ -68,17 +65,13 @@ def _gains(
 
 
 def _paired_errors(results: Results, scored: Scored, rows: pl.DataFrame) -> Iterator[float]:
-    matrices = results.table("motifs").filter(pl.col("length").is_not_null())
+    motifs, used = results.table("motifs"), results.settings
     for (name, assay), pairs in rows.group_by("experiment", "assay", maintain_order=True):
         data, found = scored.data(name), {}
-        settings = ASSAYS[assay].settings.model_validate(results.settings[assay])
+        settings = ASSAYS[assay].settings.model_validate(used[assay])
         for collection, motif in {*pairs[_MOTIF].rows(), *pairs[_MATRIX].rows()}:
-            models: Models
-            if len(matrix := matrices.filter(collection=collection, motif=motif)):
-                pseudocount = results.settings["pseudocount"]
-                models = Pwms(motifs_of(matrix), pseudocount, 1, scanned=scored.sites(name))
-            else:
-                models = Functions([scored.contestant(collection, motif, name).function])
+            row = motifs.filter(collection=collection, motif=motif)
+            models = scored.models(row, name, used["pseudocount"])
             found[collection, motif] = ASSAYS[assay].influences(models, data, settings)
         for model, other in zip(pairs[_MOTIF].rows(), pairs[_MATRIX].rows(), strict=True):
             ours, theirs = found[model], found[other]

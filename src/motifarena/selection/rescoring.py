@@ -10,12 +10,10 @@ import polars as pl
 from motifarena.arrays import Floats, Indices
 from motifarena.assays.registry import ASSAYS
 from motifarena.metrics.paired import Influences
-from motifarena.models.function import Functions
 from motifarena.models.model import Models
-from motifarena.models.pwm import Pwms
 from motifarena.parallel import thread_map
 from motifarena.results.differences import DIFFERENCES, SCHEMA, PairedErrors
-from motifarena.results.folder import IS_MATRIX, Results, motifs_of
+from motifarena.results.folder import IS_MATRIX, Results
 from motifarena.results.identical import first_copies
 from motifarena.results.tables import write_table
 from motifarena.results.values import Values, load_values
@@ -134,14 +132,6 @@ class Rescorer:
 
     def _models(self, columns: Indices, experiment: str) -> Iterator[Models]:
         """In the same order, as runs of one kind."""
-        for has_matrix, run in groupby(columns.tolist(), self._has_matrix.__getitem__):
+        for _, run in groupby(columns.tolist(), self._has_matrix.__getitem__):
             rows = self._motifs[list(run)]
-            if has_matrix:
-                scanned = self.scored.sites(experiment)
-                yield Pwms(motifs_of(rows), self.settings["pseudocount"], 1, scanned=scanned)
-            else:
-                found = (
-                    self.scored.contestant(collection, name, experiment)
-                    for collection, name in rows[_MOTIF].rows()
-                )
-                yield Functions([contestant.function for contestant in found])
+            yield self.scored.models(rows, experiment, self.settings["pseudocount"])

@@ -4,10 +4,16 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import polars as pl
+
 from motifarena.assays.experiment import Experiment
 from motifarena.assays.store import load_prepared
 from motifarena.errors import InputError
 from motifarena.models.contestants import Contestant
+from motifarena.models.function import Functions
+from motifarena.models.model import Models
+from motifarena.models.pwm import Pwms
+from motifarena.results.folder import motifs_of
 from motifarena.results.provenance import HELD_OUT, Provenance, record_name
 from motifarena.study.contestants import Entry
 from motifarena.study.job import SETTINGS, Job
@@ -42,6 +48,14 @@ class Scored:
     def sites(self, experiment: str) -> list[Path]:
         """The folders of motifs' best sites, if its assay has needed them."""
         return [folder for tile in self._tiles[experiment] for folder in self.job(tile).sites]
+
+    def models(self, rows: pl.DataFrame, experiment: str, pseudocount: float) -> Models:
+        """Of rows of the motifs table that all have a matrix, or all have none."""
+        if rows["matrix"].null_count() == 0:
+            return Pwms(motifs_of(rows), pseudocount, 1, scanned=self.sites(experiment))
+        named = rows["collection", "motif"].rows()
+        found = (self.contestant(collection, motif, experiment) for collection, motif in named)
+        return Functions([contestant.function for contestant in found])
 
     def contestant(self, collection: str, motif: str, experiment: str) -> Contestant:
         entries = map(self._entry, self._batches[experiment][1])
