@@ -17,6 +17,7 @@ from motifarena.assays.experiment import Experiment, Resources
 from motifarena.errors import InputError
 from motifarena.io.checksums import if_unchanged
 from motifarena.io.files import write_text
+from motifarena.io.sources import locate
 from motifarena.results.provenance import Provenance, record_name
 
 if TYPE_CHECKING:
@@ -127,10 +128,7 @@ class Job:
     def files_read(self) -> Iterator[str]:
         """A rule of the user's may have made a folder where the plan saw only a name."""
         for file in self.files:
-            if os.path.isdir(file):
-                yield from (str(path) for path in sorted(Path(file).glob("**/[!.]*.*")))
-            else:
-                yield file
+            yield from map(str, locate(Path(file))) if os.path.isdir(file) else [file]
 
     def write_settings(self) -> None:
         kept = "name", "settings", "files", "genomes", "step", "after"
