@@ -140,10 +140,8 @@ def unrun(tmp_path_factory):
 @pytest.fixture(scope="session")
 def built(unrun, tmp_path_factory):
     folder = tmp_path_factory.mktemp("built")
-    shutil.copytree(unrun, folder, dirs_exist_ok=True)
     with pytest.MonkeyPatch.context() as patch:
-        patch.chdir(folder)
-        Lab().build()
+        lab_in(unrun, folder, patch).build()
     return folder
 
 
@@ -167,10 +165,8 @@ def lab(built, tmp_path, monkeypatch):
 @pytest.fixture(scope="session")
 def finished(built, tmp_path_factory):
     folder = tmp_path_factory.mktemp("finished")
-    shutil.copytree(built, folder, dirs_exist_ok=True)
     with pytest.MonkeyPatch.context() as patch:
-        patch.chdir(folder)
-        Lab().run()
+        lab_in(built, folder, patch).run()
     return folder
 
 
