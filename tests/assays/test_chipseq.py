@@ -5,6 +5,7 @@ from motifarena.assays.chipseq import ChipSeq, ChipseqSettings
 from motifarena.assays.experiment import Experiment, Resources
 from motifarena.errors import InputError
 from motifarena.genomics.sequences import decode
+from motifarena.models.motif import Motif
 
 rng = np.random.default_rng(0)
 # Simulated: each stretch of 1,000 bases has a GC content of its own.
@@ -88,12 +89,52 @@ def test_only_peaks_need_a_genome(run):
         run(spaced(3), genome=None)
 
 
-def test_a_given_control_is_used_and_a_length_bias_is_pointed_out(run):
-    contrast, summary = run(spaced(2), control=">c\nACGTAC\n")
-    assert contrast.controls.strings() == ["ACGTAC"]
-    assert "favours the longer set" in summary.message
-    contrast, summary = run(spaced(2), control=[("1", 124)])
-    assert (contrast.controls.strings(), summary.message) == ([CONTIG[:250]], "")
+def fasta(*texts):
+    return "".join(f">s\n{text}\n" for text in texts)
+
+
+def test_a_given_control_is_used(run):
+    for control in ([("1", 124)], fasta(CONTIG[:250])):
+        contrast, summary = run(spaced(2), control=control)
+        assert (contrast.controls.strings(), summary.message) == ([CONTIG[:250]], "")
+        assert "cut" not in summary.read_as
+
+
+def test_the_longer_side_is_cut_about_its_centre(run):
+    contrast, summary = run(fasta(CONTIG[:300]), control=fasta(CONTIG[500:600]))
+    assert contrast.positives.strings() == [CONTIG[100:200]]
+    assert summary.read_as == (
+        "FASTA; the control as FASTA; positives average 300 known bases and controls 100, "
+        "so both were cut about their centres to 100"
+    )
+    contrast, _ = run(spaced(1), control=fasta(CONTIG[:450]))
+    assert contrast.controls.strings() == [CONTIG[100:350]]
+    contrast, _ = run(spaced(1), control=fasta(CONTIG[:101]))
+    assert contrast.positives.strings() == [CONTIG[950:1051]]
+
+
+def test_controls_too_short_to_hold_a_site_are_refused(run):
+    for positives in (spaced(2), fasta(CONTIG[:250])):
+        with pytest.raises(InputError, match=r"average 250 known bases and controls 6, .* or none"):
+            run(positives, control=fasta("ACGTAC"))
+
+
+@pytest.mark.parametrize("as_peaks", [False, True])
+@pytest.mark.parametrize(
+    ("lengths", "masked"), [((100, 101), 0), ((60, 240), 0), ((300, 900), 0), ((250, 251), 100)]
+)
+def test_lengths_give_no_motif_an_auc(run, as_peaks, lengths, masked):
+    rng = np.random.default_rng(1)
+    centres, starts = rng.integers(1000, len(CONTIG) - 1000, (2, 1500))
+    sizes = rng.integers(*lengths, len(starts))
+    controls = [
+        CONTIG[at:][: size - masked] + "N" * masked for at, size in zip(starts, sizes, strict=True)
+    ]
+    regions = fasta(*(CONTIG[at:][: rng.integers(200, 300)] for at in centres))
+    contrast, _ = run([("1", at) for at in centres] if as_peaks else regions, fasta(*controls))
+    motifs = [Motif("", rng.dirichlet([sharpness] * 4, 8)) for sharpness in (0.3, 1, 30)]
+    (measured,) = ChipSeq().measure(motifs, [contrast], ChipseqSettings(), threads=1)
+    assert measured["auc"].value == pytest.approx([0.5] * 3, abs=0.04)
 
 
 def test_a_genome_given_as_peaks_is_refused(run):

@@ -134,3 +134,11 @@ def test_real_reads_with_two_barcodes(shared):
         data = prepare_experiment(selected, "selex", control=control, max_reads=5000).data
         assert (data.flank5, data.flank3) == ("TGG", "CCAGCTGTCGTATGCCG")
         assert data.positives.rows.shape == data.controls.rows.shape == (5000, 16)
+
+
+def test_a_library_of_another_insert_length_is_refused(prepare):
+    reads, library = inserts(1, length=30), inserts(2)
+    with pytest.raises(InputError, match="nearly all reads have 30 bases, not the 20"):
+        prepare(reads + inserts(3, count=30), library)
+    with pytest.raises(InputError, match="inserts of 30 bases and its control of 20"):
+        prepare(*([read + AFTER for read in each] for each in (reads, library)), trim3=len(AFTER))

@@ -2,20 +2,22 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import replace
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from functools import partial
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from pydantic import Field, field_validator
 
+from motifarena.assays.chipseq_regions import WHOLE, Choice, Regions, is_fasta, read_regions
 from motifarena.assays.contrast import ContrastAssay, ContrastSettings
 from motifarena.assays.drafting import DraftFile, DraftRow
 from motifarena.assays.experiment import Experiment, Resources
 from motifarena.errors import InputError
+from motifarena.genomics.lengths import match_lengths, match_windows
 from motifarena.genomics.prepared import Contrast, Prepared, Summary
-from motifarena.genomics.sequences import Sequences, concatenate
+from motifarena.genomics.sequences import Sequences
 from motifarena.io.read_files import is_sequenced
 from motifarena.metrics.evidence import Evidence
 from motifarena.wording import counted
@@ -24,13 +26,9 @@ if TYPE_CHECKING:
     import polars as pl
 
     from motifarena.genomics.splits import SplitPart
-    from motifarena.io.peaks import Peaks
 
-MAX_SEQUENCE_LENGTH = 1_000_000
 _ONE_PEAK = re.compile(r"(?i)\.?|.*peak[_-]?\d+[a-z]?")
 
-Choice = Callable[["pl.DataFrame"], "pl.DataFrame"]
-"""Narrows a table of peaks, which is best first."""
 FurtherMetric = Literal[
     "auprc", "auc_best_hit", "centrality", "auc_gc_matched", "auc_dinucleotide", "pseudo_roc"
 ]
@@ -80,15 +78,6 @@ class ChipseqSettings(ContrastSettings):
         return max(BLOCK, 10 * self.reach)
 
 
-class _Regions(NamedTuple):
-    """The sequences of a FASTA file, or the windows of a peak list."""
-
-    sequences: Sequences
-    summary: Summary
-    shifted: Sequences | None = None
-    gc_matched: Sequences | None = None
-
-
 class ChipSeq(ContrastAssay[ChipseqSettings]):
     name, title, examples = "chipseq", "ChIP-seq", "peaks"
     settings = ChipseqSettings
@@ -124,27 +113,25 @@ class ChipSeq(ContrastAssay[ChipseqSettings]):
             raise InputError(f"holds reads, whose peaks only `run` calls: {hint}", path)
         if experiment.control_paths:
             settings = settings.model_copy(update={"shifts": ()})
-        positives, summary, controls, gc_matched = _read(
-            experiment.positive_paths, experiment.select, settings, resources, choose
-        )
-        if summary.status != "ok":
-            return Prepared(None, summary)
+        read = partial(read_regions, experiment.positive_paths, experiment.select, choose=choose)
+        found = read(settings, resources)
+        if found.summary.status != "ok":
+            return Prepared(None, found.summary)
 
-        kind, notes = "shifted", []
+        kind, controls, notes = "shifted", found.shifted, []
         if experiment.control_paths:
             plain = settings.model_copy(update={"min_peaks": 0, "metrics": ()})
             paths, select = experiment.control_paths, experiment.control_select
-            given = _read(paths, select, plain, resources, choose_controls, one_factor=False)
+            given = read_regions(paths, select, plain, resources, choose_controls, one_factor=False)
             if given.summary.status != "ok":
                 return Prepared(None, given.summary)
-            kind, controls = "given", given.sequences
-            read_as = f"{summary.read_as}; the control as {given.summary.read_as}"
-            summary = summary._replace(read_as=read_as)
-            notes += _length_bias(positives, controls)
+            kind = "given"
+            found, controls = _of_one_length(found, given, read, settings, resources)
         elif controls is None:
             rng = np.random.default_rng([resources.seed, 1])
-            kind, controls = "dinucleotide-shuffled", shuffle_dinucleotides(positives, rng)
+            kind, controls = "dinucleotide-shuffled", shuffle_dinucleotides(found.sequences, rng)
 
+        positives, summary, _, gc_matched = found
         further = {}
         if gc_matched is not None:
             further["auc_gc_matched"] = gc_matched
@@ -174,7 +161,10 @@ class ChipSeq(ContrastAssay[ChipseqSettings]):
         block, own = settings.block, settings.for_experiment(experiment)
         # The whole list has passed these checks already.
         lenient = {"min_peaks": 1, "max_dropped": 1, "metrics": ()}
-        own = own.model_copy(update=lenient | {"width": options.get("width") or own.width})
+        # Controls in FASTA are cut to the width, and a sequence's part depends on all its bases.
+        is_fixed = is_fasta(experiment.control_paths, experiment.control_select)
+        width = own.width if is_fixed else options.get("width") or own.width
+        own = own.model_copy(update=lenient | {"width": width})
         narrow = options.get("choose") or (lambda peaks: peaks)
 
         def inside(peaks: "pl.DataFrame") -> "pl.DataFrame":
@@ -233,100 +223,24 @@ class ChipSeq(ContrastAssay[ChipseqSettings]):
         return [DraftRow(file.stem, self.name, [file], gene)]
 
 
-def _length_bias(positives: Sequences, controls: Sequences) -> list[str]:
-    ours, theirs = positives.lengths.mean(), controls.lengths.mean()
-    if 0.9 < ours / theirs < 1.1:
-        return []
-    return [
-        f"positives average {ours:.0f} bases and controls {theirs:.0f}, "
-        "so every motif favours the longer set"
-    ]
-
-
-def _read(
-    paths: Sequence[Path],
-    select: str,
+def _of_one_length(
+    found: Regions,
+    given: Regions,
+    read: Callable[[ChipseqSettings, Resources], Regions],
     settings: ChipseqSettings,
     resources: Resources,
-    choose: Choice | None,
-    one_factor: bool = True,
-) -> _Regions:
-    from motifarena.io.records import record_marker
-
-    if not select and all(record_marker(path) == ">" for path in paths):
-        sequences = concatenate([batch for path in sorted(paths) for batch in _fasta(path)])
-        if not len(sequences.codes):
-            raise InputError("has headers but no sequences", paths[0])
-        count = len(sequences)
-        summary = Summary("ok", "", count, count, read_as="FASTA; each sequence whole")
-        return _too_few(count, settings) or _Regions(sequences, summary)
-
-    from motifarena.io.interval_layout import Stated
-    from motifarena.io.peaks import read_peaks
-
-    stated = Stated(settings.format, settings.columns, settings.first_base)
-    peaks = read_peaks(
-        paths, select, resources.cache, resources.seed, stated, one_factor=one_factor
-    )
-    if choose:
-        peaks = peaks._replace(table=choose(peaks.table))
-    too_few = _too_few(len(peaks.table), settings)
-    return too_few or _windows(peaks, paths[0], settings, resources, named=bool(choose))
-
-
-def _fasta(path: Path) -> Iterator[Sequences]:
-    from motifarena.io.records import iter_records
-
-    for batch in iter_records(path, ">", longest=2 * MAX_SEQUENCE_LENGTH):
-        if batch.lengths.max() > MAX_SEQUENCE_LENGTH:
-            cause = f"has a sequence of over {MAX_SEQUENCE_LENGTH:,} bases: is it the genome?"
-            raise InputError(cause, path)
-        yield batch
-
-
-def _too_few(count: int, settings: ChipseqSettings) -> _Regions | None:
-    if count >= max(settings.min_peaks, 1):
-        return None
-    message = f"only {count:,} peaks, where min_peaks is {settings.min_peaks:,}"
-    return _Regions(Sequences.from_strings([]), Summary("skipped", message, count))
-
-
-def _windows(
-    peaks: "Peaks", path: Path, settings: ChipseqSettings, resources: Resources, named: bool
-) -> _Regions:
-    """`named` windows are called `chr:start-end`, counted as in BED."""
-    from motifarena.genomics.assembly import check_assembly
-    from motifarena.genomics.contigs import bare_name
-    from motifarena.genomics.controls import gc_matched_windows
-    from motifarena.genomics.genome import Genome
-
-    if resources.genome is None:
-        raise InputError("holds peaks, so it needs a genome", path)
-    genome, width = Genome(resources.genome, resources.cache), settings.width
-    names = peaks.table["sequence"].to_numpy()
-    starts = peaks.table["centre"].to_numpy() - (width - 1) // 2
-    moves = (0, *settings.shifts)
-    fits = genome.holds(names, starts + min(moves), starts + max(moves) + width)
-    kept = np.flatnonzero(fits)[: settings.top_peaks]
-    tried = int(kept[-1]) + 1 if len(kept) == settings.top_peaks else len(fits)
-    dropped = tried - len(kept)
-    check_assembly(genome, names[:tried], fits[:tried], path, "best peaks", settings.max_dropped)
-
-    def moved(move: int) -> Sequences:
-        contigs, firsts = names[kept], starts[kept] + move
-        loci = zip(contigs, firsts, strict=True) if named else ()
-        places = [f"{contig}:{first}-{first + width}" for contig, first in loci]
-        return Sequences.from_rows(genome.windows(contigs, firsts, width), places)
-
-    positives, *shifted = map(moved, moves)
-    gc_matched = None
-    if "auc_gc_matched" in settings.metrics:
-        rng = np.random.default_rng([resources.seed, 3])
-        gc_matched = gc_matched_windows(genome, positives, peaks.table, rng)
-    read_as, first = peaks.read_as, names[kept[0]]
-    if bare_name(own := genome.resolve(first) or first) != bare_name(first):
-        read_as += f"; {first} as the genome's {own}"
-    summary = Summary(
-        "ok", "", len(fits), len(kept), dropped, ranked_by=peaks.ranked_by, read_as=read_as
-    )
-    return _Regions(positives, summary, concatenate(shifted) if shifted else None, gc_matched)
+) -> tuple[Regions, Sequences]:
+    """The positives and the `given` controls, cut so that length favours neither."""
+    controls, said = given.sequences, ""
+    if not found.are_windows:
+        rng = np.random.default_rng([resources.seed, 4])
+        positives, controls, said = match_lengths(found.sequences, controls, rng)
+        found = found._replace(sequences=positives)
+    elif not given.are_windows:
+        width, controls, said = match_windows(settings.width, controls)
+        if width < settings.width:
+            found = read(settings.model_copy(update={"width": width}), resources)
+    read_as = f"{found.summary.read_as}; the control as {given.summary.read_as}"
+    if said:
+        read_as = f"{read_as.replace(WHOLE, '')}; {said}"
+    return found._replace(summary=found.summary._replace(read_as=read_as)), controls

@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from motifarena.assays.assay import Assay, ProtocolSettings
-from motifarena.assays.chipseq import Choice
+from motifarena.assays.chipseq_regions import Choice
 from motifarena.assays.curves import Curve
 from motifarena.assays.experiment import Experiment, Resources
 from motifarena.assays.registry import ASSAYS, assay_name

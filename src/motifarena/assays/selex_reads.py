@@ -26,6 +26,8 @@ from motifarena.wording import first_few
 
 MOST_POOLED_BARCODES = 4
 """More than this is a lane that was never split into its samples."""
+LEAST_SHARE = 0.1
+"""Beside the commonest length. Fewer reads of the insert's length are truncated, or strays."""
 
 _ADAPTERS = ("AGATCGGAAGAG", "TCGTATGCCGTC", "TGGAATTCTCGG", "CTGTCTCTTATA")
 """Illumina's, of TruSeq, the first single-end kit, small RNA and Nextera."""
@@ -72,6 +74,9 @@ class InsertReader:
             controls = self._inserts(experiment.control_paths, experiment.control_select)
         exclude = experiment.control_select if experiment.shares_file_with_control else ""
         selected = self._inserts(experiment.positive_paths, experiment.select, exclude, stated)
+        if controls and controls.length != selected.length:
+            cause = f"has inserts of {selected.length} bases and its control of {controls.length}"
+            raise InputError(f"{cause}, which every motif can tell apart", experiment.paths[0])
         return selected, controls
 
     def _inserts(
@@ -100,7 +105,10 @@ class InsertReader:
             found = sample(length=length, cut=partial(layout.inserts, barcodes=barcodes))
         else:
             if length not in (None, found.length):
-                found = sample(length=length)
+                commonest, found = found, sample(length=length)
+                if 0 < len(found.reads) < LEAST_SHARE * len(commonest.reads):
+                    cause = f"nearly all reads have {commonest.length} bases, not the {length} of"
+                    raise InputError(f"{cause} the ligand's name or input library", paths[0])
             said.append(f"whole reads of {found.length} bases")
         if self.ligand.length is None and self.trim5 is self.trim3 is None:
             self._check_trimmed(rows, is_selected, paths[0])

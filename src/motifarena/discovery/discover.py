@@ -4,9 +4,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from motifarena.de_novo import MAX_WIDTH, MOTIFS, PVALUE
 from motifarena.de_novo.search import Discovery, find_motifs
 from motifarena.errors import InputError
+from motifarena.genomics.lengths import match_lengths
 from motifarena.genomics.sequences import Sequences, concatenate
 from motifarena.io.fasta import read_fasta
 from motifarena.io.records import record_marker
@@ -38,8 +41,11 @@ def discover(
             raise InputError("sequences in memory go only with FASTA, and with no assay's options")
         training_set = _read_experiment(expand(source), control, seed=seed, **experiment)
     else:
-        controls = _read_plain(control) if isinstance(control, Sequences) or control else None
-        training_set = TrainingSet(_read_plain(source), controls)
+        training_set = TrainingSet(_read_plain(source))
+        if isinstance(control, Sequences) or control:
+            sets = training_set.positives, _read_plain(control)
+            positives, controls, _ = match_lengths(*sets, np.random.default_rng([seed, 4]))
+            training_set = TrainingSet(positives, controls)
     return find_motifs(
         training_set,
         motifs=motifs,

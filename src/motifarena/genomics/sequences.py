@@ -90,7 +90,7 @@ def concatenate(sets: Sequence[Sequences]) -> Sequences:
     return Sequences(np.concatenate([each.codes for each in sets]), offsets, names)
 
 
-def middles(sequences: Sequences, length: int) -> Sequences:
+def middles(sequences: Sequences, length: int | NDArray[np.int64]) -> Sequences:
     """The central `length` bases of each, or all of a shorter one."""
     lengths = np.minimum(sequences.lengths, length)
     starts = sequences.offsets[:-1] + (sequences.lengths - lengths) // 2

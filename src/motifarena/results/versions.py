@@ -6,7 +6,7 @@ tests/results/test_versions.py fails when preparing, reading or scoring changes 
 FORMAT_VERSION = 2
 """Of the tables. Raised when a column changes its meaning or goes. Earlier tables still open."""
 
-PREPARATION_VERSION = 5
+PREPARATION_VERSION = 6
 """Raised whenever the same files and settings come to be prepared differently."""
 
 READING_VERSION = 3
