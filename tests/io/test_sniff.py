@@ -2,6 +2,7 @@ import pytest
 
 from motifarena.errors import InputError
 from motifarena.io.sniff import content_of
+from motifarena.study.draft import draft_sheet
 
 
 @pytest.mark.parametrize("folder", ["peaks", "probes", "reads"])
@@ -36,4 +37,4 @@ def test_other_text_is_refused(tmp_path):
 def test_a_matrix_is_no_experiment(tmp_path, text):
     (tmp_path / "a").write_text(text)
     with pytest.raises(InputError, match=r"holds (motifs|neither)"):
-        content_of(tmp_path / "a")
+        draft_sheet(tmp_path / "a")

@@ -9,6 +9,7 @@ from motifarena.errors import InputError
 from motifarena.io.files import open_text
 
 _LONGEST_RECORD = 100_000
+_MATRIX = re.compile(r"\s*>.*\s+([ACGT][ \t|:\[]+)?-?\d")
 _EXTENSIONS = re.compile(
     r"(?i)(?<=.)(\.(gz|bgz|bz2|xz|zst|txt|[ct]sv|bed|\w+peak|xlsx?|bb|bigbed|interval|gff3?|f(ast)?[aq]|fna|seq))+$"
 )
@@ -40,6 +41,8 @@ class DraftFile:
         """The longest of the first sequences of a FASTA file, which must be no genome."""
         with open_text(self.path) as stream:
             head = stream.read(_LONGEST_RECORD)
+        if _MATRIX.match(head):
+            raise InputError("holds motifs, and no experiment: name it under `motifs`", self.cell)
         records = head.split(">")[1:]
         if len(records) == 1 and len(head) == _LONGEST_RECORD:
             raise InputError("is a genome: name it under `genomes` in the config", self.cell)

@@ -22,16 +22,17 @@ _LINES_AT_ONCE = 200
 @contextmanager
 def open_table(path: StrPath) -> Iterator[TextIO]:
     """A table as text, however it is stored. A binary one is converted as far as it is read."""
-    if starts_with(path, BIGBED):
-        yield _stream(_bigbed_lines(path))
-    elif is_workbook(path):
-        sheets = worksheets(path)
-        if len(sheets) > 1:
-            cause = f"has {len(sheets)} worksheets ({first_few(sheets, 5)}): save one by itself"
-            raise InputError(cause, path)
-        yield _stream(chain(*sheets.values()))
-    else:
-        with open_text(path) as stream:
+    with open_text(path) as stream:
+        head = stream.buffer.peek(4)[:4]  # type: ignore[attr-defined]
+        if head == BIGBED and starts_with(path, BIGBED):
+            yield _stream(_bigbed_lines(path))
+        elif head == ZIP and is_workbook(path):
+            sheets = worksheets(path)
+            if len(sheets) > 1:
+                cause = f"has {len(sheets)} worksheets ({first_few(sheets, 5)}): save one by itself"
+                raise InputError(cause, path)
+            yield _stream(chain(*sheets.values()))
+        else:
             yield stream
 
 

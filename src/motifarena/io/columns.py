@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Mapping, Sequence
+from functools import cache
 
 from motifarena.errors import InputError
 from motifarena.io.dialect import column_key
@@ -11,17 +12,24 @@ from motifarena.wording import first_few
 Columns = dict[str, int]
 """The column of each role, from 0."""
 
+_BETWEEN_ROLES = re.compile(r"[,;\s]+(?=\w+\s*=)")
+
 
 def named_columns(header: Sequence[str], names: Mapping[str, str]) -> Columns:
     """`names` gives each role's patterns between spaces, the likeliest first."""
-    keys = list(map(column_key, header))
+    keys = "\n".join(map(column_key, header))
     found: Columns = {}
-    for role, patterns in names.items():
-        for pattern in patterns.split():
-            for column, key in enumerate(keys):
-                if re.fullmatch(pattern, key) and column not in found.values():
+    for role, patterns in names.items() if keys else ():
+        for pattern in _compiled(patterns):
+            for match in pattern.finditer(keys):
+                if (column := keys.count("\n", 0, match.start())) not in found.values():
                     found.setdefault(role, column)
     return found
+
+
+@cache
+def _compiled(patterns: str) -> list[re.Pattern[str]]:
+    return [re.compile(f"(?m)^(?:{pattern})$") for pattern in patterns.split()]
 
 
 def parse_columns(
@@ -30,7 +38,7 @@ def parse_columns(
     """From `score=5, summit=abs_summit, name=none`: by number from 1, by name, or no column."""
     stated: dict[str, int | None] = {}
     names = [name.lower() for name in header]
-    for item in filter(None, re.split(r"[,;\s]+(?=\w+\s*=)", text.lower().strip(" ,;"))):
+    for item in filter(None, _BETWEEN_ROLES.split(text.lower().strip(" ,;"))):
         role, _, column = map(str.strip, item.partition("="))
         if role not in roles or not column:
             cause = f"`columns` takes ROLE=COLUMN, not {item!r}: the roles are {', '.join(roles)}"

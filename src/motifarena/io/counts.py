@@ -13,7 +13,8 @@ from motifarena.io.columns import named_columns, parse_columns
 from motifarena.io.dialect import is_number
 from motifarena.io.fields import MISSING, Table, find_table
 from motifarena.io.files import StrPath
-from motifarena.io.records import DNA, IUPAC
+from motifarena.io.interval_formats import counts_up
+from motifarena.io.records import IUPAC, is_dna
 from motifarena.io.select import pick
 
 _UNNAMED = re.compile(r"(?:V|X|column_)?\d+")
@@ -42,8 +43,8 @@ class CountTable(NamedTuple):
         table, total = self.table, 0
         for rows in table.chunks():
             reads = rows[str(self.read_column)]
-            is_dna = reads.str.contains(f"(?i)^[{IUPAC}.]+$").fill_null(False)
-            table.refuse(rows, ~is_dna, self.read_column, "read", "is not DNA")
+            is_read = reads.str.contains(f"(?i)^[{IUPAC}.]+$").fill_null(False)
+            table.refuse(rows, ~is_read, self.read_column, "read", "is not DNA")
             counts = [self._counts(rows, cycle).to_numpy() for cycle in cycles]
             copies = np.sum(counts or [np.ones(len(rows))], 0)
             total += copies.sum()
@@ -79,8 +80,12 @@ def find_counts(path: StrPath, stated_columns: str = "") -> CountTable:
     table = find_table(path, lambda row: bool(_reads_in(row)))
     if table is None:
         raise InputError("is not FASTQ, FASTA, one read a line, or a table of read counts", path)
+    return counts_in(table, stated_columns)
+
+
+def counts_in(table: Table, stated_columns: str = "") -> CountTable:
     read_column = _read_column(table, stated_columns)
-    header = table.header
+    header, path = table.header, table.path
     is_named = bool(header) and not _UNNAMED.fullmatch(header[read_column])
     columns = [
         column
@@ -116,7 +121,7 @@ def _read_column(table: Table, stated_columns: str) -> int:
 
 
 def _reads_in(row: list[str]) -> list[int]:
-    return [column for column, field in enumerate(row) if re.fullmatch(DNA, field)]
+    return [column for column, field in enumerate(row) if is_dna(field)]
 
 
 def _first_cells(table: Table, column: int) -> list[str]:
@@ -128,8 +133,7 @@ def _holds_counts(table: Table, column: int, read_column: int) -> bool:
     cells = _first_cells(table, column)
     if column < read_column and table.header and _ROW_LABELS.fullmatch(table.header[column]):
         return False
-    numberings = [[str(first + step) for step in range(len(cells))] for first in (0, 1)]
-    if column < read_column and len(cells) > 3 and cells in numberings:
+    if column < read_column and cells[0] in ("0", "1") and counts_up(table.first_rows, column):
         return False
     return any(map(is_number, cells)) or all(cell.lower() in MISSING for cell in cells)
 

@@ -57,12 +57,13 @@ def read_delimited(
     for line, cells in records():
         if not any(cells) or cells[0].startswith("#") or cells == columns:
             continue
-        if cause := _fault(cells, columns, separator):
+        if len(cells) != len(columns) and (cause := _fault(cells, columns, separator)):
             if problems is None:
                 raise InputError(cause, path, line)
             problems.append(InputError(cause, path, line))
             continue
-        named = blank | dict(zip(columns, cells, strict=False))
+        named = blank.copy()
+        named.update(zip(columns, cells, strict=False))
         named.pop("", None)
         rows.append(Row(line, named))
     return rows
@@ -76,7 +77,7 @@ def _lines_and_header(
     if is_workbook(path):
         texts |= worksheets(path)
     else:
-        texts[""] = (match[0] for match in re.finditer(r".*\n|.+", read_text(path)))
+        texts[""] = [f"{line}\n" for line in read_text(path).split("\n", MAX_ROWS)]
     found, errors = {}, []
     for name, text in texts.items():
         lines = list(islice(text, MAX_ROWS + 1))
@@ -127,7 +128,7 @@ def _refuse_misspelt(columns: list[str], known: list[str], path: StrPath, line: 
         key = column_key(column)
         # `control_id` and `selected` add to a name, and are no slips.
         others = [name for name in absent if not key.startswith(name) or len(key) == len(name) + 1]
-        if close := get_close_matches(key, others, n=1, cutoff=0.82):
+        if close := others and get_close_matches(key, others, n=1, cutoff=0.82):
             hint = f"did you mean {absent[close[0]]!r}? If not, name it less alike"
             raise InputError(f"unknown column {column!r}: {hint}", path, line)
 
@@ -143,7 +144,7 @@ def _records(
             end = start + reader.line_num
             if end > line:
                 _refuse_stray_quote(lines[line - 1 : end], separator)
-            yield line, [cell.strip() for cell in cells]
+            yield line, list(map(str.strip, cells))
             line = end + 1
     except csv.Error as error:
         raise InputError(f"a quote is opened and not closed ({error})", path, line) from None

@@ -7,6 +7,7 @@ names the wanted columns, and `find_first_row` at one that has the wanted values
 import csv
 import re
 from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
 from itertools import islice, takewhile
 from typing import NamedTuple
 
@@ -21,6 +22,8 @@ _SEPARATORS_OF_VALUES = "\t;, "
 # `#N/A` is a spreadsheet's missing value, not a remark.
 REMARK = r"^(#([^N]|N[^/]|N?$)|(track|browser)\b)"
 
+_REMARK = re.compile(REMARK)
+_PUNCTUATION = re.compile(r"[\W_]+")
 _MAX_TITLE_LINES = 50
 _MAX_LINE = 1 << 16
 _MAX_REMARKS = 1 << 24
@@ -56,10 +59,11 @@ def find_header(
     numbered = enumerate(lines[:_MAX_TITLE_LINES], 1)
     for number, line in sorted(numbered, key=lambda pair: pair[1].startswith("#")):
         for separator in SEPARATORS:
-            cells = map(str.strip, _quoted_fields(line, separator))
-            columns = [known.get(column_key(cell), cell) for cell in cells]
-            for at, column in enumerate(columns):
-                if (meant := fallbacks.get(column_key(column))) and meant not in columns:
+            cells = list(map(str.strip, _quoted_fields(line, separator)))
+            keys = list(map(column_key, cells))
+            columns = list(map(known.get, keys, cells))
+            for at, key in enumerate(keys):
+                if (meant := fallbacks.get(key)) and meant not in columns:
                     columns[at] = meant
             missing = [name for name in required if name not in columns]
             is_prose = (
@@ -104,9 +108,10 @@ def find_first_row(
     return None
 
 
+@lru_cache(maxsize=256)
 def column_key(name: str) -> str:
     """What all the spellings of a column's name share."""
-    return re.sub(r"[\W_]+", "", name).lower()
+    return _PUNCTUATION.sub("", name).lower()
 
 
 def is_blank(line: str) -> bool:
@@ -114,7 +119,7 @@ def is_blank(line: str) -> bool:
 
 
 def is_remark(line: str) -> bool:
-    return bool(re.match(REMARK, line.lstrip('"')))
+    return bool(_REMARK.match(line.lstrip('"')))
 
 
 def _header(
@@ -122,11 +127,13 @@ def _header(
 ) -> list[str]:
     """Of the lines above the first row, the one that names the most of its columns."""
     header: list[str] = []
+    if not above:
+        return header
     for number, line in above:
         fields = _fields(line, separator)
         if _BED_HEADER.match(line):
             fields = _fields(line.lstrip("# "), separator if separator in line else " ")
-        elif re.match(REMARK, line):
+        elif _REMARK.match(line):
             if separator == " " or any(map(is_number, fields)) or len(fields) != len(row):
                 continue
         elif _is_broken_row(fields, row):
@@ -154,7 +161,7 @@ def _has_labels(header: list[str], row: list[str]) -> bool:
 def _numbers_columns(fields: list[str]) -> bool:
     """The header that pandas gives a table which had none."""
     names = fields[not fields[0] :]
-    return len(names) > 1 and names == list(map(str, range(len(names))))
+    return len(names) > 1 and names[0] == "0" and names == list(map(str, range(len(names))))
 
 
 def _is_broken_row(fields: list[str], row: list[str]) -> bool:
@@ -170,7 +177,9 @@ def _fields(line: str, separator: str) -> list[str]:
     if separator in ",;":
         fields = _quoted_fields(line, separator)
     else:
-        fields = spaced_fields(line) if separator == " " else line.split(separator)
+        fields = spaced_fields(line) if separator == " " else line.rstrip("\n").split(separator)
+        if " " not in line and '"' not in line:
+            return fields
     return [field.strip(' "\n') for field in fields]
 
 

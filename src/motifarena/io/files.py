@@ -6,6 +6,7 @@ import io
 import lzma
 import os
 import re
+import stat
 import sys
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
@@ -38,7 +39,10 @@ def open_bytes(path: StrPath) -> Iterator[BinaryIO]:
     """Open a file, compressed or not. A failure to read it becomes an `InputError`."""
     try:
         # Given a descriptor, xopen goes by the content and not by the file's name.
-        with open(os.open(path, os.O_RDONLY), "rb") as raw, xopen(raw, "rb", threads=0) as stream:
+        with (
+            open(os.open(path, os.O_RDONLY), "rb", io.DEFAULT_BUFFER_SIZE) as raw,
+            xopen(raw, "rb", threads=0) as stream,
+        ):
             yield stream
     except _CORRUPT as error:
         raise InputError(f"the compressed data is truncated or corrupt ({error})", path) from None
@@ -91,7 +95,11 @@ def not_text(path: StrPath) -> InputError:
 
 def refuse_pipe(path: StrPath) -> None:
     """Call this before a first look at a file, which in a pipe would use up what it sees."""
-    if Path(path).is_fifo() or Path(path).is_socket():
+    try:
+        kind = stat.S_IFMT(os.stat(path).st_mode)
+    except OSError:
+        return  # Opening it says why.
+    if kind in (stat.S_IFIFO, stat.S_IFSOCK):
         cause = "is a pipe, and this input is read more than once: give a file, compressed or not"
         raise InputError(cause, path)
 

@@ -156,8 +156,8 @@ def counts_up(rows: Sequence[list[str]], column: int) -> bool:
 
 
 def has_span(fields: list[str], column: int) -> bool:
-    span = fields[column : column + 2]
-    return len(span) == 2 and all(map(is_position, span))
+    is_inside = len(fields) > column + 1
+    return is_inside and is_position(fields[column]) and is_position(fields[column + 1])
 
 
 def is_position(text: str) -> bool:

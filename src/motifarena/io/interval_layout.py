@@ -152,7 +152,7 @@ def layout_of(table: Table, stated: Stated = UNSTATED) -> Layout:
             table.path,
         )
     if not (stated.format or stated.columns or table.header):
-        if error := not_a_table(table.path):
+        if error := table.first_line > 1 and not_a_table(table.path):
             raise error
         _refuse_contradicted(table, columns)
     first_base = found.first_base if stated.first_base is None else stated.first_base
@@ -255,6 +255,10 @@ def first_values(table: Table, columns: Columns, *roles: str) -> list[list[float
     """Of the first rows that have a number for each role."""
     if not columns.keys() >= {*roles}:
         return []
-    whole = (row for row in table.first_rows if len(row) > max(columns[role] for role in roles))
-    cells = ([row[columns[role]] for role in roles] for row in whole)
-    return [[float(x.replace(",", ".")) for x in row] for row in cells if all(map(is_number, row))]
+    wanted, found = [columns[role] for role in roles], []
+    for row in table.first_rows:
+        try:
+            found.append([float(row[at].replace(",", ".")) for at in wanted])
+        except (IndexError, ValueError):
+            continue
+    return found

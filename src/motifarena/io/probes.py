@@ -20,7 +20,7 @@ from motifarena.io.columns import (
 from motifarena.io.dialect import column_key, is_number
 from motifarena.io.fields import MISSING, Table, find_table
 from motifarena.io.files import StrPath
-from motifarena.io.records import DNA
+from motifarena.io.records import DNA, is_dna
 from motifarena.io.select import pick
 from motifarena.wording import counted, first_few
 
@@ -65,7 +65,7 @@ class _Arrays(NamedTuple):
 
 
 def is_probe(fields: list[str]) -> bool:
-    return len(fields) > 1 and any(re.fullmatch(DNA, field) for field in fields)
+    return len(fields) > 1 and any(map(is_dna, fields))
 
 
 def read_probes(path: StrPath, select: str = "", length: int = 1000, stated: str = "") -> Probes:
@@ -80,11 +80,11 @@ def read_probes(path: StrPath, select: str = "", length: int = 1000, stated: str
         columns |= named_columns(table.header, {"flag": f"{own}flags?"})
     values = table.numbers(rows, columns["intensity"], "intensity")
     texts = rows[str(columns["probe"])]
-    is_dna = texts.str.contains(f"^{DNA}$").fill_null(False)
-    others = rows.filter(~is_dna)
+    has_probe = texts.str.contains(f"^{DNA}$").fill_null(False)
+    others = rows.filter(~has_probe)
     present = ~others[texts.name].str.to_lowercase().is_in(MISSING)
     table.refuse(others, present, columns["probe"], "probe", "is not DNA")
-    usable = is_dna & values.is_finite().fill_null(False)
+    usable = has_probe & values.is_finite().fill_null(False)
     read_as = f"probes; columns {describe_columns(columns, table.header)}"
     if "flag" in columns:
         flagged = ~rows[str(columns["flag"])].str.to_lowercase().is_in(_UNFLAGGED).fill_null(True)

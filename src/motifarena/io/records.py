@@ -31,6 +31,8 @@ _TABLE = np.full(256, _ILLEGAL, np.uint8)
 _TABLE[_LEGAL] = encode(bytes(_LEGAL))
 _TABLE[list(b" \t\r")] = _BLANK
 
+is_dna = re.compile(DNA).fullmatch
+
 _NAME = re.compile(rb">[ \t]*(\S*)")
 
 
@@ -105,5 +107,5 @@ def record_marker(path: StrPath) -> str | None:
                 if line[:1] in {b">", b"@"} or line == b"+":
                     return line[:1].decode()
                 if line and line[:1] not in b"#;":
-                    return "" if re.fullmatch(DNA.encode(), line) else None
+                    return "" if is_dna(line.decode("latin-1")) else None
     return None

@@ -5,84 +5,83 @@ from typing import Literal
 
 from motifarena.errors import InputError
 from motifarena.io.binary_tables import not_a_table
-from motifarena.io.counts import find_counts
+from motifarena.io.columns import Columns
+from motifarena.io.counts import counts_in, find_counts
 from motifarena.io.fields import MISSING, Table, find_table
-from motifarena.io.files import StrPath, first_bytes
-from motifarena.io.interval_formats import counts_up
-from motifarena.io.interval_layout import Layout, find_layout, first_values, is_interval, layout_of
+from motifarena.io.files import StrPath
+from motifarena.io.interval_formats import BED, counts_up, has_span
+from motifarena.io.interval_layout import find_layout, first_values, is_interval, layout_of
 from motifarena.io.probes import is_probe
-from motifarena.io.records import record_marker
+from motifarena.io.records import is_dna, record_marker
 
 Content = Literal["peaks", "reads", "probes", "fasta"]
 
-_HEAD = 1000
-_MATRIX = re.compile(rb"\s*>[^\r\n]*\s+([ACGT][ \t|:\[]+)?-?\d")
+_INTENSITY = re.compile("(?i)intensity|signal")
+_CYCLE = re.compile(r"(?i)counts?|(cycle|round)[ _-]?\d+|r0")
+_COUNT = re.compile(rf"(?i)\d+(\.0|e\+\d+)?|{'|'.join(map(re.escape, MISSING))}")
 
 
 def content_of(path: StrPath) -> Content:
-    marker = record_marker(path)
-    if marker == ">" and _MATRIX.match(first_bytes(path, _HEAD)):
-        raise InputError("holds motifs, and no experiment: name it under `motifs`", path)
-    if marker is not None:
+    if (marker := record_marker(path)) is not None:
         return "fasta" if marker == ">" else "reads"
     table = find_table(path, lambda fields: is_probe(fields) or is_interval(fields))
-    if table is None or not is_probe(table.first_row):
-        return "reads" if table is None and _has_reads(path) else _without_sequences(path, table)
-    if _has_intervals(table):
-        return "peaks"
-    if re.search("(?i)intensity|signal", " ".join(table.header)):
-        return "probes"
-    return "reads" if _has_reads(path) else "probes"
-
-
-def _has_reads(path: StrPath) -> bool:
-    """Whole intensities are rare, and a microarray's probes are longer than most inserts."""
-    try:
-        table, read_column, cycles = find_counts(path)
-    except InputError:
-        return False
-    if any(re.fullmatch(r"(?i)counts?|(cycle|round)[ _-]?\d+|r0", cycle) for cycle in cycles):
-        return True
-    rows = [row for row in table.first_rows if len(row) == table.width]
-    cells = (row[column].lower() for row in rows for column in cycles.values())
-    if not all(cell in MISSING or re.fullmatch(r"\d+(\.0|e\+\d+)?", cell) for cell in cells):
-        return False
-    if not cycles:
-        return table.width == read_column + 1 <= 2
-    return len(cycles) > 1 or len(table.first_row[read_column]) < 35
-
-
-def _without_sequences(path: StrPath, table: Table | None) -> Content:
-    """Peaks, unless it is an array whose first spots are controls."""
     if table and _has_intervals(table):
         return "peaks"
+    if table and is_probe(table.first_row):
+        return "reads" if _has_reads(path, table) else "probes"
     if table and find_table(path, is_probe):
-        return "probes"
+        return "probes"  # The array's first spots are controls.
+    if not table and _has_reads(path, None):
+        return "reads"
     try:
-        layout = layout_of(table) if table else find_layout(path)
+        layout = find_layout(path)
+        if _ends_follow_starts(layout.table, layout.columns):
+            return "peaks"
     except InputError:
         if table:
             raise
-        layout = None
-    if layout is None or not _ends_follow_starts(layout):
-        cause = "holds neither peaks, reads, probes nor FASTA sequences"
-        raise not_a_table(path) or InputError(cause, path)
-    return "peaks"
+    cause = "holds neither peaks, reads, probes nor FASTA sequences"
+    raise not_a_table(path) or InputError(cause, path)
 
 
-def _ends_follow_starts(layout: Layout) -> bool:
-    """In most rows. A matrix of counts has whole numbers too."""
-    spans = first_values(layout.table, layout.columns, "start", "end")
-    return 4 * sum(start > end for start, end in spans) <= len(spans)
+def _has_reads(path: StrPath, table: Table | None) -> bool:
+    """Whole intensities are rare, and a microarray's probes are longer than most inserts."""
+    if table and any(map(_INTENSITY.search, table.header)):
+        return False
+    try:
+        table, read_column, cycles = counts_in(table) if table else find_counts(path)
+    except InputError:
+        return False
+    if not cycles:
+        return table.width == read_column + 1 <= 2
+    if any(map(_CYCLE.fullmatch, cycles)):
+        return True
+    if len(cycles) == 1 and len(table.first_row[read_column]) >= 35:
+        return False
+    width, columns = table.width, cycles.values()
+    cells = {row[at] for row in table.first_rows if len(row) == width for at in columns}
+    return all(map(_COUNT.fullmatch, cells))
 
 
 def _has_intervals(table: Table) -> bool:
     """Peak callers may add a sequence to their rows, and arrays a spot's row and column."""
+    row = table.first_row
+    if len(row) == 2 and is_probe(row):
+        return False
+    if not table.header and (is_dna(row[0]) or counts_up(table.first_rows, 0)):
+        return False
+    if not table.header and has_span(row, 1):
+        return _ends_follow_starts(table, BED.columns)
     try:
-        layout = layout_of(table)
+        columns = layout_of(table).columns
     except InputError:
         return False
     if table.header:
-        return not is_probe([table.first_row[layout.columns.get("sequence", 0)], ""])
-    has_contigs = not is_probe([table.first_row[0], ""]) and not counts_up(table.first_rows, 0)
-    return has_contigs and _ends_follow_starts(layout)
+        return not is_dna(row[columns.get("sequence", 0)])
+    return _ends_follow_starts(table, columns)
+
+
+def _ends_follow_starts(table: Table, columns: Columns) -> bool:
+    """In most rows. A matrix of counts has whole numbers too."""
+    spans = first_values(table, columns, "start", "end")
+    return 4 * sum(start > end for start, end in spans) <= len(spans)

@@ -2,12 +2,11 @@
 
 import fnmatch
 import glob
-import io
 import os
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
-from itertools import islice, takewhile
+from itertools import takewhile
 from pathlib import Path
 
 from motifarena.errors import InputError
@@ -22,6 +21,7 @@ Listings = dict[str, list[str]]
 MAX_MEGABYTES = 200
 """Of a file that is read whole: some 200,000 motifs, or a million rows of a sheet."""
 
+_CHUNK = 100_000
 _URL = re.compile(r"(?i)(https?|ftp)://")
 _STATED = re.compile(r"(?i)(?:[a-z][a-z-]+:(?!//))+")
 _WILDCARD = re.compile(r"[*?\[]")
@@ -51,13 +51,12 @@ def locate(
     With `missing_ok`, a plain path need not exist yet.
     """
     listings = {} if listings is None else listings
-    found = (path for part in split(source) for path in _files(part, listings, missing_ok))
-    return distinct(found)
+    return distinct([path for part in split(source) for path in _files(part, listings, missing_ok)])
 
 
 def distinct(paths: Iterable[Path]) -> list[Path]:
     """Each file once, under its first spelling: `a`, `./x/../a` and a link to it are one."""
-    listed = list(dict.fromkeys(paths))
+    listed = list(paths)
     if len(listed) < 2:
         return listed
     first: dict[object, Path] = {}
@@ -95,9 +94,9 @@ def split_stated(part: str) -> tuple[list[str], str]:
 
 def split(source: Source) -> list[str]:
     """The items of a list. In text, commas separate them, unless it names an existing file."""
-    if isinstance(source, os.PathLike):
-        return [os.fspath(source)]
     if not isinstance(source, str):
+        if isinstance(source, os.PathLike):
+            return [os.fspath(source)]
         return [part for item in source for part in split(item)]
     if "," not in source or os.path.exists(source):
         return [source] if source else []
@@ -128,21 +127,23 @@ def urls(source: Source) -> list[str]:
 def read_text(path: StrPath) -> str:
     """All of a motif file or table. No-break spaces, as web pages have, become plain ones."""
     with open_bytes(path) as stream:
-        chunks = iter(lambda: stream.read(100_000), b"")
-        content = b"".join(islice(chunks, 10 * MAX_MEGABYTES))
-        if next(chunks, b""):
-            cause = f"is over the limit of {MAX_MEGABYTES} MB: is it the right file?"
-            raise InputError(cause, path)
+        chunks = [stream.read(_CHUNK)]
+        while len(chunks[-1]) == _CHUNK and len(chunks) * _CHUNK <= MAX_MEGABYTES * 1e6:
+            chunks.append(stream.read(_CHUNK))
+    if len(content := b"".join(chunks)) > MAX_MEGABYTES * 1e6:
+        raise InputError(f"is over the limit of {MAX_MEGABYTES} MB: is it the right file?", path)
     if b"\0" in content:
         raise not_text(path)
     try:
-        text = io.TextIOWrapper(io.BytesIO(content), "utf-8-sig").read()
+        text = content.decode().removeprefix("\N{BYTE ORDER MARK}")
     except UnicodeDecodeError as error:
         line = len(error.object[: error.start + 1].splitlines())
         cause = "has text not saved as UTF-8: in a spreadsheet, save it as CSV UTF-8"
         raise InputError(cause, path, line) from None
     if not text or text.isspace():
         raise InputError("is empty", path)
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
     return text.replace("\N{NO-BREAK SPACE}", " ")
 
 
@@ -150,13 +151,15 @@ def _files(part: str, listings: Listings, missing_ok: bool) -> list[Path]:
     if is_url(part):
         return [download_path(part)]
     path = os.path.expanduser(part)
+    if os.path.isfile(path):
+        return [Path(path)]
     if os.path.exists(path) or (missing_ok and not _WILDCARD.search(path)):
         matches: Iterable[str] = [path]
     elif not _WILDCARD.search(path):
         raise InputError("no such file", part)
     elif not (matches := _matches(path, listings)):
         raise InputError("no file matches this pattern", part)
-    files = [file for match in matches for file in _files_under(match)]
+    files = [file for match in matches for file in _files_under(Path(match), os.path.isdir(match))]
     if not files:
         raise InputError("the folder is empty", part)
     return files
@@ -175,8 +178,10 @@ def _matches(pattern: str, listings: Listings) -> list[str]:
     return [os.path.join(folder, each) for each in fnmatch.filter(candidates, name)]
 
 
-def _files_under(path: str) -> list[Path]:
-    if not os.path.isdir(path):
-        return [Path(path)]
-    names = sorted(name for name in os.listdir(path) if not _NOT_DATA.match(name))
-    return [file for name in names for file in _files_under(os.path.join(path, name))]
+def _files_under(path: Path, is_folder: bool) -> list[Path]:
+    if not is_folder:
+        return [path]
+    with os.scandir(path) as entries:
+        kinds = sorted((each.name, each.is_dir()) for each in entries)
+    kept = (kind for kind in kinds if not _NOT_DATA.match(kind[0]))
+    return [file for name, is_folder in kept for file in _files_under(path / name, is_folder)]

@@ -1,7 +1,7 @@
 """Finds the tables of numbers in a text, at the speed of reading it."""
 
 from cpython.conversion cimport PyOS_string_to_double
-from libc.math cimport INFINITY, floor, ldexp
+from libc.math cimport INFINITY, fabs, ldexp
 from libc.stdint cimport uint64_t
 from libc.string cimport memchr, strchr
 
@@ -11,6 +11,7 @@ cdef extern from *:
     ctypedef unsigned long long uint128 "unsigned __int128"
     int leading_zeros "__builtin_clzll"(uint64_t) noexcept
 
+cdef object ndarray = np.ndarray, FLOAT = np.dtype(np.float64)
 cdef uint64_t[20] POWERS_OF_TEN = [int("1" + "0" * power) for power in range(20)]
 cdef bint[256] IS_GAP = [chr(code) in ' \t,;:|[]"' for code in range(256)]
 cdef const char* LETTERS = "ACGTUacgtuRYSWKMBDHVN"
@@ -48,7 +49,8 @@ cdef inline double quotient(uint64_t mantissa, uint64_t power) noexcept:
     # Divide to over 60 bits, the last of which says whether anything remains.
     cdef int shift = 63 + leading_zeros(mantissa) - leading_zeros(power)
     cdef uint128 scaled = <uint128> mantissa << shift
-    return ldexp(<uint64_t> (scaled // power) | (scaled % power != 0), -shift)
+    cdef uint64_t whole = <uint64_t> (scaled // power)
+    return ldexp(whole | (<uint128> whole * power != scaled), -shift)
 
 
 cdef const char* read_number(const char* start, double* value) except NULL:
@@ -129,7 +131,7 @@ def split_tables(bytes text):
             end = end if end else stop
             row = read_row(at, end, &values[used])
         if rows and (row.width != above.width or (row.base == 0) != (above.base == 0)):
-            table = buffer[used - rows * above.width:used].reshape(rows, above.width)
+            table = ndarray((rows, above.width), FLOAT, buffer, 8 * (used - rows * above.width))
             parts.append((line - rows, bases.decode(), table))
             rows = 0
             bases.clear()
@@ -151,16 +153,17 @@ def extremes(const double[:, ::1] table):
 
     The greatest sum is NaN if any value is. The least leaves out rows that sum to 0.
     """
-    cdef double least = INFINITY, greatest = -INFINITY, least_total = INFINITY, total
+    cdef double least = INFINITY, greatest = -INFINITY, least_total = INFINITY, total, value
     cdef Py_ssize_t row, column, zeros, single_zeros = 0
     cdef bint is_whole = True
     for row in range(table.shape[0]):
         total = zeros = 0
         for column in range(table.shape[1]):
-            total += table[row, column]
-            zeros += table[row, column] == 0
-            is_whole = is_whole and floor(table[row, column]) == table[row, column]
-            least = min(least, table[row, column])
+            value = table[row, column]
+            total += value
+            zeros += value == 0
+            is_whole = is_whole and fabs(value) < 1e18 and <long long> value == value
+            least = min(least, value)
         if total > greatest or total != total:
             greatest = total
         if total != 0:

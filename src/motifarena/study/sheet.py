@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -19,8 +19,9 @@ from motifarena.wording import first_few
 
 REQUIRED = ("experiment", "assay", "gene", "path")
 OPTIONAL = ("genome", "control", "flank5", "flank3", "select", "control_select")
-_NEVER_NAMES = ("genome", "control", "flank5", "flank3", "select", "control_select")
+_COLUMNS = {*REQUIRED, *OPTIONAL}
 _SYNONYMS = {"genes": "gene", "paths": "path", "controls": "control"}
+_assay_name = cache(assay_name)
 
 Value = TypeVar("Value")
 
@@ -62,7 +63,7 @@ def inspect_sheet(
     except InputError as error:
         return Sheet(problems=[error])
     locate = partial(sources.locate, listings={}, missing_ok=missing_ok)
-    genes = partial(read_genes, as_ids=are_ids(row.cells["gene"] for row in rows))
+    genes = cache(partial(read_genes, as_ids=are_ids(row.cells["gene"] for row in rows)))
     for row in rows:
         experiment, causes = _experiment(row, genomes, locate, genes)
         first = sheet.lines.setdefault(experiment.name, row.line)
@@ -71,7 +72,7 @@ def inspect_sheet(
         sheet.problems += [InputError(cause, path, row.line) for cause in causes]
         if not causes:
             sheet.experiments.append(experiment)
-            for url in sources.urls([row.cells["path"], row.cells["control"]]):
+            for url in sources.urls(row.cells["path"]) + sources.urls(row.cells["control"]):
                 sheet.urls[sources.download_path(url)] = url
     if not rows and not sheet.problems:
         sheet.problems.append(InputError("lists no experiments", path))
@@ -92,8 +93,8 @@ def _experiment(
 ) -> tuple[Experiment, list[str]]:
     """The experiment in a row, as far as it can be read, and what is wrong with the rest."""
     # R saves an empty cell as NA, which is text only where it could be a name.
-    cells = row.cells | {name: "" for name in _NEVER_NAMES if row.cells[name] == "NA"}
-    cells |= {name: _whole(cells[name]) for name in ("select", "control_select")}
+    cells = row.cells | {name: "" for name in OPTIONAL if row.cells[name] == "NA"}
+    extra = {name: cell for name, cell in cells.items() if name not in _COLUMNS}
     causes = [f"the {name} is empty" for name in ("experiment", "assay", "path") if not cells[name]]
 
     def parsed(column: str, parse: Callable[[str], Value], default: Value) -> Value:
@@ -103,7 +104,7 @@ def _experiment(
             causes.append(str(error) if column == "assay" else f"{column} {error}")
             return default
 
-    assay = parsed("assay", assay_name, "")
+    assay = parsed("assay", _assay_name, "")
     genome = cells["genome"]
     if assay and ASSAYS[assay].takes_genome and genomes is not None:
         genome = parsed("genome", partial(_genome, known=genomes), "")
@@ -116,10 +117,10 @@ def _experiment(
         controls=tuple(parsed("control", locate, [])),
         flank5=parsed("flank5", _flank, ""),
         flank3=parsed("flank3", _flank, ""),
-        select=cells["select"],
-        control_select=cells["control_select"],
-        options=_options(assay, cells, causes) if assay else {},
-        extra={name: cell for name, cell in cells.items() if name not in REQUIRED + OPTIONAL},
+        select=parsed("select", _whole, ""),
+        control_select=parsed("control_select", _whole, ""),
+        options=_options(assay, extra, causes) if assay else {},
+        extra=extra,
     )
     return experiment, causes
 
@@ -134,12 +135,17 @@ def _row_options() -> list[str]:
     return [name for assay in ASSAYS.values() for name in assay.row_options]
 
 
+@cache
+def _settings_of(assay: str) -> set[str]:
+    """The columns that are not the user's own: its settings, and other assays' options."""
+    return {*_row_options(), *ASSAYS[assay].settings.model_fields}
+
+
 def _options(assay: str, cells: dict[str, str], causes: list[str]) -> dict[str, Any]:
     """The settings that a row gives for itself. What is wrong with them is added to `causes`."""
     options = {}
-    known = {*_row_options(), *ASSAYS[assay].settings.model_fields}
     for name, cell in cells.items():
-        if name in known and cell not in {"", "NA"}:
+        if cell not in {"", "NA"} and name in _settings_of(assay):
             try:
                 options[name] = _option(ASSAYS[assay], name, _whole(cell))
             except InputError as error:

@@ -1,7 +1,5 @@
 """What a matrix's numbers are, and the counts or probabilities that they stand for."""
 
-import math
-
 import numpy as np
 
 from motifarena.errors import InputError
@@ -25,7 +23,7 @@ _ASK = (
 def interpret(matrix: Matrix, kind: str, expects_counts: bool) -> tuple[str, Matrix, float]:
     """The kind, told from the numbers if not stated; counts or shares; their greatest total."""
     least, total, least_total, single_zeros, is_whole = extremes(matrix)
-    if math.isnan(total) or total > 1e15:
+    if not total <= 1e15:  # Also NaN.
         raise InputError("has a value that is too large or not a number")
     if kind in ("energies", "log-affinities"):
         logs = -matrix if kind == "energies" else matrix

@@ -9,18 +9,18 @@ REPEAT_MARK = "~"
 
 _CONVENTIONS = re.compile(
     r"""
-      (?P<hocomoco>[^_.]+) (?:_(?:HUMAN|MOUSE))? \.H\d\d[A-Z]+\..*  # GABPA_HUMAN.H11MO.0.A
-    | (?P<candidate>[^_.]+) _(?:HUMAN|MOUSE) ~[A-Z]+~   .*          # TYY1_HUMAN~CD~TYY1_HUMAN.PEAKS
+      (?P<hocomoco>[^_.]++) (?:_(?:HUMAN|MOUSE))? \.H\d\d[A-Z]+\..*  # GABPA_HUMAN.H11MO.0.A
+    | (?P<candidate>[^_.]++) _(?:HUMAN|MOUSE) ~[A-Z]+~   .*         # TYY1_HUMAN~CD~TYY1_HUMAN.PEAKS
     | [MU][AN]\d{4}\.\d+[._] (?P<jaspar>.+)                         # MA0002.2_RUNX1
-    | M\d+_\d\.\d+_ (?P<cisbp>[^_]+) .*                             # M02727_2.00_TFEB_Homo_sapiens
+    | M\d+_\d\.\d+_ (?P<cisbp>[^_]++) .*                            # M02727_2.00_TFEB_Homo_sapiens
     | \( (?P<inferred>[^()]+) \)_\( .*                              # (Tfeb)_(Mus_musculus)_(DBD_1)
-    | [A-Z]\$ (?P<transfac>[^_]+) .*                                # V$AP4_01
+    | [A-Z]\$ (?P<transfac>[^_]++) .*                               # V$AP4_01
     | (?P<uniprobe>[^_]+) (?:_[\d.]+)? [-_] (?:primary|secondary)   # Arid3a_primary
-    | (?P<jolma>[^_]+) _ (?:e?DBD|full|FL) (?:_\d+)?                # ALX3_DBD_1
-    | (?P<image>[^_]+) _\d+ \.motif                                 # ALX3_1.motif
-    | (?P<encode>[^_]+) _ (?:known|disc) \d+                        # GATA_known1
-    | (?P<codebook>[^_.@]+) \.\w+ @ .*                              # CTCF.FL@CHS@...
-    | (?:[ACGTRYKMSWBDHVN]{5,}_)? (?P<homer>[^(/,]+)                # Atf7(bZIP)/3T3L1-Atf7/Homer
+    | (?P<jolma>[^_]++) _ (?:e?DBD|full|FL) (?:_\d+)?               # ALX3_DBD_1
+    | (?P<image>[^_]++) _\d+ \.motif                                # ALX3_1.motif
+    | (?P<encode>[^_]++) _ (?:known|disc) \d+                       # GATA_known1
+    | (?P<codebook>[^_.@]++) \.\w+ @ .*                             # CTCF.FL@CHS@...
+    | (?:[ACGTRYKMSWBDHVN]{5,}_)? (?P<homer>[^(/,]++)               # Atf7(bZIP)/3T3L1-Atf7/Homer
       (?:\((?P<family>[^/]*?)\))? [^/]* /.*/(?:Homer|Jaspar).*
     """,
     re.VERBOSE,
@@ -28,6 +28,8 @@ _CONVENTIONS = re.compile(
 _MARK = re.compile(r"[_.$/]|-(?:primary|secondary)")
 """Every convention has one, and most names have none."""
 _VARIANT = re.compile(r"[_ ]?\(?var\.\d+\)?$|_\d\d?$")
+_COLONS = re.compile(":+")
+_BETWEEN_GENES = re.compile("::|[,;]")
 _DOTTED_NKX = re.compile(r"(?i)(?<=NKX\d)\.")
 _NO_GENE = re.compile(
     r"(?i)(?:motif|m|matrix|pwm|pfm|cluster|meme|streme|dreme)[-_.]?\d*|[\d.]+(?:-.*)?"
@@ -48,7 +50,7 @@ def conventional_name(text: str) -> tuple[str, str]:
     if not match:
         return "", ""
     if match["homer"]:
-        return re.sub(":+", "::", match["homer"]), match["family"] or ""
+        return _COLONS.sub("::", match["homer"]), match["family"] or ""
     name = match[match.lastgroup or 0]
     return gene_symbol(name) if match["hocomoco"] or match["candidate"] else name, ""
 
@@ -70,5 +72,5 @@ def named_genes(name: str, identifier: str = "") -> list[str]:
 
 def split_genes(text: str) -> list[str]:
     """The genes in a list such as `FOS::JUN` or `Fos, Jun`, in upper case and each once."""
-    genes = (gene.strip().upper() for gene in re.split("::|[,;]", text))
+    genes = map(str.strip, _BETWEEN_GENES.split(text.upper()))
     return list(dict.fromkeys(filter(None, genes)))

@@ -59,6 +59,7 @@ _NOT_READ = {
     r"(?m)^(# STOCKHOLM|CLUSTAL)": "an alignment: `esl-reformat afa` writes aligned FASTA",
     r"\ATF_ID\t": "CIS-BP's table of genes, for `motif_genes`: the motifs are in `pwms`",
 }
+_EXTENSIONS = re.compile(r"\.(?<=..)(?:[a-z]{2,8}(?:\.(?:gz|bz2|xz|zst))?|bz2)$")
 _HEAD = 1 << 16
 
 log = logging.getLogger(__name__)
@@ -72,14 +73,15 @@ def read_motifs(
     The format and the kind of numbers are recognised, or stated as in `energies:FILE`. An ID that
     comes again gets `~2`, `~3` and so on. `read_as` gains each way of reading, with its files.
     """
-    found = list(_records(source))
-    if not found:
+    found = list(_sources(source))
+    if not (everything := [record for _, _, records in found for record in records]):
         raise InputError("holds no motifs", ", ".join(sources.split(source)))
-    _number_repeats([record for record, _ in found])
-    motifs = [_motif(record, origin, collection) for record, origin in found]
+    _number_repeats(everything)
+    motifs = [_motif(each, origin, collection) for origin, _, records in found for each in records]
     if read_as is not None:
-        for format, kind, origin in dict.fromkeys((r.format, r.kind, at) for r, at in found):
-            read_as.setdefault(f"{format}; {kind}", []).append(str(origin))
+        for origin, format, records in found:
+            for way in dict.fromkeys(f"{r.format or format}; {r.kind}" for r in records):
+                read_as.setdefault(way, []).append(str(origin))
     return motifs
 
 
@@ -113,51 +115,59 @@ def _from_biopython(motif: Any, number: int) -> Motif:
     return _motif(record, None, "")
 
 
-def _records(source: sources.Source) -> Iterator[tuple[Record, str | Path]]:
+def _sources(source: sources.Source) -> Iterator[tuple[str | Path, str, list[Record]]]:
+    """Each file or release, with its format and its motifs."""
     seen, parts = set(), sources.split(source)
     for part in parts:
         if sources.is_release(part):
             from motifarena.io.motifs.jaspar import read_release
 
-            yield from ((record, part) for record in read_release(part))
+            yield part, "", list(read_release(part))
             continue
         stated, files = sources.split_stated(part)
-        format, kind = _stated(stated, _STATED_FORMATS, part), _stated(stated, KINDS, part)
+        format, kind = _stated(stated, part) if stated else ("", "")
         for path in sources.expand([files]):
             if (real := os.path.realpath(path) if len(parts) > 1 else path) not in seen:
                 seen.add(real)
-                for record in _read_file(path, format):
-                    record.kind = kind or record.kind
-                    yield record, path
+                title, records = _read_file(path, format)
+                for record in records if kind else ():
+                    record.kind = kind
+                yield path, title, records
 
 
-def _stated(words: list[str], choices: Iterable[str], source: str) -> str:
-    """The one of `choices` that stands before a file's name, if any does."""
+def _stated(words: list[str], source: str) -> tuple[str, str]:
+    """The format and the kind that stand before a file's name; either may be empty."""
     if unknown := [each for each in words if each not in (*_STATED_FORMATS, *KINDS)]:
         known = f"a format ({', '.join(_STATED_FORMATS)}) nor a kind ({', '.join(KINDS)})"
         raise InputError(f"no such file, and `{unknown[0]}:` is neither {known}", source)
-    if len(chosen := [each for each in choices if each in words]) > 1:
+    formats, kinds = (
+        [each for each in group if each in words] for group in (_STATED_FORMATS, KINDS)
+    )
+    if len(chosen := max(formats, kinds, key=len)) > 1:
         raise InputError(f"cannot be both {' and '.join(chosen)}", source)
-    return "".join(chosen)
+    return "".join(formats), "".join(kinds)
 
 
-def _read_file(path: Path, format: str) -> list[Record]:
-    if path.suffix.lower() in modisco.SUFFIXES and not format:
-        return modisco.read_file(path)
+def _read_file(path: Path, format: str) -> tuple[str, list[Record]]:
+    name = path.name
+    if name.lower().endswith(modisco.SUFFIXES) and not format:
+        return "", modisco.read_file(path)
     text = sources.read_text(path)
     head = text[:_HEAD]
     if len(text) < 100 and header_bases(text):
         # CIS-BP's download has such a file for each motif that it may not distribute.
         log.warning("%s: left out, since it has a header and no matrix", path)
-        return []
+        return "", []
     if format:
         read, title = _STATED_FORMATS[format]
     else:
-        module = next(each for each in _FORMATS if each.recognises(head))
+        for module in _FORMATS:
+            if module.recognises(head):
+                break
         read, title = module.read, _FORMATS[module]
     try:
-        is_paired = read in (plain.read, ibis.read) and dinucleotide.SUFFIX.search(path.name)
-        records = list(plain.read(text, True) if is_paired else read(text))
+        is_paired = read in (plain.read, ibis.read) and dinucleotide.SUFFIX.search(name)
+        records = plain.read(text, True) if is_paired else list(read(text))
         if not records and read is meme.read:
             raise InputError("holds no motif; a study's library has none if no gene has one")
         if not records:
@@ -172,9 +182,7 @@ def _read_file(path: Path, format: str) -> list[Record]:
         record.id = file_stem(path) + (f"_{number}" if len(records) > 1 else "")
     if is_paired and len(records) == 1:
         _name_after_file(records[0], path)
-    for record in records:
-        record.format = record.format or title
-    return records
+    return title, records
 
 
 def _name_after_file(record: Record, path: Path) -> None:
@@ -187,7 +195,7 @@ def _name_after_file(record: Record, path: Path) -> None:
 
 def file_stem(path: Path) -> str:
     """Without extensions, but with versions: `MA0004.1.pfm.gz` is `MA0004.1`."""
-    return word(re.sub(r"(?<=.)(\.[a-z]{2,8})?(\.(gz|bz2|xz|zst))?$", "", path.name, count=1))
+    return word(_EXTENSIONS.sub("", path.name, count=1))
 
 
 def _number_repeats(records: list[Record]) -> None:
@@ -215,11 +223,12 @@ def _motif(record: Record, origin: str | Path | None, collection: str) -> Motif:
     factor, family = conventional_name(record.name or record.id)
     name, family = factor or record.name, record.family or family
     try:
-        if not len(matrix):
+        rows, columns = matrix.shape
+        is_paired = columns == 16
+        if not rows:
             raise InputError("has no matrix")
-        is_paired = matrix.shape[1] == 16
-        if (length := len(matrix) + is_paired) > MAX_LENGTH:
-            raise InputError(f"has {length} positions; the most is {MAX_LENGTH}")
+        if rows + is_paired > MAX_LENGTH:
+            raise InputError(f"has {rows + is_paired} positions; the most is {MAX_LENGTH}")
         if is_paired:
             described = {"name": name, "collection": collection, "family": family}
             return dinucleotide.motif_of(record, str(origin), **described)

@@ -15,7 +15,7 @@ from motifarena.io.motifs.formats.record import (
 )
 
 _FIELD = re.compile(r"(?i)(TF Name|Motif|Family)\b\s*(.*)")
-_SIGNATURE = re.compile(r"(?i)\n[ \t]*TF Name\b")
+_SIGNATURE = re.compile(r"\n[ \t]*+(?i:TF Name)\b")
 
 
 def recognises(text: str) -> bool:

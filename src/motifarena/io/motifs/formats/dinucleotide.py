@@ -25,7 +25,6 @@ PAIRS = tuple(first + second for first, second in product(BASES, repeat=2))
 SUFFIX = re.compile(r"(?i)\.dp([wcpf])m(\.(gz|bz2|xz|zst|txt))*$")
 LAYOUT = "a dinucleotide matrix needs a row of 16 numbers, AA to TT, for each pair of positions"
 
-_HOCOMOCO = re.compile(r"\.H\d+DI\.")
 _HEADER = re.compile(r"(?i)\W*(?:\w+\W+)?((?:[ACGT]{2}\b\W*){16})")
 _NSITES = 100  # of a matrix of frequencies
 
@@ -35,18 +34,6 @@ def header_pairs(text: str) -> tuple[str, ...]:
     match = _HEADER.fullmatch(text)
     pairs = tuple(re.findall(r"\w+", match[1].upper())) if match else ()
     return pairs if sorted(pairs) == list(PAIRS) else ()
-
-
-def holds(table: Table, identifier: str) -> bool | None:
-    """Whether a table is one. None for four bare rows of 16, which may as well be the bases."""
-    rows, width = table.numbers.shape
-    if table.bases:
-        return False
-    if _HOCOMOCO.search(identifier):
-        return True
-    if width != 16 and not (width == 17 and is_numbering(table.numbers[:, 0])):
-        return False
-    return None if rows == 4 else True
 
 
 def by_pair(table: Table, header: tuple[str, ...]) -> Matrix:

@@ -17,9 +17,11 @@ from motifarena.io.motifs.formats.record import (
 from motifarena.models.motif import Motif
 
 _SIGNATURE = re.compile(r"\n[ \t]*(MEME version|letter-probability matrix|log-odds matrix)")
-_WIDTH = re.compile(r"\bw\s*=\s*(\d+)")
+_WIDTH = re.compile(r"w(?<!\ww)\s*=\s*(\d+)")
 _NSITES = re.compile(r"nsites\s*=\s*(\d+\.?\d*(?:[eE][-+]?\d+)?)")
 _ALPHABET = re.compile(r'ALPHABET\s*(=\s*ACG[TU]$|.*[DR]NA|"?$)', re.IGNORECASE)
+_TITLE = re.compile(r"(?i) (description|p-value|diagrams|format|matrix|expression)$")
+"""A full report has titles such as `Motif 1 Description`, which start no motif."""
 _HEADER = """MEME version 4
 
 ALPHABET= ACGT
@@ -32,7 +34,7 @@ A 0.25 C 0.25 G 0.25 T 0.25
 
 
 def recognises(text: str) -> bool:
-    return bool(_SIGNATURE.search(f"\n{text}"))
+    return ("MEME" in text or " matrix" in text) and bool(_SIGNATURE.search(f"\n{text}"))
 
 
 def read(text: str) -> Iterator[Record]:
@@ -64,17 +66,17 @@ def _sections(text: str) -> list[tuple[Record, dict[str, tuple[int, str, list[Ta
             elif matrices and numbers.shape[1] >= 4:
                 raise InputError("these rows belong to no matrix", line=line)
             continue
-        if content.startswith("#"):
-            continue
         first = content.split(None, 1)[0] if content else ""
-        if first.upper() == "MOTIF" and (first == "MOTIF" or _is_heading(content)):
-            matrices, tables = {}, None
-            sections.append((_heading(content, line), matrices))
-        elif first in ("letter-probability", "log-odds"):
+        if first in ("letter-probability", "log-odds"):
             if matrices is None or first in matrices:
                 raise InputError("this matrix has no MOTIF line of its own", line=line)
             tables = []
             matrices[first] = (line, content, tables)
+        elif first == "MOTIF" or (first.upper() == "MOTIF" and not _TITLE.search(content)):
+            matrices, tables = {}, None
+            sections.append((_heading(content, line), matrices))
+        elif first.startswith("#"):
+            continue
         elif tables is not None:
             if first != "URL":
                 refuse_broken_row(content, line)
@@ -84,14 +86,9 @@ def _sections(text: str) -> list[tuple[Record, dict[str, tuple[int, str, list[Ta
     return sections
 
 
-def _is_heading(content: str) -> bool:
-    """A full report has titles such as `Motif 1 Description`, which start no motif."""
-    return not re.search(r"(?i)(description|p-value|diagrams|format|matrix|expression)$", content)
-
-
 def _heading(content: str, line: int) -> Record:
     """From `MOTIF id [name] [key = value ...]`."""
-    _, identifier, name, after, *_ = *content.split(), "", "", ""
+    identifier, name, after = [*content.split(None, 4), "", "", ""][1:4]
     if not identifier:
         raise InputError("the MOTIF line has no ID", line=line)
     is_key = "=" in name or after.startswith("=")

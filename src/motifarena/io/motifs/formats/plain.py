@@ -5,8 +5,9 @@ matrices saved by R or pandas.
 """
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import dropwhile
 
 import numpy as np
 
@@ -35,6 +36,7 @@ _POSITIONS = re.compile(
 )
 _FURTHER_ROW = re.compile(r"[A-Za-z]{2,}[=:]?((?:\s+-?[\d.]+)+)")
 _BRACKETS = re.compile(r"\nA[ \t]*\[")
+_HOCOMOCO_DI = re.compile(r"\.H\d+DI\.")
 _ENCODE_ID = re.compile(r"(.+)_(?:known|disc)?\d+")
 _DINUCLEOTIDES = re.compile(r"(?i)\W*(\w+\W+)?([ACGT]{2}\W+){3}|AA[\s:|\[]+[-.\d]+\s+[-.\d]")
 
@@ -49,63 +51,67 @@ class Entry:
     """Likewise, of dinucleotides."""
     columns: int = 0
     """How many columns a header of mere numbers names."""
-    tables: list[Table] = field(default_factory=list)
+    tables: tuple[Table, ...] = ()
 
 
 def recognises(text: str) -> bool:
     return True
 
 
-def read(text: str, dinucleotides: bool = False) -> Iterator[Record]:
+def read(text: str, dinucleotides: bool = False) -> list[Record]:
     """`dinucleotides` says that all the matrices are of those, whatever their shape."""
-    found = [(entry, _table(entry) if entry.tables else None) for entry in entries(text)]
-    paired = [True] * len(found) if dinucleotides else _which_are_dinucleotides(found)
-    layouts = [
-        _has_row_per_base(table, entry.bases) if table and not is_paired else None
-        for (entry, table), is_paired in zip(found, paired, strict=True)
-    ]
-    usual, is_jaspar = set(layouts) - {None}, bool(_BRACKETS.search(text, 0, 1000))
-    for (entry, table), row_per_base, is_paired in zip(found, layouts, paired, strict=True):
-        record = named(entry.heading, entry.line)
+    records, open_ended, layouts = [], [], set()
+    is_jaspar = bool(_BRACKETS.search(text, 0, 1000))
+    for entry in entries(text):
+        records.append(record := named(entry.heading, entry.line))
         record.expects_counts = is_jaspar
-        if table and is_paired:
-            record.matrix = dinucleotide.by_pair(table, entry.pairs)
-        elif table:
-            if row_per_base is None:
-                row_per_base = next(iter(usual)) if len(usual) == 1 else _orient_square(table)
-            if table.bases and not row_per_base:
-                table, encode = table._replace(bases=""), _ENCODE_ID.fullmatch(record.id)
-                record.name = encode[1] if encode else record.name
-            bases = entry.bases or BASES
-            record.matrix = by_base(table) if row_per_base else by_position(table, bases)
-        yield record
+        if entry.tables:
+            table = _table(entry)
+            layouts.add(layout := "pairs" if dinucleotides else _layout(entry, table))
+            if layout in ("4 × 4", "4 × 16"):
+                open_ended.append((record, entry, table, layout))
+            else:
+                _fill(record, entry, table, layout)
+    # A matrix whose shape does not tell is laid out as all the others in its file are.
+    for record, entry, table, layout in open_ended:
+        if layout == "4 × 16":
+            layout = "pairs" if layouts == {"pairs", layout} else "bases"
+        elif ("positions" in layouts) == bool(layouts & {"bases", "4 × 16"}):
+            layout = _orient_square(table)
+        else:
+            layout = "positions" if "positions" in layouts else "bases"
+        _fill(record, entry, table, layout)
+    return records
+
+
+def _fill(record: Record, entry: Entry, table: Table, layout: str) -> None:
+    """`layout` says what the rows stand for."""
+    if layout == "pairs":
+        record.matrix = dinucleotide.by_pair(table, entry.pairs)
+    elif layout == "bases":
+        record.matrix = by_base(table)
+    else:
+        if table.bases:
+            table, encode = replace(table, bases=""), _ENCODE_ID.fullmatch(record.id)
+            record.name = encode[1] if encode else record.name
+        record.matrix = by_position(table, entry.bases or BASES)
 
 
 def _table(entry: Entry) -> Table:
     """Without the numbers that R and pandas give to rows and columns."""
     table = joined(entry.tables)
-    numbers = table.numbers
     if table.bases or entry.bases:
         return table
-    if entry.columns == numbers.shape[1] - 1 and is_numbering(numbers[:, 0]):
-        return table._replace(numbers=numbers[:, 1:])
-    if not entry.columns and numbers[0, 1] == 1 and len(numbers) > 2 and is_numbering(numbers[0]):
+    numbers = table.numbers
+    if entry.columns and entry.columns == numbers.shape[1] - 1 and is_numbering(numbers[:, 0]):
+        return replace(table, numbers=numbers[:, 1:])
+    if not entry.columns and numbers.item(1) == 1 and len(numbers) > 2 and is_numbering(numbers[0]):
         total, *others = numbers.sum(axis=1)
         if numbers.shape[1] == 4 and not min(others) <= total <= max(others):
-            return table._replace(numbers=numbers[1:])
+            return replace(table, numbers=numbers[1:])
         if numbers.shape[1] > 4 and len(numbers) == 5:
-            return table._replace(numbers=numbers[1:])
+            return replace(table, numbers=numbers[1:])
     return table
-
-
-def _which_are_dinucleotides(found: list[tuple[Entry, Table | None]]) -> list[bool]:
-    """One whose shape does not tell is, if all the others in its file are."""
-    told = [
-        bool(entry.pairs) or (table is not None and dinucleotide.holds(table, entry.heading))
-        for entry, table in found
-    ]
-    all_are = set(told) - {None} == {True}
-    return [all_are if each is None else each for each in told]
 
 
 def entries(text: str) -> list[Entry]:
@@ -115,10 +121,10 @@ def entries(text: str) -> list[Entry]:
     for line, content, numbers in lines_and_tables(text):
         entry = found[-1]
         if numbers is not None and not entry.tables:
-            entry.tables.append(Table(line, content, numbers))
+            entry.tables = (Table(line, content, numbers),)
         elif numbers is not None:
             _add_table(found, Table(line, content, numbers))
-        elif content.startswith(">"):
+        elif content[:1] == ">":
             found.append(Entry(line, content))
         elif bases := header_bases(content):
             if entry.tables:
@@ -140,8 +146,7 @@ def entries(text: str) -> list[Entry]:
             if not is_marked:
                 found.append(Entry(line, content))
     # Lines of text above the first matrix are a title; any later name must have its matrix.
-    first = next((i for i, e in enumerate(found) if e.tables or e.heading.startswith(">")), None)
-    return [] if first is None else found[first:]
+    return list(dropwhile(lambda entry: not (entry.tables or entry.heading[:1] == ">"), found))
 
 
 def _add_table(found: list[Entry], table: Table) -> None:
@@ -150,13 +155,13 @@ def _add_table(found: list[Entry], table: Table) -> None:
     above = entry.tables[-1]
     is_wider = table.numbers.shape[1] == above.numbers.shape[1] + 1 and len(entry.tables) == 1
     if not above.bases and (table.bases or is_wider) and _is_ruler(above):
-        entry.columns = entry.tables.pop().numbers.shape[1]
+        entry.columns, entry.tables = above.numbers.shape[1], entry.tables[:-1]
     elif _is_whole(above) and _is_whole(table) and above.line + len(above.numbers) < table.line:
         if entry.heading.startswith(">"):
             cause = "a second matrix under one name: name it, or remove the line above it"
             raise InputError(cause, line=table.line)
         found.append(Entry(table.line))
-    found[-1].tables.append(table)
+    found[-1].tables += (table,)
 
 
 def _is_further_row(entry: Entry, content: str) -> bool:
@@ -179,30 +184,38 @@ def _is_whole(table: Table) -> bool:
 
 def named(heading: str, line: int) -> Record:
     """From `>ID name`, or UniPROBE's `Gene: name ...`."""
-    if heading[:1] != ">" and (label := _LABEL.match(heading)):
+    is_marked = heading.startswith(">")
+    if not is_marked and (label := _LABEL.match(heading)):
         return Record(line, label[1])
     words = heading.removeprefix(">").rstrip(",;").split()
     # A row of a table, such as Jolma's symbol, family, clone and ligand, has no set order.
-    has_name = len(words) == 2 or (len(words) > 2 and heading.startswith(">"))
+    has_name = len(words) == 2 or (len(words) > 2 and is_marked)
     return Record(line, words[0] if words else "", words[1] if has_name else "")
 
 
-def _has_row_per_base(table: Table, header: str) -> bool | None:
-    """None for a bare 4 × 4 matrix, whose shape does not tell."""
+def _layout(entry: Entry, table: Table) -> str:
+    """Whether the rows are `bases`, `positions` or `pairs`; or the shape, if that does not tell."""
     rows, width = table.numbers.shape
-    if table.bases and width == 4 and _has_consensus_letters(table):
-        return False
-    if table.bases or header:
-        return bool(table.bases)
-    if rows == 16 and width not in (4, 5):
+    if entry.pairs or (
+        not table.bases and "DI." in entry.heading and _HOCOMOCO_DI.search(entry.heading)
+    ):
+        return "pairs"
+    if table.bases:
+        return "positions" if width == 4 and _has_consensus_letters(table) else "bases"
+    if width == 4:
+        return "4 × 4" if rows == 4 and not entry.bases else "positions"
+    if width == 16 or (width == 17 and is_numbering(table.numbers[:, 0])):
+        return "4 × 16" if rows == 4 and not entry.bases else "pairs"
+    if entry.bases or (width == 5 and rows != 4):
+        return "positions"
+    if rows == 16:
         cause = "16 rows: if they are dinucleotides, name the file .dpwm or .dpcm"
         raise InputError(cause, line=table.line)
-    if rows != 4 and width not in (4, 5):
+    if rows != 4:
         cause = f"expected 4 rows or 4 columns, for A, C, G and T, found {rows} × {width}"
         raise InputError(cause, line=table.line)
-    if (rows, width) == (4, 5) and is_numbering(table.numbers[:, 0]):
-        return _are_even(table.numbers.sum(axis=0))
-    return None if rows == width == 4 else rows == 4
+    is_numbered = width == 5 and is_numbering(table.numbers[:, 0])
+    return "positions" if is_numbered and not _are_even(table.numbers.sum(axis=0)) else "bases"
 
 
 def _has_consensus_letters(table: Table) -> bool:
@@ -213,7 +226,7 @@ def _has_consensus_letters(table: Table) -> bool:
     return sorted(table.bases) != list(BASES) or not _are_even(numbers.sum(axis=0))
 
 
-def _orient_square(table: Table) -> bool:
+def _orient_square(table: Table) -> str:
     """Positions have equal totals, so the direction in which only they do is that of the bases."""
     numbers = table.numbers
     weights = [np.exp(numbers), np.exp2(numbers)] if numbers.min() < 0 else [numbers]
@@ -225,7 +238,7 @@ def _orient_square(table: Table) -> bool:
             "put `A C G T` above its columns, or start its rows with A, C, G and T",
             line=table.line,
         )
-    return columns_even
+    return "bases" if columns_even else "positions"
 
 
 def _are_even(totals: Matrix) -> bool:

@@ -1,9 +1,9 @@
 """A motif as its file gives it, and the steps that the text formats share."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
 
@@ -22,7 +22,8 @@ _BASE_HEADER = re.compile(
 _NO_MATRIX = np.empty((0, 4))
 
 
-class Table(NamedTuple):
+@dataclass(slots=True)
+class Table:
     """Rows of numbers on consecutive lines."""
 
     line: int
@@ -70,7 +71,7 @@ def header_bases(text: str) -> str:
     return "".join(match.groups()).upper() if match else ""
 
 
-def joined(tables: list[Table]) -> Table:
+def joined(tables: Sequence[Table]) -> Table:
     """One table from the pieces that blank lines or comments have cut it into."""
     first = tables[0]
     if len(tables) == 1:
@@ -97,7 +98,9 @@ def in_base_order(matrix: Matrix, bases: str, line: int) -> Matrix:
 
 def is_numbering(values: Matrix) -> bool:
     """Whether `values` count up from 0 or 1."""
-    return values.tolist() in ([*range(1, len(values) + 1)], [*range(len(values))])
+    numbers = values.tolist()
+    first = int(numbers[:1] == [1])
+    return bool(numbers == [*range(first, first + len(numbers))])
 
 
 def by_position(table: Table, bases: str = BASES) -> Matrix:
@@ -106,7 +109,11 @@ def by_position(table: Table, bases: str = BASES) -> Matrix:
     width = numbers.shape[1]
     if table.bases:
         raise InputError("expected a row for each position, not each base", line=table.line)
-    if width in (5, 6) and all(map(is_numbering, numbers.T[:-4])):
+    if (
+        width in (5, 6)
+        and is_numbering(numbers[:, 0])
+        and (width == 5 or is_numbering(numbers[:, 1]))
+    ):
         numbers = numbers[:, -4:]
     elif width == 5:
         cause = "the rows have 5 numbers, but the first do not count the positions in order"
@@ -114,7 +121,7 @@ def by_position(table: Table, bases: str = BASES) -> Matrix:
     elif width != 4:
         cause = f"expected 4 numbers a position, for A, C, G and T, found {width}"
         raise InputError(cause, line=table.line)
-    return in_base_order(numbers, bases, table.line)
+    return numbers if bases == BASES else in_base_order(numbers, bases, table.line)
 
 
 def by_base(table: Table) -> Matrix:

@@ -26,8 +26,8 @@ _LETTERS = r"(?i:[ACGTURYSWKMBDHVN.-]+)"
 _ROW = re.compile(rf'"?(?:([^\s,;"]+)"?[\s,;]+"?)?({_LETTERS})[\s,;"]*')
 _HEADER = r"(?i:\W*(?:\w+\W+)?(?:word|consensus|iupac|motif|site|seq|sequence)s?[^\w\n]*)"
 _START = re.compile(
-    rf"\s*+(?:#.*\n\s*+)*+(?:(?:[>@].*|{_HEADER})\n\s*)?"
-    rf'(?:[^\s,;]+[ \t,;]+)?"?(?=[A-Za-z.-]{{4}}){_LETTERS}[ \t,;"]*(\n|$)'
+    rf"\s*+(?:#.*\n\s*+)*+(?:(?:[>@].*+|{_HEADER})\n\s*)?"
+    rf'(?:[^\s,;]++[ \t,;]++)?"?(?=[A-Za-z.-]{{4}}){_LETTERS}[ \t,;"]*(\n|$)'
 )
 _MATRIX_ROW = re.compile(r"\n.*\d\W+\d.*\d\W+\d")
 _UPPER = re.compile(r"[a-z]*([A-Z]+)[a-z]*")

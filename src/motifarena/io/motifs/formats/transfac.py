@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from motifarena.errors import InputError
 from motifarena.io.motifs.formats.record import (
@@ -19,8 +20,10 @@ from motifarena.io.motifs.formats.record import (
 from motifarena.models.motif import Motif
 from motifarena.models.properties import consensus
 
-_SIGNATURE = re.compile(r"\n[ \t]*(?:(?:XX|//)[ \t]*\n|(?:AC|ID)[ \t]+\S+\s+(?:P[0O]|BF|DE|NA)\s)")
+_SIGNATURE = re.compile(r"\n[ \t]*+(?:(?:XX|//)[ \t]*\n|(?:AC|ID)[ \t]+\S+\s+(?:P[0O]|BF|DE|NA)\s)")
 _NOTE = re.compile(r"CC\s+(tf_family|sites):\s*(.*)")
+_ENDS_ENTRY = {"//", "AC", "ID", "P0", "DE"}
+_DIGITS = frozenset(range(10))
 
 
 def recognises(text: str) -> bool:
@@ -47,36 +50,49 @@ def read(text: str) -> Iterator[Record]:
 def _entries(text: str) -> Iterator[tuple[int, dict[str, str], list[Table]]]:
     """Each entry's first line, fields and rows. The `//` between two entries may be missing."""
     start, fields, tables = 0, dict[str, str](), list[Table]()
-    is_other_block = False
+    above = ""
     for line, content, numbers in lines_and_tables(text):
-        if content == "XX" or (is_other_block and numbers is not None and numbers.shape[1] < 4):
+        if content == "XX":
             continue
-        # A bare tag below the matrix, such as mCross's XL, heads numbers of its own.
-        is_other_block = len(content) == 2 and content.isalpha() and bool(tables)
-        tag = content[:2].upper() if content[2:3].strip() == "" else ""
-        tag = "P0" if tag == "PO" else tag
-        repeats = tag in fields and (tag in ("AC", "ID", "P0") or (tag == "DE" and bool(tables)))
-        if tag == "//" or repeats or (tables and tag in ("AC", "ID")):
-            yield start, fields, tables
-            start, fields, tables = 0, {}, []
-        if tag == "//":
-            continue
-        start = start or line
         if numbers is not None:
-            if numbers.shape[1] == 4:
+            width = numbers.shape[1]
+            if width == 4:
                 raise InputError("expected a position and 4 numbers, found 4 in all", line=line)
             # PRODORIC has rows whose consensus letter is a digit.
-            has_letter = numbers.shape[1] == 6 and set(numbers[:, 5]) <= set(range(10))
-            tables.append(Table(line, content, numbers[:, :5] if has_letter else numbers))
-        elif tag == "P0":
+            if width == 6 and _DIGITS.issuperset(numbers[:, 5].tolist()):
+                numbers = numbers[:, :5]
+            # A bare tag below the matrix, such as mCross's XL, heads numbers of its own.
+            if width > 4 or not (tables and len(above) == 2 and above.isalpha()):
+                tables.append(Table(line, content, numbers))
+            start = start or line
+            continue
+        above, tag = content, _tag(content[:3])
+        if tag in _ENDS_ENTRY and (
+            tag == "//"
+            or (tag in fields and (tag != "DE" or tables))
+            or (tables and tag in ("AC", "ID"))
+        ):
+            yield start, fields, tables
+            start, fields, tables = 0, {}, []
+            if tag == "//":
+                continue
+        start = start or line
+        if tag == "P0":
             fields[tag] = header_bases(content)
         elif note := tag == "CC" and _NOTE.match(content):
             fields[note[1]] = note[2]
-        elif tag.isalpha():
-            fields.setdefault(tag, content[2:].strip())
-        elif not content.startswith("#"):
+        elif tag and tag not in fields:
+            fields[tag] = content[2:].strip()
+        elif not tag and not content.startswith("#"):
             refuse_broken_row(content, line)
     yield start, fields, tables
+
+
+@lru_cache(maxsize=256)
+def _tag(start: str) -> str:
+    """From a line's first three characters; empty if it has no tag."""
+    tag = start[:2].upper().replace("PO", "P0")
+    return tag if not start[2:].strip() and (tag.isalpha() or tag in ("P0", "//")) else ""
 
 
 def write(motifs: Sequence[Motif]) -> str:
