@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -14,8 +14,8 @@ from motifarena.forest.examples import Examples, cut
 from motifarena.genomics.assembly import on_genome
 from motifarena.genomics.controls import genomic_negatives, shuffled_negatives
 from motifarena.genomics.genome import Genome
-from motifarena.genomics.sequences import UNKNOWN, Codes, concatenate, reverse_complement
-from motifarena.genomics.splits import BLOCK, FOLDS, SplitPart, group_sites
+from motifarena.genomics.sequences import UNKNOWN, Codes, Sequences, concatenate, reverse_complement
+from motifarena.genomics.splits import FOLDS, HeldOutRegions, SplitPart, group_sites
 from motifarena.io.fasta import read_fasta
 from motifarena.io.files import StrPath
 from motifarena.io.intervals import read_intervals
@@ -41,6 +41,21 @@ class TooFewSitesError(InputError):
     """The stage leaves such a factor out; a command stops."""
 
 
+class TrainingPart(NamedTuple):
+    """All of an experiment that a study's split lets a forest learn from."""
+
+    part: SplitPart
+    block: int
+    split_by: str
+    positives: Sequences
+    """Stand for the records of a FASTA file. Peaks have other windows here than in the study."""
+    held_out: HeldOutRegions
+
+    @property
+    def split(self) -> dict[str, Any]:
+        return {"held_out": self.part.share, "seed": self.part.seed, "by": self.split_by}
+
+
 class Source(NamedTuple):
     """Where one factor's sites are, and what aligns them."""
 
@@ -51,9 +66,7 @@ class Source(NamedTuple):
     select: str = ""
     """Picks an experiment out of a catalogue of peaks; else the factor does."""
     cache: StrPath | None = None
-    part: SplitPart | None = None
-    """Of a study's split, the only one that peaks and sequences are taken from."""
-    block: int = BLOCK
+    training: TrainingPart | None = None
 
 
 class _Sites(NamedTuple):
@@ -97,8 +110,8 @@ def read_examples(source: Source, kind: str, settings: ModelSettings, seed: int)
     if source.genome is None:
         others, negatives = "shuffled negatives", shuffled_negatives(sites.rows, rng)
     else:
-        others = "random genomic negatives"
-        negatives = genomic_negatives(sites.rows, source.genome, sites.avoided, rng)
+        others, held_out = "random genomic negatives", source.training and source.training.held_out
+        negatives = genomic_negatives(sites.rows, source.genome, sites.avoided, rng, held_out)
     rows = np.concatenate([sites.rows, negatives])
     by = source.motif.id if source.motif else "a motif built from them"
     return Examples(
@@ -149,19 +162,27 @@ def _peaks(source: Source, settings: ModelSettings, seed: int) -> _Sites:
     best = best.head(settings.top_peaks)
     slack = PEAK_SLACK if settings.slack is None else settings.slack
     width = _width(np.ones(1, int), source, settings)
-    if source.part:
-        best = source.part.peaks(best, width // 2 + 1 + settings.flank + slack, source.block)
-    _check_count(len(best), "peaks", source)
-    summits = best.select("sequence", start="centre", end=pl.col("centre") + 1, strand=pl.lit("."))
-    reaches = np.full(len(best), slack)
-    sites = _fetch("peaks", summits, reaches, width, settings.flank, source)
+
+    def fetch(chosen: pl.DataFrame) -> _Sites:
+        _check_count(len(chosen), "peaks", source)
+        summits = chosen.select(
+            "sequence", start="centre", end=pl.col("centre") + 1, strand=pl.lit(".")
+        )
+        return _fetch("peaks", summits, np.full(len(chosen), slack), width, settings.flank, source)
+
+    if training := source.training:
+        best = training.part.peaks(best, width // 2 + 1 + settings.flank + slack, training.block)
+        best = best.filter(~training.held_out.found_in(Sequences.from_rows(fetch(best).rows)))
+    sites = fetch(best)
     return sites._replace(avoided=pl.concat([sites.avoided, peaks.select(sites.avoided.columns)]))
 
 
 def _sequences(source: Source, settings: ModelSettings) -> _Sites:
-    records = concatenate([read_fasta(path) for path in source.paths])
+    if source.training:
+        records = source.training.positives
+    else:
+        records = concatenate([read_fasta(path) for path in source.paths])
     records = records.take(np.flatnonzero(records.lengths))
-    records = source.part.sequences(records) if source.part else records
     _check_count(len(records), "sequences", source)
     width = _width(records.lengths, source, settings)
     spare = int(np.median(records.lengths)) - width

@@ -8,6 +8,7 @@ from typing import Any
 from motifarena.errors import InputError
 from motifarena.results.versions import FOREST_VERSION
 from motifarena.study.job import Job
+from motifarena.study.parts import split_settings
 from motifarena.study.plan import Study
 from motifarena.study.stages.forest import ForestSettings, ModelSettings
 
@@ -29,14 +30,13 @@ class ForestPlan:
         """
         study = self.study
         chosen = json.loads(Path(checkpoint().output[0]).read_bytes()) if self.names else {}
-        chipseq: Any = study.config.protocol("chipseq")
-        reading = chipseq.model_dump(include={"format", "columns", "first_base"})
-        split = {"split": study.sections("held_out", "seed"), "block": chipseq.block}
+        split = split_settings(study.config, "chipseq")
+        split["protocol"]["metrics"] = []  # So that a further metric trains no forest again.
         training = [
             study.job_on(
                 [name],
                 "forests",
-                self._settings(start=chosen.get(name), reading=reading, **split),
+                self._settings(start=chosen.get(name), **split),
                 self.tables,
             )
             for name in self.names

@@ -11,11 +11,20 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
+from motifarena.assays.chipseq import ChipseqSettings
 from motifarena.errors import InputError
-from motifarena.forest.inputs import Source, TooFewSitesError, factors_in, kind_of, read_examples
+from motifarena.forest.inputs import (
+    Source,
+    TooFewSitesError,
+    TrainingPart,
+    factors_in,
+    kind_of,
+    read_examples,
+)
 from motifarena.forest.motifs import best_motif, motif_named
 from motifarena.genomics.genome import Genome
-from motifarena.genomics.splits import SplitPart
+from motifarena.genomics.sequences import Sequences
+from motifarena.genomics.splits import HeldOutRegions, SplitPart
 from motifarena.io import sources
 from motifarena.io.files import atomic, file_names, write_text
 from motifarena.io.interval_layout import Stated, StatedFile
@@ -25,6 +34,7 @@ from motifarena.models.motif import Motif
 from motifarena.results.folder import Results, read_parquet
 from motifarena.results.tables import write_table
 from motifarena.study.job import Job
+from motifarena.study.parts import split_files
 from motifarena.study.stages.forest import FOREST_TABLES, ModelSettings
 
 log = logging.getLogger(__name__)
@@ -67,7 +77,7 @@ def train(job: Job) -> None:
             skipped.append(f"{name}: {error.cause}\n")
             continue
         found = evaluate_examples(examples, settings, seed, job.threads)
-        split = job.settings.get("split")
+        split = source.training and source.training.split
         replace(found.model, split=split).save(job.output / f"{number:06}.model.npz")
         for key, table in found.tables.items():
             named = table.insert_column(0, pl.lit(name).alias("dataset"))
@@ -100,14 +110,20 @@ def gather(job: Job, *forests: Path) -> None:
 def _experiment(job: Job) -> Iterator[Dataset]:
     [experiment], start = job.experiments, job.settings["start"]
     motif = Motif(**start["motif"] | {"matrix": np.array(start["motif"]["matrix"])})
-    own = job.settings["reading"] | dict(experiment.options)
+    own = job.settings["protocol"] | dict(experiment.options)
     stated = Stated(*(own[key] for key in Stated._fields))
     paths = [StatedFile(path, stated) for path in experiment.positive_paths]
     kind = "sequences" if record_marker(paths[0]) == ">" else "peaks"
     source = Source(paths, _genome(job), start["factor"], motif, experiment.select, job.cache)
-    split = job.settings["split"]
-    training = SplitPart(False, split["held_out"], split["seed"])
-    yield experiment.name, source._replace(part=training, block=job.settings["block"]), kind
+    learnt, tested, split_by = split_files(experiment, job.settings, job.resources(experiment))
+    training = TrainingPart(
+        SplitPart(False, job.settings["held_out"], job.settings["seed"]),
+        ChipseqSettings.model_validate(job.settings["protocol"]).block,
+        split_by,
+        learnt.positives if learnt else Sequences.from_strings([]),
+        HeldOutRegions([tested] if tested else []),
+    )
+    yield experiment.name, source._replace(training=training), kind
 
 
 def _genome(job: Job) -> Genome | None:

@@ -12,6 +12,7 @@ from motifarena.errors import InputError
 from motifarena.genomics.genome import Genome
 from motifarena.genomics.intervals import IntervalSet
 from motifarena.genomics.sequences import UNKNOWN, Codes, Sequences
+from motifarena.genomics.shared_words import SharedWords
 from motifarena.genomics.shuffle import shuffle_dinucleotides, shuffle_known
 
 GC_BINS = 50
@@ -48,7 +49,11 @@ def gc_matched_windows(
 
 
 def genomic_negatives(
-    sites: Codes, genome: Genome, avoided: pl.DataFrame, rng: np.random.Generator
+    sites: Codes,
+    genome: Genome,
+    avoided: pl.DataFrame,
+    rng: np.random.Generator,
+    unlike: SharedWords | None = None,
 ) -> Codes:
     """Random stretches that touch no `avoided` interval, nor each other. Row `i` goes with site
     `i % len(sites)`, and is unknown wherever that is: missing flanks must not give a site away.
@@ -64,6 +69,8 @@ def genomic_negatives(
         contig = firsts.searchsorted(batch, "right") - 1
         starts = (batch - firsts[contig]) * length
         drawn = _free_windows(genome, contigs[contig], starts, length, taken)
+        if unlike:
+            drawn = drawn[~unlike.found_in(Sequences.from_rows(drawn))]
         rows = np.concatenate([rows, drawn])[:wanted]
         if len(rows) == wanted:
             break

@@ -1,37 +1,51 @@
 """Telling which sequences overlap or repeat some others, without coordinates."""
 
+from collections import defaultdict
 from collections.abc import Iterable
+from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
 
-from motifarena.arrays import Integers, Mask
+from motifarena.arrays import Indices, Integers, Mask
 from motifarena.genomics.sequences import UNKNOWN, Sequences, reverse_complement
 
-WORD = 48
+WORD, SHORT_WORD = 48, 24
+_BASES_AT_ONCE = 1_000_000
 _BASE = 0x9E3779B97F4A7C15
 
 
 class SharedWords:
     """The words that tile some sequences, on both strands.
 
-    A sequence that shares twice `WORD` bases with one of them always holds such a word.
+    A sequence that shares twice `WORD` bases with one of them always holds such a word. Sets of
+    short sequences have short words, set so closely that half of a sequence is enough.
     """
 
     def __init__(self, sets: Iterable[Sequences]) -> None:
-        found = [np.empty(0, np.uint64)]
-        for each in sets:
-            for strand in (each, _other_strand(each)):
-                words, _, starts = _words(strand)
-                found.append(words[starts % WORD == 0])
-        self._words = np.unique(np.concatenate(found))
+        found = defaultdict(list)
+        for each in filter(len, sets):
+            half = int(np.median(each.lengths)) // 2
+            size = WORD if half >= 2 * WORD else SHORT_WORD
+            step = int(np.clip(half - size + 1, 1, size))
+            for some in map(each.take, _batches(each)):
+                for strand in (some, _other_strand(some)):
+                    words, _, starts = _words(strand, size)
+                    found[size].append(words[starts % step == 0])
+        self._words = {size: np.unique(np.concatenate(each)) for size, each in found.items()}
 
     def found_in(self, sequences: Sequences) -> Mask:
-        words, owners, _ = _words(sequences)
-        places = self._words.searchsorted(words)
-        inside = places < len(self._words)
-        shared = owners[inside][self._words[places[inside]] == words[inside]]
-        return np.bincount(shared, minlength=len(sequences)) > 0
+        found = np.zeros(len(sequences), bool)
+        for (size, known), rows in product(self._words.items(), _batches(sequences)):
+            words, owners, _ = _words(sequences.take(rows), size)
+            places = known.searchsorted(words)
+            inside = places < len(known)
+            found[rows[owners[inside][known[places[inside]] == words[inside]]]] = True
+        return found
+
+    def absent_from(self, sequences: Sequences) -> Sequences:
+        """Those that hold none of the words."""
+        return sequences.take(np.flatnonzero(~self.found_in(sequences)))
 
 
 def overlaps_earlier(sequences: Sequences) -> Mask:
@@ -50,21 +64,27 @@ def overlaps_earlier(sequences: Sequences) -> Mask:
     return np.bincount(owners[shared], minlength=len(sequences)) > 0
 
 
+def _batches(sequences: Sequences) -> list[Indices]:
+    """Of rows. Hashing takes some fifty bytes a base."""
+    numbers = sequences.offsets[:-1] // _BASES_AT_ONCE
+    return np.split(np.arange(len(sequences)), np.flatnonzero(np.diff(numbers)) + 1)
+
+
 def _other_strand(sequences: Sequences) -> Sequences:
     """The last sequence comes first."""
     codes = sequences.codes
     return Sequences(reverse_complement(codes), len(codes) - sequences.offsets[::-1])
 
 
-def _words(sequences: Sequences) -> tuple[NDArray[np.uint64], Integers, Integers]:
+def _words(sequences: Sequences, size: int = WORD) -> tuple[NDArray[np.uint64], Integers, Integers]:
     """A rolling hash of each word of ACGT, with its sequence and its start in that."""
     codes = sequences.codes
     owners = np.repeat(np.arange(len(sequences)), sequences.lengths)
-    at = np.flatnonzero(np.arange(len(codes)) + WORD <= sequences.offsets[1:][owners])
+    at = np.flatnonzero(np.arange(len(codes)) + size <= sequences.offsets[1:][owners])
     unknown = np.concatenate([[0], np.cumsum(codes == UNKNOWN)])
-    at = at[unknown[at + WORD] == unknown[at]]
+    at = at[unknown[at + size] == unknown[at]]
     up, down = (
         np.full(len(codes), pow(_BASE, sign, 2**64), np.uint64).cumprod() for sign in (1, -1)
     )
     sums = np.concatenate([np.zeros(1, np.uint64), np.cumsum(codes * up)])
-    return (sums[at + WORD] - sums[at]) * down[at], owners[at], at - sequences.offsets[owners[at]]
+    return (sums[at + size] - sums[at]) * down[at], owners[at], at - sequences.offsets[owners[at]]

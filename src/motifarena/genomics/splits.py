@@ -1,6 +1,7 @@
 """Keeping what is tested apart from what was learnt.
 
 - `SplitPart` holds out one share of all experiments, by locus or sequence.
+- `HeldOutRegions` takes from a training part what overlaps or repeats the held-out one.
 - `held_out` cross-validates a list of sites, in the groups of `group_sites`.
 - `fold_of` cross-validates a scan, in which every base of the genome needs a fold.
 """
@@ -26,6 +27,7 @@ from motifarena.genomics.sequences import (
     both_strands,
     reverse_complement,
 )
+from motifarena.genomics.shared_words import SharedWords
 
 FOLDS = 5
 SHARED_BASES = 24
@@ -86,6 +88,21 @@ class SplitPart(NamedTuple):
             hashes = (hashes ^ hashes >> 31) * np.uint64(0x9E3779B97F4A7C15)
         held: Mask = hashes / 2**64 < self.share
         return held if self.is_held_out else ~held
+
+
+class HeldOutRegions(SharedWords):
+    """Of held-out parts. Repeats, and regions given as FASTA, put the same bases in both parts."""
+
+    def __init__(self, held_out: Iterable[Contrast]) -> None:
+        super().__init__(
+            each
+            for part in held_out
+            for each in (part.positives, part.controls, *part.further_controls.values())
+        )
+
+    def removed_from(self, training: Contrast) -> Contrast:
+        positives, controls = map(self.absent_from, (training.positives, training.controls))
+        return replace(training, positives=positives, controls=controls)
 
 
 def _checksums(keys: Iterable[bytes]) -> NDArray[np.uint64]:

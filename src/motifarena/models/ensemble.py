@@ -48,7 +48,7 @@ class Ensemble:
     """(inputs, regions, 2)."""
     intercept: float
     split: Mapping[str, Any]
-    """The `held_out` share and the `seed` of the split on whose training part it was fitted."""
+    """The `held_out` share, `seed` and `by` of the split on whose training part it was fitted."""
 
     def __call__(self, sequences: Sequences) -> Floats:
         cuts = range(_SEQUENCES_AT_ONCE, len(sequences), _SEQUENCES_AT_ONCE)

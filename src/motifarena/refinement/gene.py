@@ -72,7 +72,7 @@ def refine_gene(
 
     ensembles, inputs = {}, input_table()
     if peaks := [each for each in experiments if each.has_peaks]:
-        combiner = EnsembleFitter(gene, peaks, split, rng)
+        combiner = EnsembleFitter(gene, peaks, {**split, "by": peaks[0].split_by}, rng)
         ours = [start, *matrices.values()]
         ours += combiner.choose(ours, own, OWN_MOTIFS)
         others = combiner.choose(ours, collections, ensemble_motifs)

@@ -13,8 +13,9 @@ from motifarena.assays.registry import ASSAYS
 from motifarena.genomics.composition import dinucleotide_counts
 from motifarena.genomics.prepared import Contrast, Intensities
 from motifarena.genomics.sequences import Sequences
-from motifarena.genomics.splits import SplitPart
+from motifarena.genomics.splits import HeldOutRegions
 from motifarena.metrics.correlation import PartialPearson
+from motifarena.study.parts import split_files
 
 FEWEST = 20
 """An experiment with fewer examples in either part is left out."""
@@ -28,6 +29,7 @@ class SplitExperiment(NamedTuple):
     training: Any
     """A `Contrast` or `Intensities`, as is `held_out`."""
     held_out: Any
+    split_by: str = ""
 
     @property
     def top_fraction(self) -> float:
@@ -55,24 +57,28 @@ def split_experiments(
     groups: dict[str, dict[str, list[SplitExperiment]]] = defaultdict(lambda: defaultdict(list))
     for experiment in experiments:
         assay, split = ASSAYS[experiment.assay], splits[experiment.assay]
-        further = (GC_MATCHED,) if "peaks" in assay.contents else ()
-        settings = assay.settings.model_validate(split["protocol"] | {"metrics": further})
-        how = experiment, settings, resources(experiment)
-        whole = assay.prepare(*how)
-        parts = [
-            assay.part(SplitPart(is_held_out, split["held_out"], split["seed"]), whole, *how)
-            for is_held_out in (False, True)
-        ]
-        if min(map(fewest_examples, parts)) >= FEWEST:
-            both = SplitExperiment(experiment.name, assay.name, settings, *parts)
-            groups[assay.name][assay.split_by(experiment, whole.summary)].append(both)
-    return [
+        protocol = split["protocol"] | {"metrics": [GC_MATCHED] * ("peaks" in assay.contents)}
+        parts = split_files(experiment, {**split, "protocol": protocol}, resources(experiment))
+        settings = assay.settings.model_validate(protocol)
+        if _is_large(both := SplitExperiment(experiment.name, assay.name, settings, *parts)):
+            groups[assay.name][parts.split_by].append(both)
+    used = [
         experiment
         for of_assay in groups.values()
         for experiment in max(
             of_assay.values(), key=lambda x: sum(fewest_examples(e.training) for e in x)
         )
     ]
+    # One model learns from them all, and is tested on them all.
+    tested = HeldOutRegions(each.held_out for each in used if each.has_peaks)
+    apart = (
+        x._replace(training=tested.removed_from(x.training)) if x.has_peaks else x for x in used
+    )
+    return list(filter(_is_large, apart))
+
+
+def _is_large(experiment: SplitExperiment) -> bool:
+    return min(map(fewest_examples, (experiment.training, experiment.held_out))) >= FEWEST
 
 
 def fewest_examples(data: Contrast | Intensities | None) -> int:

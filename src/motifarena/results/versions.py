@@ -18,8 +18,8 @@ SCORING_VERSION = 5
 CALLING_VERSION = 1
 """Raised whenever the same sequenced reads come to give other peaks."""
 
-SPLIT_VERSION = 1
-"""Raised whenever other loci or sequences come to be held out."""
+SPLIT_VERSION = 2
+"""Raised whenever other loci or sequences come to be held out, or learnt from."""
 
 DISCOVERY_VERSION = 2
 """Raised whenever the same data come to give other motifs."""

@@ -7,6 +7,7 @@ from typing import Any
 
 import polars as pl
 
+from motifarena.assays.experiment import Experiment
 from motifarena.assays.registry import ASSAYS
 from motifarena.assays.store import load_prepared, load_summary
 from motifarena.errors import InputError
@@ -59,6 +60,8 @@ def score(job: Job, batch: Path) -> None:
         if assay.sequences(data) is None:
             continue
         for each in entry.contestants(name):
+            if _may_have_seen(each, name, job, batch):
+                continue
             labels = {"experiment": name, "collection": entry.name, "motif": each.id}
             labels |= {"kind": each.kind, "name": each.name}
             try:
@@ -69,6 +72,17 @@ def score(job: Job, batch: Path) -> None:
             for metric, (value, se) in measured.items():
                 rows.append(labels | {"metric": metric, "value": value[0], "se": se[0]})
     write_table(pl.DataFrame(rows, _SHARD).fill_nan(None), job.output, job.settings)
+
+
+def _may_have_seen(model: Contestant, name: str, job: Job, batch: Path) -> bool:
+    """A model that has learnt from regions is tested only on those that were split alike."""
+    assay, theirs = ASSAYS[job.settings["assay"]], getattr(model.function, "split", None) or {}
+    if not (job.settings["split"] and assay.takes_genome and "by" in theirs):
+        return False
+    experiment = Experiment(name, assay.name, (), genome=job.settings["genomes"][name])
+    return bool(
+        theirs["by"] != assay.split_by(experiment, load_summary(prepared_path(batch, name)))
+    )
 
 
 def _scored(batch: Path, names: Sequence[str]) -> Iterator[tuple[str, Any]]:

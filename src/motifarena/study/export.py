@@ -5,14 +5,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import polars as pl
 
 from motifarena.assays.registry import ASSAYS
 from motifarena.errors import InputError
 from motifarena.genomics.prepared import Contrast
 from motifarena.genomics.sequences import Sequences
-from motifarena.genomics.shared_words import SharedWords
+from motifarena.genomics.splits import HeldOutRegions
 from motifarena.io.files import StrPath, file_names, refuse_used_folder
 from motifarena.models.external import blinded, identified, write_fasta
 from motifarena.models.function import with_flanks
@@ -50,12 +49,9 @@ def export_sequences(
         raise InputError(f"has no scored experiment {name!r}", study.folder)
     folders = dict(zip(scored["experiment"], file_names(scored["experiment"]), strict=True))
     wanted = set(experiments or folders)
-    # Repeats, and regions that are given as FASTA, can put the same bases in both parts.
-    held_out = SharedWords(
-        sequences
-        for _, assay, _, parts in _experiments(study.folder, _on_a_genome(scored))
-        if parts.held_out and (sequences := ASSAYS[assay].sequences(parts.held_out))
-    )
+    # A model may learn from one experiment and be tested on any other.
+    every = (parts.held_out for *_, parts in _experiments(study.folder, _on_a_genome(scored)))
+    held_out = HeldOutRegions(filter(None, every))
     rows = []
     for name, assay, whole, parts in _experiments(study.folder, wanted):
         if (sequences := ASSAYS[assay].sequences(whole)) is None:
@@ -69,8 +65,9 @@ def export_sequences(
             and (tested := ASSAYS[assay].sequences(parts.held_out))
         ):
             row["held_out"] = _write(tested, own / "held_out.fa")
-            training = _labelled(parts.training, held_out if ASSAYS[assay].takes_genome else None)
-            row["training"] = write_table(training, own / "training.tsv")
+            is_genomic = ASSAYS[assay].takes_genome
+            training = held_out.removed_from(parts.training) if is_genomic else parts.training
+            row["training"] = write_table(_labelled(training), own / "training.tsv")
         rows.append(row | {key: getattr(whole, key, "") or None for key in ("flank5", "flank3")})
         if progress:
             progress(len(rows), len(wanted))
@@ -101,14 +98,12 @@ def _write(sequences: Sequences, path: Path) -> int:
     return len(listed)
 
 
-def _labelled(data: Any, held_out: SharedWords | None) -> pl.DataFrame:
+def _labelled(data: Any) -> pl.DataFrame:
     """Peaks and reads have a `label`, probes a `log_intensity`, and peaks their coordinates."""
     if not isinstance(data, Contrast):
         return identified(data.probes).with_columns(log_intensity=data.log_intensities).sort("id")
     tables = []
     for label, sequences in ((1, data.positives), (0, data.controls)):
-        if held_out:
-            sequences = sequences.take(np.flatnonzero(~held_out.found_in(sequences)))
         places = pl.Series(sequences.names, dtype=pl.String).str.extract_groups(_PLACE)
         table = identified(with_flanks(sequences, data.flank5, data.flank3))
         tables.append(

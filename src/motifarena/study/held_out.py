@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from motifarena.assays.registry import ASSAYS
-from motifarena.assays.store import load_summary, save_prepared
+from motifarena.assays.store import load_prepared, save_prepared
 from motifarena.errors import InputError
 from motifarena.genomics.prepared import Prepared, size_of
 from motifarena.models.fitting.training_set import MIN_SEQUENCES
@@ -38,8 +38,8 @@ def plan_held_out(study: Study, whole: Tiles) -> Tiles | None:
 def hold_out(job: Job, batch: Path) -> None:
     """Store the held-out part of each experiment of a batch, as if it were all of it."""
     for experiment in job.experiments:
-        summary = load_summary(prepared_path(batch, experiment.name))
-        data = part_of(job, experiment, batch, is_held_out=True)
+        _, summary = whole = load_prepared(prepared_path(batch, experiment.name))
+        data = part_of(whole, experiment, job.settings, job.resources(experiment), is_held_out=True)
         if data and size_of(data) >= MIN_SEQUENCES:
             summary = summary.of_part(data)
         elif summary.status == "ok":

@@ -15,6 +15,8 @@ def plan_model_tile(
     """Measure an entry on a `prepared` batch, which is the `whole` or its held-out part."""
     settings = scoring | {"model": name, "kind": entry.kind, "batch": prepared.name, "scores": ""}
     settings["split"] = study.sections("held_out", "seed") if entry.trained else None
+    if entry.trained and entry.kind == "files":
+        settings["genomes"] = {x: study.survey.rows[x]["genome"] for x in scoring["names"]}
     files, after = study.survey.files(entry.sources), [prepared]
     if entry.is_program:
         # An untrained program runs once: its scores of all sequences serve the held-out part too.

@@ -1,12 +1,14 @@
 """The study's one split, as the jobs that learn or test see it."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from motifarena.assays.experiment import Experiment
+from motifarena.assays.experiment import Experiment, Resources
 from motifarena.assays.registry import ASSAYS
-from motifarena.assays.store import load_prepared, load_summary
-from motifarena.genomics.splits import SplitPart
+from motifarena.assays.store import load_prepared
+from motifarena.genomics.prepared import Prepared
+from motifarena.genomics.splits import HeldOutRegions, SplitPart
 from motifarena.results.versions import SPLIT_VERSION
 from motifarena.study.config import Config
 from motifarena.study.job import Job
@@ -33,19 +35,43 @@ def split_settings(config: Config, assay: str) -> dict[str, Any]:
 
 
 def split_experiment(job: Job, experiment: Experiment, batch: Path, **training: Any) -> Parts:
-    """Of an experiment in a prepared batch. The keywords of `Assay.part` shape what is learnt."""
-    summary = load_summary(prepared_path(batch, experiment.name))
-    return Parts(
-        part_of(job, experiment, batch, is_held_out=False, **training),
-        part_of(job, experiment, batch, is_held_out=True),
-        ASSAYS[experiment.assay].split_by(experiment, summary),
-    )
+    """Of an experiment in a prepared batch."""
+    whole = load_prepared(prepared_path(batch, experiment.name))
+    return split_prepared(whole, experiment, job.settings, job.resources(experiment), **training)
+
+
+def split_files(experiment: Experiment, split: Mapping[str, Any], resources: Resources) -> Parts:
+    """Of an experiment that is yet to be prepared."""
+    assay = ASSAYS[experiment.assay]
+    whole = assay.prepare(experiment, assay.settings.model_validate(split["protocol"]), resources)
+    return split_prepared(whole, experiment, split, resources)
+
+
+def split_prepared(
+    whole: Prepared,
+    experiment: Experiment,
+    split: Mapping[str, Any],
+    resources: Resources,
+    **training: Any,
+) -> Parts:
+    """By the `split_settings`. The keywords of `Assay.part` shape what is learnt."""
+    assay, how = ASSAYS[experiment.assay], (whole, experiment, split, resources)
+    learnt, tested = part_of(*how, is_held_out=False, **training), part_of(*how, is_held_out=True)
+    if learnt and tested and assay.takes_genome:
+        learnt = HeldOutRegions([tested]).removed_from(learnt)
+    return Parts(learnt, tested, assay.split_by(experiment, whole.summary))
 
 
 def part_of(
-    job: Job, experiment: Experiment, batch: Path, *, is_held_out: bool, **options: Any
+    whole: Prepared,
+    experiment: Experiment,
+    split: Mapping[str, Any],
+    resources: Resources,
+    *,
+    is_held_out: bool,
+    **options: Any,
 ) -> Any | None:
-    assay, whole = ASSAYS[experiment.assay], load_prepared(prepared_path(batch, experiment.name))
-    settings = assay.settings.model_validate(job.settings["protocol"])
-    part = SplitPart(is_held_out, job.settings["held_out"], job.settings["seed"])
-    return assay.part(part, whole, experiment, settings, job.resources(experiment), **options)
+    assay = ASSAYS[experiment.assay]
+    settings = assay.settings.model_validate(split["protocol"])
+    part = SplitPart(is_held_out, split["held_out"], split["seed"])
+    return assay.part(part, whole, experiment, settings, resources, **options)
