@@ -125,7 +125,7 @@ def test_a_short_list_gets_its_own_motif_or_says_that_it_is_short():
     rows = {
         "auc": (0.95, 0.5, 0.04),
         "site_centrality": (0.64, 0.5, 0.07),
-        "partial_r": (0.55, 0, 0.15),
+        "partial_r": (0.7, 0, 0.11),
     }
     measures = {
         name: Measured(np.where(is_max, value, chance), np.full(len(is_max), se))
@@ -151,6 +151,27 @@ def test_an_own_motif_that_is_a_partners_is_no_proof(study, families):
     results = study(("chipseq", "YY1", given), motifs=motifs, families=families)
     assert answer(results)["motif"] is None
     assert verdict(results)["points_to"] == ["CTCF"]
+
+
+@pytest.mark.parametrize(("assay", "grade"), [("chipseq", "C"), ("pbm", "B")])
+def test_motifs_that_are_all_anothers_and_unlike_the_family_need_purified_protein(
+    study, assay, grade
+):
+    motifs = [*MOTIFS, motif("a", "ETV9", CTCF, 0.85), motif("b", "ETV9", CTCF, 0.75)]
+    given = {"a": [0.9, 0.8, 0.6, 0][: len(METRICS[assay])]}
+    found = answer(study((assay, "ETV9", given), motifs=motifs))
+    assert (found["grade"], "attested for CTCF" in found["reason"]) == (grade, grade == "C")
+
+
+@pytest.mark.parametrize("freedom", [3, 10, 40, 4000])
+def test_a_partial_correlation_is_as_significant_as_students_test_says(freedom):
+    from scipy import stats
+
+    exact = np.array([-2, 0, 1, 2.5, 4])
+    t = stats.t.isf(stats.norm.sf(exact), freedom)
+    r = t / np.sqrt(freedom + t**2)
+    z = ASSAYS["pbm"].evidence.z(Measured(r, (1 - r**2) / np.sqrt(freedom)))
+    assert z == pytest.approx(exact, abs=0.3 if freedom == 3 else 0.04)
 
 
 def test_a_swapped_sample_is_at_odds_with_named_others(study):

@@ -31,8 +31,15 @@ class Evidence(NamedTuple):
 
     def z(self, measured: Measured) -> Floats:
         """Standard errors over chance. A perfect value has no error, and is infinitely many."""
+        value, se = measured
         with np.errstate(divide="ignore", invalid="ignore"):
-            return (measured.value - self.chance) / measured.se
+            if self.metric != "partial_r":
+                return (value - self.chance) / se
+            # Its error shrinks as it grows, which in a few dozen sequences would make noise
+            # significant. This is Student's test on the normal scale, by Wallace's approximation.
+            freedom = ((1 - value**2) / se) ** 2
+            z = np.sign(value) * np.sqrt(-(freedom - 0.5) * np.log1p(-(value**2)))
+            return np.where(se == 0, value / se, z)
 
 
 def critical_z(motifs_tried: int) -> float:

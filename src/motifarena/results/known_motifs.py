@@ -136,6 +136,25 @@ class KnownMotifs:
         found = [column for column in odd if self.rivals(column, gene)]
         return found if len(found) < len(counts) else []
 
+    def disputed_by(self, gene: str) -> str | None:
+        """An unrelated gene for which all the gene's own references are better attested.
+
+        Several motifs that agree are doubted only if the gene's family has another.
+        """
+        references, relatives = self.references(gene).columns, self.relatives(gene)
+        theirs = (column for relative in relatives for column in self._own[relative])
+        if len(references) > 1 and not any(self._is_typical(c, relatives) for c in theirs):
+            return None
+        claims = [
+            [
+                rival
+                for rival in self.rivals(column, gene)
+                if len(self.references(rival).columns) > 1
+            ]
+            for column in references
+        ]
+        return claims[0][0] if claims and all(claims) else None
+
     def rivals(self, column: int, gene: str) -> list[str]:
         """Unrelated genes with as good a claim to a motif that the gene's family does not back."""
         counts, relatives = self._genes_like(column), self.relatives(gene)

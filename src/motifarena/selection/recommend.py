@@ -105,12 +105,10 @@ def _doubt(gene: str, known: KnownMotifs, rows: list[int], values: Values) -> st
     """Why a motif that is bound may still not be the gene's. Purified protein settles that."""
     if not all(ASSAYS[assay].in_vivo for assay in values.assays[rows]):
         return ""
-    references, are_own = known.references(gene)
-    if not are_own:
+    if not known.references(gene).are_own:
         return f"{gene} has no known motif here, so it may be a relative that is bound"
-    rivals = known.rivals(references[0], gene) if len(references) == 1 else []
-    if rivals := [rival for rival in rivals if len(known.references(rival).columns) > 1]:
-        return f"{gene}’s one known motif is better attested for {rivals[0]}, maybe a partner"
+    if rival := known.disputed_by(gene):
+        return f"{gene}’s known motif is better attested for {rival}, maybe a partner"
     return ""
 
 
