@@ -137,6 +137,19 @@ def test_lengths_give_no_motif_an_auc(run, as_peaks, lengths, masked):
     assert measured["auc"].value == pytest.approx([0.5] * 3, abs=0.04)
 
 
+def test_a_genome_that_is_masked_beside_the_peaks_is_refused(run, tmp_path):
+    def masked(count):
+        bases = list(CONTIG)
+        for _, at in spaced(count):
+            bases[at + 400 : at + 600] = "N" * 200
+        (path := tmp_path / f"{count}.fa").write_text(f">1\n{''.join(bases)}\n")
+        return path
+
+    assert run(spaced(200), genome=masked(5)).summary.status == "ok"
+    with pytest.raises(InputError, match="250 known bases on average and the controls 200"):
+        run(spaced(200), genome=masked(50))
+
+
 def test_a_genome_given_as_peaks_is_refused(run):
     with pytest.raises(InputError, match="is it the genome"):
         run(f">1\n{CONTIG * 4}\n")

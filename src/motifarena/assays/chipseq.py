@@ -15,7 +15,7 @@ from motifarena.assays.contrast import ContrastAssay, ContrastSettings
 from motifarena.assays.drafting import DraftFile, DraftRow
 from motifarena.assays.experiment import Experiment, Resources
 from motifarena.errors import InputError
-from motifarena.genomics.lengths import match_lengths, match_windows
+from motifarena.genomics.lengths import match_lengths, match_windows, refuse_masking
 from motifarena.genomics.prepared import Contrast, Prepared, Summary
 from motifarena.genomics.sequences import Sequences
 from motifarena.io.read_files import is_sequenced
@@ -132,6 +132,8 @@ class ChipSeq(ContrastAssay[ChipseqSettings]):
             kind, controls = "dinucleotide-shuffled", shuffle_dinucleotides(found.sequences, rng)
 
         positives, summary, _, gc_matched = found
+        if found.are_windows and not choose:  # Chosen peaks are of a list that has passed.
+            refuse_masking(positives, controls, resources.genome)
         further = {}
         if gc_matched is not None:
             further["auc_gc_matched"] = gc_matched

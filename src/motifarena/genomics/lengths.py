@@ -8,10 +8,13 @@ import numpy as np
 from motifarena.arrays import Integers
 from motifarena.errors import InputError
 from motifarena.genomics.sequences import UNKNOWN, Sequences, middles
+from motifarena.io.files import StrPath
 from motifarena.wording import counted
 
 TOLERATED = 0.0025
 """What length alone may add to an AUC: the effect of 1% more bases."""
+MASKING_TOLERATED, FEWEST_MASKED = 0.02, 20
+"""The same for windows of a genome, some of which run into the gaps of any assembly."""
 SHORTEST = 50
 """No set loses half of its bases to be cut below this."""
 LEFT_OUT = 0.1
@@ -22,10 +25,24 @@ def known_lengths(sequences: Sequences) -> Integers:
     return np.diff(_known_before(sequences)[sequences.offsets])
 
 
-def are_matched(ours: Integers, theirs: Integers) -> bool:
-    """Whether a pair's best window is as likely to be in either, if no motif is enriched."""
+def length_bias(ours: Integers, theirs: Integers) -> float:
+    """How far from even the chances are that either of a pair holds a random motif's best site."""
     one, other = (_quantiles(each, 200) + 0.5 for each in (ours, theirs))
-    return bool(abs(np.mean(one[:, None] / np.add.outer(one, other)) - 0.5) <= TOLERATED)
+    return float(abs(np.mean(one[:, None] / np.add.outer(one, other)) - 0.5))
+
+
+def refuse_masking(windows: Sequences, controls: Sequences, genome: StrPath | None) -> None:
+    """Windows have one width, but a hard-masked genome leaves fewer bases beside peaks."""
+    sets = windows, controls
+    ours, theirs = known = [known_lengths(each) for each in sets]
+    masked = sum(np.count_nonzero(k < s.lengths) for k, s in zip(known, sets, strict=True))
+    if masked >= FEWEST_MASKED and length_bias(ours, theirs) > MASKING_TOLERATED:
+        raise InputError(
+            f"leaves the peaks' windows {ours.mean():.0f} known bases on average and the controls "
+            f"{theirs.mean():.0f}, so every motif would favour one set: give a genome whose "
+            "repeats are not masked with N",
+            genome,
+        )
 
 
 def match_lengths(
@@ -33,7 +50,7 @@ def match_lengths(
 ) -> tuple[Sequences, Sequences, str]:
     """Cut each sequence to the other set's length at its own quantile, and say if any was cut."""
     ours, theirs = known_lengths(positives), known_lengths(controls)
-    if not len(ours) or not len(theirs) or are_matched(ours, theirs):
+    if not len(ours) or not len(theirs) or length_bias(ours, theirs) <= TOLERATED:
         return positives, controls, ""
 
     def wanted(own: Integers, others: Integers) -> Integers:
@@ -49,7 +66,7 @@ def match_lengths(
 def match_windows(width: int, controls: Sequences) -> tuple[int, Sequences, str]:
     """As `match_lengths` for windows of one width, which they keep or all lose alike."""
     ours, theirs = np.array([width]), known_lengths(controls)
-    if are_matched(ours, theirs):
+    if length_bias(ours, theirs) <= TOLERATED:
         return width, controls, ""
     width = min(width, int(np.quantile(theirs, LEFT_OUT, method="lower")))
     said, rows = _describe(ours, theirs, width), np.flatnonzero(theirs >= width)
