@@ -7,7 +7,7 @@ from motifarena.genomics.sequences import Sequences, encode
 from motifarena.models.dinucleotide import DinucleotidePwm
 from motifarena.models.fitting.objectives import partial_pearson, pearson, weighted_mean
 from motifarena.models.fitting.pool import Pool
-from motifarena.models.fitting.refinement import evaluate, vagueness
+from motifarena.models.fitting.refinement import evaluate, information_cost
 from motifarena.models.properties import consensus, gc_content, information_content
 from motifarena.models.pwm import occupancy
 from motifarena.refinement.parts import residuals_of
@@ -44,9 +44,9 @@ def test_the_gradient_over_several_experiments_is_the_slope(simulate, shape):
 
 def test_the_gradient_of_vagueness_is_the_slope(simulate):
     point = simulate.rng.normal(size=(6, 4))
-    cost, gradient = vagueness(point, 8)
-    assert cost > 0 == vagueness(point, 0.1)[0]
-    assert gradient == pytest.approx(slopes_of(lambda at: vagueness(at, 8), point), abs=1e-7)
+    cost, gradient = information_cost(point, 8)
+    assert cost > 0 == information_cost(point, 0.1)[0]
+    assert gradient == pytest.approx(slopes_of(lambda at: information_cost(at, 8), point), abs=1e-7)
 
 
 def test_a_matrix_grows_the_columns_that_it_lacked_and_drops_blank_ones(simulate):

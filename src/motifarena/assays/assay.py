@@ -44,6 +44,11 @@ class ProtocolSettings(Settings):
     def passing(self) -> float:
         return self.landmarks.passing
 
+    @property
+    def top_fraction(self) -> float:
+        """The share of best-scoring sequences that the ranking metric compares."""
+        return 1.0
+
     def for_experiment(self, experiment: Experiment) -> Self:
         """With the experiment's own options in place of the study's."""
         if not experiment.options:

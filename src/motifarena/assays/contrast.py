@@ -34,6 +34,10 @@ class ContrastSettings(ProtocolSettings):
         """The shares of best-scoring sequences that are compared; none means all of them."""
         return ()
 
+    @property
+    def top_fraction(self) -> float:
+        return (*self.fractions, 1.0)[0]
+
 
 SettingsT = TypeVar("SettingsT", bound=ContrastSettings)
 
@@ -68,7 +72,7 @@ class ContrastAssay(Assay[SettingsT]):
         return _measure_each(models, data, settings.fractions, self.scored_metrics(settings))
 
     def influences(self, models: Models, data: Contrast, settings: SettingsT) -> Influences:
-        positives, (fraction, *_) = len(data.positives), settings.fractions or [1.0]
+        positives, fraction = len(data.positives), settings.top_fraction
 
         def metric(batch: Batch) -> Influences:
             return roc.auc_influences(batch.scores_in_order(), positives, fraction)
@@ -78,7 +82,7 @@ class ContrastAssay(Assay[SettingsT]):
         )
 
     def curves(self, model: Models, data: Contrast, settings: SettingsT) -> list[Curve]:
-        fraction = (*settings.fractions, 1.0)[0]
+        fraction = settings.top_fraction
         of = f"of the best {fraction * 100:g}% of each set" if fraction < 1 else ""
         return roc_and_precision(contrast_curves(model, data, fraction)[0], of)
 

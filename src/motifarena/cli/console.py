@@ -65,6 +65,7 @@ Cores = Annotated[
 Seed = Annotated[int, typer.Option(min=0, help="Seed of every random choice.")]
 Results = Annotated[Path, typer.Option("--results", "-r", help="A study's results folder.")]
 
+RESULTS = Path("results")
 TABLE = (".tsv", ".parquet")
 SITES = (".tsv", ".parquet", ".bed", ".bed.gz", ".gff", ".gff.gz", ".gff3", ".gff3.gz")
 PAGE = (".html", ".htm")

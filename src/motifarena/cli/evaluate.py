@@ -92,7 +92,9 @@ def evaluate(
     max_dropped: Annotated[
         float | None, Option(help="ChIP-seq: share of peaks allowed off the genome [0.1].")
     ] = None,
-    name: Annotated[str, Option(help="SELEX: a name with a ligand, for its flanks.")] = "",
+    name: Annotated[
+        str, Option(help="As a table of scores names it; a SELEX ligand gives flanks.")
+    ] = "",
     flank5: Annotated[str, Option(help="SELEX: the constant bases before the insert.")] = "",
     flank3: Annotated[str, Option(help="SELEX: the constant bases after it.")] = "",
     flank: Annotated[int | None, Option(help="SELEX: flank bases scored [20].")] = None,
@@ -161,7 +163,7 @@ def evaluate(
         )
     has_peaks = prepared.summary.ranked_by or (genome and control)
     if not has_peaks and (idle := sorted(FOR_PEAKS & keys.keys())):
-        say(f"warning: FASTA sequences are all used, whole, so {', '.join(idle)} changed nothing")
+        say(f"warning: FASTA sequences are all used, so {', '.join(idle)} changed nothing")
     with progress_bar("Scoring") as progress:
         table = prepared.measure(listed, pseudocount, cores, progress, evidence)
     for reading, files in read_as.items():

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from motifarena.cli.console import Results, progress_bar, wrote
+from motifarena.cli.console import RESULTS, Results, progress_bar, wrote
 
 app = typer.Typer()
 
@@ -15,7 +15,7 @@ def export(
     experiments: Annotated[
         list[str] | None, typer.Argument(metavar="[EXPERIMENT...]", help="Else all of them.")
     ] = None,
-    results: Results = Path("results"),
+    results: Results = RESULTS,
     output: Annotated[Path, typer.Option("--output", "-o", help="A new folder.")] = Path("export"),
 ) -> None:
     """Write a study's sequences and its training part, to train and score a model elsewhere."""

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Option
 
-from motifarena.cli.console import Results, check_writable, given, say, show_table
+from motifarena.cli.console import RESULTS, Results, check_writable, given, say, show_table
 from motifarena.errors import InputError
 
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ app = typer.Typer()
 @app.command()
 def refine(
     gene: Annotated[str, typer.Argument(metavar="GENE", help="A gene of the study, in any case.")],
-    results: Results = Path("results"),
+    results: Results = RESULTS,
     output: Annotated[
         Path | None,
         Option("--output", "-o", help="A new folder for the models; else only gains are shown."),

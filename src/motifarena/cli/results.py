@@ -9,6 +9,7 @@ import typer
 
 from motifarena.cli.console import (
     PAGE,
+    RESULTS,
     TABLE,
     Results,
     TableOutput,
@@ -20,15 +21,13 @@ from motifarena.cli.console import (
 
 app = typer.Typer()
 
-USUAL_FOLDER = Path("results")
-
 
 @app.command()
 def show(
     name: Annotated[
         str, typer.Argument(metavar="NAME", help="A gene, motif or experiment, in any case.")
     ],
-    results: Results = USUAL_FOLDER,
+    results: Results = RESULTS,
     output: TableOutput = None,
 ) -> None:
     """Show a gene's recommended motif, an experiment's verdict, or what a motif predicts."""
@@ -57,7 +56,7 @@ def versus(
     gene: Annotated[
         list[str] | None, typer.Option(help="Only on this gene's experiments; may be repeated.")
     ] = None,
-    results: Results = USUAL_FOLDER,
+    results: Results = RESULTS,
     output: TableOutput = None,
 ) -> None:
     """Compare two motifs, or two collections gene by gene, with paired intervals."""
@@ -90,7 +89,7 @@ def query(
     sql: Annotated[
         str, typer.Argument(metavar="SQL", help="A query; `SHOW TABLES` lists the tables.")
     ],
-    results: Results = USUAL_FOLDER,
+    results: Results = RESULTS,
     output: TableOutput = None,
 ) -> None:
     """Run SQL over the result tables."""
@@ -105,7 +104,7 @@ def query(
 
 @app.command()
 def report(
-    results: Results = USUAL_FOLDER,
+    results: Results = RESULTS,
     output: Annotated[
         Path | None,
         typer.Option("--output", "-o", help="An .html file; else report.html in the results."),

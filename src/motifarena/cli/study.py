@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from motifarena.cli.console import Cores, Results, progress_bar, say
+from motifarena.cli.console import RESULTS, Cores, Results, progress_bar, say
 from motifarena.wording import counted, first_few
 
 if TYPE_CHECKING:
@@ -106,7 +106,7 @@ def _log_progress() -> "Progress":
 
 @app.command()
 def clean(
-    results: Results = Path("results"),
+    results: Results = RESULTS,
     dry_run: Annotated[bool, typer.Option("--dry-run", "-n", help="Only list them.")] = False,
 ) -> None:
     """Remove the shards of earlier runs that the last run did not use."""

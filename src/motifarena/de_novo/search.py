@@ -31,9 +31,9 @@ SHUFFLED = 1000
 """A smaller set is shuffled several times over, to come near this many shuffled sequences."""
 ENOUGH_POSITIVES = 300
 """More positives than this do not loosen the refinement's penalty any further."""
-FURTHER_STIFFNESS = 5
+FURTHER_PENALTY = 5
 """A further motif separates less, so it must be held more firmly against fading to composition."""
-ARRAY_STIFFNESS = 0.01
+ARRAY_PENALTY = 0.01
 
 
 class Discovery(NamedTuple):
@@ -161,14 +161,12 @@ def _refine(matrix: Matrix, pools: LabelledPools, max_width: int, is_first: bool
     training_set = pools.training_set
     if training_set.array:
         objective = pearson(training_set.array.log_intensities)
-        return refine(
-            matrix, Pool(training_set.array.probes), objective, ARRAY_STIFFNESS, max_width
-        )
+        return refine(matrix, Pool(training_set.array.probes), objective, ARRAY_PENALTY, max_width)
     sets = [pool.sequences for pool in (pools.positives, *pools.negatives)]
     objective = smooth_auc([len(each) for each in sets], training_set.top_fraction, pools.rng)
-    stiffness = 1 / min(len(training_set.positives), ENOUGH_POSITIVES)
-    stiffness *= 1 if is_first else FURTHER_STIFFNESS
-    return refine(matrix, Pool(concatenate(sets)), objective, stiffness, max_width)
+    penalty = 1 / min(len(training_set.positives), ENOUGH_POSITIVES)
+    penalty *= 1 if is_first else FURTHER_PENALTY
+    return refine(matrix, Pool(concatenate(sets)), objective, penalty, max_width)
 
 
 def _purine_strand(matrix: Matrix) -> Matrix:

@@ -92,4 +92,4 @@ def _read_experiment(
             raise InputError("holds no peaks, so it cannot agree with a peak list", files[0])
         options["choose"] = partial(shared_peaks, second_list=agree_with)
     prepared = prepare_experiment(files, assay, control=control, **options)
-    return training_set_of(prepared.data, prepared.settings)
+    return training_set_of(prepared.data, prepared.settings.top_fraction)

@@ -1,4 +1,4 @@
-"""The stage's first job: motifs from one side of each experiment, and the other side put by."""
+"""The stage's first job: motifs from each training part, and the held-out parts stored."""
 
 from dataclasses import replace
 from functools import partial
@@ -67,11 +67,10 @@ def _learn(job: Job, batch: Path, experiment: Experiment) -> tuple[Outcome, list
     path = prepared_path(job.output, name)
     save_prepared(Prepared(held_out, Summary("ok")), path)
     outcome = outcome._replace(file=path.name)
+    protocol = ASSAYS[assay].settings.model_validate(job.settings["protocol"])
     try:
         found = find_motifs(
-            training_set_of(
-                learnt, ASSAYS[assay].settings.model_validate(job.settings["protocol"])
-            ),
+            training_set_of(learnt, protocol.top_fraction),
             **settings.model_dump(include={"motifs", "max_width", "pvalue"}),
             seed=job.settings["seed"],
             threads=1,

@@ -16,7 +16,7 @@ from motifarena.genomics.prepared import Contrast, Intensities
 from motifarena.genomics.sequences import Sequences, as_bytes, concatenate
 from motifarena.genomics.splits import BLOCK
 from motifarena.metrics.correlation import pearson_influences
-from motifarena.metrics.paired import Influences
+from motifarena.metrics.paired import CRITICAL_Z, Influences
 from motifarena.metrics.roc import auc_influences
 from motifarena.models.ensemble import Ensemble
 from motifarena.models.function import with_flanks
@@ -24,8 +24,6 @@ from motifarena.models.motif import Motif
 from motifarena.models.pwm import occupancy
 from motifarena.refinement.parts import GC_MATCHED, SplitExperiment, residuals_of
 
-Z = 1.96
-"""Of a win, and of the 95% intervals."""
 SIGNAL_Z = 3
 """How far a winner must itself be from chance. Without it, one gene in forty wins on noise."""
 
@@ -74,7 +72,7 @@ def held_out_gains(
 
 def gain_table(rows: Sequence[tuple[object, ...]] = ()) -> pl.DataFrame:
     table = pl.DataFrame(rows, _SCHEMA, orient="row").fill_nan(None)
-    gain, reach = pl.col("gain"), Z * pl.col("se")
+    gain, reach = pl.col("gain"), CRITICAL_Z * pl.col("se")
     return table.with_columns(low=gain - reach, high=gain + reach)
 
 
@@ -87,7 +85,7 @@ def wins(gains: pl.DataFrame, model: str) -> bool:
     chance = [0 if name == "partial_r" else scale_of(name).chance for name in rows["metric"]]
     has_signal = (after - chance > SIGNAL_Z * after_se).any()
     z = gain / se
-    return bool(has_signal and z.sum() > Z * np.sqrt(len(z)) and z.min() > -Z)
+    return bool(has_signal and z.sum() > CRITICAL_Z * np.sqrt(len(z)) and z.min() > -CRITICAL_Z)
 
 
 def _measure(
@@ -105,7 +103,7 @@ def _measure(
     ranking = experiment.settings.all_metrics[0]
     for metric, controls in {ranking: data.controls, **data.further_controls}.items():
         both = with_flanks(concatenate([data.positives, controls]), data.flank5, data.flank3)
-        split = len(data.positives), experiment.top_fraction
+        split = len(data.positives), experiment.settings.top_fraction
         found = auc_influences(np.array([model(both) for model in models]), *split)
         yield metric, _Measured(found, _loci(data.positives) + _loci(controls))
 

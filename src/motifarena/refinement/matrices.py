@@ -18,7 +18,7 @@ from motifarena.models.fitting.objectives import (
     weighted_mean,
 )
 from motifarena.models.fitting.pool import Pool
-from motifarena.models.fitting.refinement import climb, mean_odds, vagueness
+from motifarena.models.fitting.refinement import information_cost, mean_odds, optimise
 from motifarena.models.function import with_flanks
 from motifarena.models.motif import MAX_LENGTH, Matrix, Motif
 from motifarena.models.properties import information_content
@@ -30,10 +30,10 @@ BASES, LEAST_BASES = 4_000_000, 120_000
 """How many are learnt from in all, and at least from each experiment that has them."""
 ENOUGH = 300
 """An experiment with fewer examples counts for less in proportion."""
-CONTRAST_STIFFNESS, ARRAY_STIFFNESS = 0.002, 0.0005
-FIRMNESS = (1, 3, 10, 30)
-"""The stiffness is multiplied by each in turn, until the fit is still the factor's motif."""
-DINUCLEOTIDE_STIFFNESS = 1.5
+CONTRAST_PENALTY, ARRAY_PENALTY = 0.002, 0.0005
+PENALTY_FACTORS = (1, 3, 10, 30)
+"""The penalty is multiplied by each in turn, until the fit is still the factor's motif."""
+DINUCLEOTIDE_PENALTY = 1.5
 EVALUATIONS = 25
 MARGIN = 3
 """The most columns that a matrix may gain at each end."""
@@ -62,7 +62,7 @@ class Problem(NamedTuple):
     sequences: Sequences
     objective: Objective
     examples: int
-    stiffness: float
+    penalty: float
 
 
 class MatrixFitter:
@@ -78,21 +78,21 @@ class MatrixFitter:
         bits = information_content(start)
         self._bits = max(KEPT_SHARE * bits, min(bits, KEPT_BITS), 1)
         problems = [_problem(each, len(experiments), rng) for each in experiments]
-        sets, objectives, examples, stiffnesses = zip(*problems, strict=True)
+        sets, objectives, examples, penalties = zip(*problems, strict=True)
         weights = np.minimum(examples, ENOUGH) / ENOUGH
         self._pool = Pool(concatenate(sets))
         self._objective = weighted_mean(objectives, list(map(len, sets)), weights)
-        self._stiffness = max(float(np.average(stiffnesses, weights=weights)), 1 / sum(examples))
+        self._penalty = max(float(np.average(penalties, weights=weights)), 1 / sum(examples))
 
     def matrix(self) -> Aligned | None:
         """None if the data pull it away from the factor's motif however firmly it is held."""
         margin = min(MARGIN, (MAX_LENGTH - len(self._start)) // 2)
         start = np.log(4 * self._start.probabilities(PSEUDOCOUNT))
         start = np.pad(start, ((margin, margin), (0, 0)))
-        for firmness in FIRMNESS:
-            how = self._pool, self._objective, firmness * self._stiffness, EVALUATIONS, self._bits
-            kept = self._useful_columns(climb(start, *how))
-            odds = np.exp(climb(start[kept], *how))
+        for factor in PENALTY_FACTORS:
+            how = self._pool, self._objective, factor * self._penalty, EVALUATIONS, self._bits
+            kept = self._useful_columns(optimise(start, *how))
+            odds = np.exp(optimise(start[kept], *how))
             matrix = odds / odds.sum(axis=1, keepdims=True)
             motif = Motif(f"{self._gene}.refined", matrix, self._gene, collection=COLLECTION)
             fitted = Aligned(motif, kept.start - margin)
@@ -103,9 +103,9 @@ class MatrixFitter:
     def dinucleotide(self, matrix: Aligned) -> Aligned | None:
         """Of the same columns as `matrix`, from which it sets out."""
         start = DinucleotidePwm.from_motif(matrix.motif, PSEUDOCOUNT / 10).weights
-        for firmness in FIRMNESS:
-            stiffness = firmness * DINUCLEOTIDE_STIFFNESS * self._stiffness
-            weights = climb(start, self._pool, self._objective, stiffness, EVALUATIONS)
+        for factor in PENALTY_FACTORS:
+            penalty = factor * DINUCLEOTIDE_PENALTY * self._penalty
+            weights = optimise(start, self._pool, self._objective, penalty, EVALUATIONS)
             name = f"{self._gene}.dinucleotide"
             motif = DinucleotidePwm.of(name, weights, name=self._gene, collection=COLLECTION)
             fitted = Aligned(motif, matrix.offset)
@@ -119,7 +119,9 @@ class MatrixFitter:
         def merit(columns: slice) -> float:
             kept = log_odds[columns]
             value, _ = self._objective(np.log(mean_odds(kept, self._pool)))
-            return value - vagueness(kept, TOLERATED * self._bits)[0] - COLUMN_COST * len(kept)
+            return (
+                value - information_cost(kept, TOLERATED * self._bits)[0] - COLUMN_COST * len(kept)
+            )
 
         best = slice(0, len(log_odds))
         highest = merit(best)
@@ -153,12 +155,14 @@ def _problem(experiment: SplitExperiment, among: int, rng: np.random.Generator) 
         rows = draw(data.probes, bases, rng)
         array = Intensities(data.probes.take(rows), data.log_intensities[rows])
         objective = partial_pearson(array.log_intensities, residuals_of(array))
-        return Problem(array.probes, objective, len(rows), ARRAY_STIFFNESS)
+        return Problem(array.probes, objective, len(rows), ARRAY_PENALTY)
     positives, controls = (
         each.take(draw(each, bases // 3, rng)) for each in (data.positives, data.controls)
     )
     sets = positives, controls, shuffle_dinucleotides(positives, rng)
-    objective = smooth_auc(list(map(len, sets)), experiment.top_fraction, rng, 2 * PAIRS // among)
+    objective = smooth_auc(
+        list(map(len, sets)), experiment.settings.top_fraction, rng, 2 * PAIRS // among
+    )
     sequences = with_flanks(concatenate(sets), data.flank5, data.flank3)
-    examples = max(1, round(experiment.top_fraction * len(positives)))
-    return Problem(sequences, objective, examples, CONTRAST_STIFFNESS)
+    examples = max(1, round(experiment.settings.top_fraction * len(positives)))
+    return Problem(sequences, objective, examples, CONTRAST_PENALTY)

@@ -32,10 +32,6 @@ class SplitExperiment(NamedTuple):
     split_by: str = ""
 
     @property
-    def top_fraction(self) -> float:
-        return float((*getattr(self.settings, "fractions", ()), 1.0)[0])
-
-    @property
     def has_peaks(self) -> bool:
         return "peaks" in ASSAYS[self.assay].contents
 

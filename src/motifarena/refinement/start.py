@@ -29,7 +29,7 @@ def discovered_start(
         :SEARCHED
     ]:
         with suppress(InputError):  # Too few distinct sequences.
-            training_set = training_set_of(experiment.training, experiment.settings)
+            training_set = training_set_of(experiment.training, experiment.settings.top_fraction)
             for found in find_motifs(training_set, seed=seed, threads=1):
                 if found.significant and _is_direct(found.motif, gene, experiment, known):
                     named = f"{gene}.discovered"

@@ -18,10 +18,7 @@ _FLAGS = "passing as_good paired is_copy is_best replaced indirect disagrees"
 _TYPES: dict[str, pl.DataType] = {
     **dict.fromkeys(_COUNTS.split(), pl.Int64()),
     **dict.fromkeys(_NUMBERS.split(), pl.Float64()),
-    **dict.fromkeys(
-        _FLAGS.split(),
-        pl.Boolean(),
-    ),
+    **dict.fromkeys(_FLAGS.split(), pl.Boolean()),
     **dict.fromkeys(["genes", "points_to", "at_odds_with"], pl.List(pl.String)),
 }
 _MOTIF_FIELDS = {

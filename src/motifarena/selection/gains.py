@@ -5,10 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 import polars as pl
 
-from motifarena.assays.registry import ASSAYS
 from motifarena.results.folder import GAINS, IS_MATRIX, Results
 from motifarena.results.gains import HELD_OUT_PART, WHOLE
 from motifarena.results.tables import write_table
+from motifarena.results.values import load_values
+from motifarena.selection.rescoring import Rescorer
 from motifarena.study.job import Job
 from motifarena.study.scored import Scored
 
@@ -65,14 +66,10 @@ def _gains(
 
 
 def _paired_errors(results: Results, scored: Scored, rows: pl.DataFrame) -> Iterator[float]:
-    motifs, used = results.table("motifs"), results.settings
-    for (name, assay), pairs in rows.group_by("experiment", "assay", maintain_order=True):
-        data, found = scored.data(name), {}
-        settings = ASSAYS[assay].settings.model_validate(used[assay])
-        for collection, motif in {*pairs[_MOTIF].rows(), *pairs[_MATRIX].rows()}:
-            row = motifs.filter(collection=collection, motif=motif)
-            models = scored.models(row, name, used["pseudocount"])
-            found[collection, motif] = ASSAYS[assay].influences(models, data, settings)
-        for model, other in zip(pairs[_MOTIF].rows(), pairs[_MATRIX].rows(), strict=True):
-            ours, theirs = found[model], found[other]
-            yield float(ours.errors_against(theirs)[0, 0]) if ours and theirs else np.nan
+    values = load_values(results, every_kind=True)
+    rescorer = Rescorer(results, values, scored, runs_programs=True)
+    column_of = {key: column for column, key in enumerate(values.motifs[_MOTIF].rows())}
+    for (name,), pairs in rows.group_by("experiment", maintain_order=True):
+        ours, theirs = ([column_of[key] for key in pairs[x].rows()] for x in (_MOTIF, _MATRIX))
+        found = rescorer.errors(values.names.tolist().index(name), np.array(ours), np.array(theirs))
+        yield from [np.nan] * len(pairs) if found is None else found.tolist()

@@ -10,8 +10,8 @@ from motifarena.arrays import Floats, Indices
 from motifarena.assays.registry import scale_of
 from motifarena.metrics.paired import LEVEL, mean_interval
 from motifarena.results.values import Values
+from motifarena.selection.cross_validation import collections_by_gene
 from motifarena.selection.frames import Part
-from motifarena.selection.offers import offers
 
 SCHEMA = pl.Schema(
     dict.fromkeys(["assay", "metric"], pl.String())
@@ -30,10 +30,10 @@ def leaderboard(values: Values, firsts: Indices) -> pl.DataFrame:
     names, collections = sorted(kinds), values.motifs["collection"].to_numpy()
     by_gene: dict[tuple[str, str], list[Floats]] = defaultdict(list)
     wins: Counter[tuple[str, str]] = Counter()
-    for _, whole, offered in offers(values, firsts):
+    for _, whole, by_collection in collections_by_gene(values, firsts):
         found = np.full((len(names), len(whole)), np.nan)
-        for name, offer in offered.items():
-            found[names.index(name)] = offer.values(whole)
+        for name, tested in by_collection.items():
+            found[names.index(name)] = tested.values(whole)
         for assay, ranking in whole.by_assay.items():
             own = found[:, np.isin(whole.rows, ranking.rows)]
             means = np.nan_to_num(own, nan=ranking.scale.chance).mean(axis=1)

@@ -62,7 +62,7 @@ def _recommend(
     log_rank = np.mean([case.log_rank for case in cases.values()], axis=0)
     places = np.flatnonzero(share >= NEAR * share.max())
 
-    def standing(place: int) -> tuple[float, float, bool, float, bytes]:
+    def sort_key(place: int) -> tuple[float, float, bool, float, bytes]:
         """A tie falls to the evidence and the matrix itself, so that no name decides it."""
         column = columns[place]
         return (
@@ -73,7 +73,7 @@ def _recommend(
             known.motifs[column].frequencies.tobytes(),
         )
 
-    place = min(places.tolist(), key=standing)
+    place = min(places.tolist(), key=sort_key)
     column = int(columns[place])
     shown = [row for row, case in cases.items() if case.counts[place]]
     direct = [row for row in shown if cases[row].verdict is not Verdict.OFF_CENTRE]

@@ -18,7 +18,7 @@ from motifarena.results.identical import first_copies
 from motifarena.results.tables import write_table
 from motifarena.results.values import Values, load_values
 from motifarena.selection.best import leaders
-from motifarena.selection.offers import own_columns
+from motifarena.selection.cross_validation import own_columns
 from motifarena.selection.shortfall import shortfalls
 from motifarena.study.job import Job
 from motifarena.study.scored import Scored
@@ -98,7 +98,7 @@ class Rescorer:
         pairs = np.array([(a, b) for a, b in wanted if a != b and usable[a] and usable[b]])
         if not len(pairs):
             return
-        if (se := self._errors(row, *pairs.T)) is None:
+        if (se := self.errors(row, *pairs.T)) is None:
             return
         pairs, once = np.unique(np.sort(pairs), axis=0, return_index=True)
         first, second = (self._motifs.select(_MOTIF)[columns] for columns in pairs.T)
@@ -107,8 +107,8 @@ class Rescorer:
         table = table.with_columns(experiment=pl.lit(name), difference=difference, se=se[once])
         yield table.select(SCHEMA.names()).fill_nan(None)
 
-    def _errors(self, row: int, firsts: Indices, seconds: Indices) -> Floats | None:
-        """Only the influences of the `firsts` are all held at once."""
+    def errors(self, row: int, firsts: Indices, seconds: Indices) -> Floats | None:
+        """Of each pair's difference. Only the influences of the `firsts` are all held at once."""
         assay = ASSAYS[self.values.assays[row]]
         settings = assay.settings.model_validate(self.settings[assay.name])
         name = self.values.names[row]

@@ -16,8 +16,13 @@ from motifarena.results.differences import PairedErrors, stored_differences
 from motifarena.results.folder import Results
 from motifarena.results.identical import first_copies
 from motifarena.results.values import Ranking, Values, load_values
+from motifarena.selection.cross_validation import (
+    LeaveOneOut,
+    collections_by_gene,
+    leave_one_out,
+    own_columns,
+)
 from motifarena.selection.frames import Part
-from motifarena.selection.offers import Offer, offer, offers, own_columns
 from motifarena.selection.rescoring import Pairs, Rescorer
 from motifarena.study.scored import Scored
 
@@ -53,10 +58,10 @@ class _Side(NamedTuple):
     """None for a collection."""
 
 
-class _Match(NamedTuple):
+class _GeneComparison(NamedTuple):
     gene: str
     ranking: Ranking
-    sides: list[Offer | None]
+    sides: list[LeaveOneOut | None]
 
 
 def versus(
@@ -74,10 +79,10 @@ def versus(
     if (sides[0].column is None) != (sides[1].column is None):
         raise InputError("name two collections or two motifs, not one of each")
     firsts = first_copies(study, values.motifs)
-    matches = list(_matches(values, firsts, sides, _genes(values, sides, genes)))
-    errors = _errors(whole, study, values, firsts, matches)
+    comparisons = list(_comparisons(values, firsts, sides, _genes(values, sides, genes)))
+    errors = _errors(whole, study, values, firsts, comparisons)
     labels = [side.label for side in sides]
-    rows = [row for match in matches for row in _gene_rows(match, errors, labels)]
+    rows = [row for compared in comparisons for row in _gene_rows(compared, errors, labels)]
     table = pl.DataFrame(rows, _GENES).fill_nan(None)
     by_assay = pl.DataFrame(list(_assay_rows(table, labels)), _ASSAYS).fill_nan(None)
     return Versus(labels[0], labels[1], table, by_assay, held_out=study is not whole)
@@ -118,38 +123,44 @@ def _genes(values: Values, sides: list[_Side], asked: str | Sequence[str]) -> se
     return own
 
 
-def _matches(
+def _comparisons(
     values: Values, firsts: Indices, sides: list[_Side], genes: set[str]
-) -> Iterator[_Match]:
-    for gene, ranking, offered in offers(values, firsts):
+) -> Iterator[_GeneComparison]:
+    for gene, ranking, by_collection in collections_by_gene(values, firsts):
         if gene in genes:
             both = [
-                offered.get(label) if column is None else offer(ranking, firsts[[column]])
+                by_collection.get(label)
+                if column is None
+                else leave_one_out(ranking, firsts[[column]])
                 for label, column in sides
             ]
-            yield _Match(gene, ranking, both)
+            yield _GeneComparison(gene, ranking, both)
 
 
-def _contrasts(match: _Match) -> Iterator[tuple[int, Indices, Floats]]:
+def _contrasts(compared: _GeneComparison) -> Iterator[tuple[int, Indices, Floats]]:
     """Each experiment that both sides have a value on: its row, and the weights of A less B."""
-    a, b = match.sides
+    a, b = compared.sides
     if a is None or b is None:
         return
     columns, places = np.unique(np.append(a.columns, b.columns), return_inverse=True)
-    for row, ours, theirs in zip(match.ranking.rows.tolist(), a.weights, b.weights, strict=True):
+    for row, ours, theirs in zip(compared.ranking.rows.tolist(), a.weights, b.weights, strict=True):
         if ours.any() and theirs.any():
             weights = np.bincount(places, np.append(ours, -theirs)).astype(float)
             yield row, columns[weights != 0], weights[weights != 0]
 
 
 def _errors(
-    whole: Results, study: Results, values: Values, firsts: Indices, matches: list[_Match]
+    whole: Results,
+    study: Results,
+    values: Values,
+    firsts: Indices,
+    comparisons: list[_GeneComparison],
 ) -> PairedErrors:
     """The stored ones, and those that are missing if the prepared experiments are still there."""
     stored = stored_differences(study)
     known = PairedErrors(values, stored, firsts)
     missing: dict[int, Pairs] = defaultdict(set)
-    for row, columns, _ in (each for match in matches for each in _contrasts(match)):
+    for row, columns, _ in (each for compared in comparisons for each in _contrasts(compared)):
         for column in columns.tolist():
             paired = known.by_experiment(np.array([row]), column, columns).paired[0]
             missing[row] |= {(column, other) for other in columns[~paired].tolist()}
@@ -158,11 +169,8 @@ def _errors(
     try:
         scored = Scored(whole.folder, held_out=study is not whole)
         fresh = Rescorer(study, values, scored).differences(missing, threads=None)
-    except (
-        InputError,
-        FileNotFoundError,
-    ):  # Merged, cleaned, or of a release that kept other files.
-        return known
+    except (InputError, FileNotFoundError):
+        return known  # Merged, cleaned, or of a release that kept other files.
     return PairedErrors(values, pl.concat([stored, fresh]), firsts)
 
 
@@ -178,16 +186,18 @@ def _variance(
     return max(0.0, float(-weights @ squares @ weights / 2)), True
 
 
-def _gene_rows(match: _Match, errors: PairedErrors, labels: list[str]) -> Iterator[Part]:
-    whole = match.ranking
+def _gene_rows(
+    compared: _GeneComparison, errors: PairedErrors, labels: list[str]
+) -> Iterator[Part]:
+    whole = compared.ranking
     none = np.full(len(whole), np.nan)
-    found = np.array([side.values(whole) if side else none for side in match.sides])
-    variances = {each[0]: _variance(errors, *each) for each in _contrasts(match)}
+    found = np.array([side.values(whole) if side else none for side in compared.sides])
+    variances = {each[0]: _variance(errors, *each) for each in _contrasts(compared)}
     for assay, ranking in whole.by_assay.items():
         shared = [row for row in ranking.rows.tolist() if row in variances]
         own = found[:, np.isin(whole.rows, shared or ranking.rows)]
         a, b = own.mean(axis=1).tolist()
-        row: dict[str, Any] = {"gene": match.gene, "assay": assay, "metric": ranking.metric}
+        row: dict[str, Any] = {"gene": compared.gene, "assay": assay, "metric": ranking.metric}
         row |= {"n_experiments": own.shape[1], "value_a": a, "value_b": b}
         if shared:
             each, paired = zip(*(variances[at] for at in shared), strict=True)

@@ -146,7 +146,7 @@ def _leak(theirs: Mapping[str, Any] | None, ours: Mapping[str, Any]) -> str:
 
 
 def failure_table(shards: pl.DataFrame, entries: Iterable[str]) -> pl.DataFrame:
-    cause = "it scores nothing: does it name the experiments as the sheet does?"
+    cause = "it scores nothing: does it name the experiments, and their genome, as this study does?"
     idle = [(name, name, None, cause) for name in entries if name not in shards["collection"]]
     failures = shards.drop_nulls("message").select(*FAILURE_SCHEMA)
     return failures.vstack(pl.DataFrame(idle, FAILURE_SCHEMA, orient="row")).sort(

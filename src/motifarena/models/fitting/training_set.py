@@ -12,7 +12,6 @@ from motifarena.genomics.shared_words import overlaps_earlier
 from motifarena.models.fitting import MIN_WIDTH
 from motifarena.models.fitting.pool import Pool
 from motifarena.models.motif import Matrix
-from motifarena.settings import Settings
 
 MAX_BASES = 1_000_000
 """Larger sets are sampled. A matrix has some fifty numbers: more would only take longer."""
@@ -44,11 +43,10 @@ class TrainingSet:
         return replace(self, positives=change(self.positives), controls=controls)
 
 
-def training_set_of(data: object, settings: Settings) -> TrainingSet:
+def training_set_of(data: object, top_fraction: float) -> TrainingSet:
     """Of a prepared experiment. An array's positives are its brightest probes."""
     if isinstance(data, Contrast):
-        fraction = (*getattr(settings, "fractions", ()), 1.0)[0]
-        return TrainingSet(data.positives, data.controls, fraction)
+        return TrainingSet(data.positives, data.controls, top_fraction)
     if not isinstance(data, Intensities):
         raise InputError("motifs are learnt only from sequences with controls or intensities")
     order = np.argsort(-data.log_intensities, kind="stable")

@@ -1,4 +1,4 @@
-"""What each collection offers a gene, and how that does on experiments that did not choose it."""
+"""Each collection's motif for a gene, tested on experiments that did not choose it."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -10,7 +10,7 @@ from motifarena.arrays import Floats, Indices
 from motifarena.results.values import Ranking, Values
 
 
-class Offer(NamedTuple):
+class LeaveOneOut(NamedTuple):
     """Some motifs, of which each of a gene's experiments tests one, or the average of several."""
 
     columns: Indices
@@ -32,16 +32,22 @@ def own_columns(values: Values) -> dict[str, list[int]]:
     return dict(own)
 
 
-def offers(values: Values, firsts: Indices) -> Iterator[tuple[str, Ranking, dict[str, Offer]]]:
+def collections_by_gene(
+    values: Values, firsts: Indices
+) -> Iterator[tuple[str, Ranking, dict[str, LeaveOneOut]]]:
     """Each gene, its experiments, and the collections that have a motif of it."""
     own, collections = own_columns(values), values.motifs["collection"].to_numpy()
     for gene, ranking in values.by_gene():
         columns = np.array(own.get(gene, []), np.intp)
         held = {name: columns[collections[columns] == name] for name in set(collections[columns])}
-        yield gene, ranking, {name: offer(ranking, firsts[each]) for name, each in held.items()}
+        yield (
+            gene,
+            ranking,
+            {name: leave_one_out(ranking, firsts[each]) for name, each in held.items()},
+        )
 
 
-def offer(ranking: Ranking, columns: Indices) -> Offer:
+def leave_one_out(ranking: Ranking, columns: Indices) -> LeaveOneOut:
     """Each experiment tests the motif that ranks best on the others, so more motifs bring no luck.
 
     With no other experiment, all tie, and share the weight.
@@ -50,4 +56,4 @@ def offer(ranking: Ranking, columns: Indices) -> Offer:
     ranks, measured = ranking.log_rank[:, columns], ~np.isnan(ranking.value[:, columns])
     elsewhere = np.where(measured, ranks.sum(axis=0) - ranks, np.iinfo(ranks.dtype).max)
     chosen = measured & (elsewhere == elsewhere.min(axis=1, keepdims=True))
-    return Offer(columns, chosen / chosen.sum(axis=1, keepdims=True).clip(min=1))
+    return LeaveOneOut(columns, chosen / chosen.sum(axis=1, keepdims=True).clip(min=1))
