@@ -22,6 +22,7 @@ dependencies:
   - scikit-learn >=1.6
   - scipy >=1.15
   - setuptools >=77
+  - sqlglot >=26
   - threadpoolctl >=3.1
   - typer >=0.20
   - urllib3 >=2

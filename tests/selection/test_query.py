@@ -26,6 +26,23 @@ def test_a_result_past_the_limit_is_refused(told, order):
         query(f"SELECT * FROM pairs a {joins} {order}", told.folder)
 
 
+@pytest.mark.parametrize(
+    "sql",
+    [
+        "SELECT DISTINCT * FROM {}",
+        "SELECT a.value, COUNT(*) FROM {} GROUP BY 1",
+        "SELECT * FROM (SELECT a.value FROM {} ORDER BY 1) AS t LIMIT 1",
+        "WITH t AS (SELECT a.value FROM {}) SELECT RANK() OVER (ORDER BY value) FROM t",
+    ],
+)
+def test_a_join_past_the_limit_is_refused_before_it_is_held(told, monkeypatch, sql):
+    monkeypatch.setattr("motifarena.selection.query.MAX_VALUES", 100_000)
+    joins = "pairs a CROSS JOIN pairs b CROSS JOIN pairs c"
+    with pytest.raises(InputError, match="a join in the query has over 100,000 values"):
+        query(sql.format(joins), told.folder)
+    assert len(query(f"SELECT * FROM {joins} LIMIT 3", told.folder)) == 3
+
+
 def test_a_stages_tables_are_there_but_not_another_studys(told, tmp_path):
     folder = shutil.copytree(told.folder, tmp_path / "results")
     shutil.copytree(told.folder, folder / "older")

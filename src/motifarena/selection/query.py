@@ -2,7 +2,9 @@
 
 import json
 import re
+import resource
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 
 import polars as pl
@@ -14,7 +16,9 @@ from motifarena.results.folder import Results
 from motifarena.results.provenance import HELD_OUT
 
 MAX_VALUES = 200_000_000
-"""Rows times columns, of a query's result."""
+"""Rows times columns, of a query's result or of a join in it."""
+BYTES_A_VALUE, BYTES_A_JOINED_VALUE = 40, 300
+"""The address space to allow for one, which may be sorted or made distinct."""
 
 _LAST_SORT = re.compile(r"(?is)\border\s+by\b(?!.*\b(limit|fetch)\b)[^()']*$")
 """It would hold every row, and does not change their number."""
@@ -62,9 +66,8 @@ def query(sql: str, results: StrPath = "results") -> pl.DataFrame:
     """Run a query in Polars' dialect of SQL."""
     tables = scan_tables(results, sql)
     try:
-        context = pl.SQLContext(tables)
-        _refuse_excess(context, sql)
-        return context.execute(sql, eager=True)
+        _refuse_excess(tables, sql)
+        return pl.SQLContext(tables).execute(sql, eager=True)
     except pl.exceptions.PolarsError as error:
         cause = str(error).partition("\n\n")[0]
         if "was not found" in cause:
@@ -72,15 +75,45 @@ def query(sql: str, results: StrPath = "results") -> pl.DataFrame:
         raise InputError(f"the query failed: {cause}") from None
 
 
-def _refuse_excess(context: "pl.SQLContext[pl.LazyFrame]", sql: str) -> None:
+def _refuse_excess(tables: dict[str, pl.LazyFrame], sql: str) -> None:
     """Count the rows, up to the limit, without holding them."""
     if not re.match(r"(?is)\W*(select|with)\b", sql):
         return
-    rows = context.execute(_LAST_SORT.sub("", sql))
-    most = MAX_VALUES // max(len(rows.collect_schema()), 1)
-    if rows.head(most + 1).select(pl.len()).collect(engine="streaming").item() > most:
+    rows = pl.SQLContext(tables).execute(_LAST_SORT.sub("", sql))
+    if "JOIN" in rows.explain(optimized=False):
+        _refuse_large_joins(tables, sql)
+    _refuse_more(rows, len(rows.collect_schema()), "the query's result", BYTES_A_VALUE)
+
+
+def _refuse_large_joins(tables: dict[str, pl.LazyFrame], sql: str) -> None:
+    """Sorting, grouping and DISTINCT hold a join's rows before they give any, so count those."""
+    from motifarena.selection.query_joins import joins_in
+
+    pairs = tables["pairs"].select(pl.len()).collect().item()
+    for rows, columns in joins_in(sql, pl.SQLContext(tables)):
+        with suppress(pl.exceptions.PolarsError):
+            _refuse_more(rows, columns, "a join in the query", BYTES_A_JOINED_VALUE, pairs)
+
+
+def _limit(bytes_a_value: int) -> int:
+    """Polars aborts where memory is denied, so a cap on it lowers the limit."""
+    cap, _ = resource.getrlimit(resource.RLIMIT_AS)
+    if cap == resource.RLIM_INFINITY:
+        return MAX_VALUES
+    import psutil
+
+    free: int = max(cap - psutil.Process().memory_info().vms, cap // 100)
+    return min(MAX_VALUES, round(free // bytes_a_value, -4))
+
+
+def _refuse_more(rows: pl.LazyFrame, columns: int, what: str, size: int, allowed: int = 0) -> None:
+    """A value takes `size` bytes. `allowed` rows pass however many columns they have."""
+    most = max(_limit(size) // max(columns, 1), allowed)
+    count = rows.head(most + 1).select(pl.len()).collect(engine="streaming").item()
+    limit = _limit(size)  # Polars' threads have now taken their share.
+    if count > most or (count > allowed and count * columns > limit):
         raise InputError(
-            f"the query's result has over {MAX_VALUES:,} values: does a join lack its condition? "
+            f"{what} has over {limit:,} values: does a join lack its condition? "
             "If not, ask for fewer rows or columns"
         )
 
