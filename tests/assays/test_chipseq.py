@@ -171,3 +171,11 @@ def test_further_controls_are_made_only_when_asked_for(run):
     assert [text.count("CG") for text in shuffled] == [
         text.count("CG") for text in contrast.positives.strings()
     ]
+
+
+def test_a_control_is_read_as_stated_for_it_alone(run):
+    peaks, control = "chr1\t1001\t1001\n", "chr1\t5000\t5002\n"
+    for stated, centre in (({}, 5001), ({"control_first_base": 1}, 5000)):
+        contrast, _ = run(peaks, control=control, width=9, first_base=1, **stated)
+        assert contrast.positives.strings() == [CONTIG[996:1005]]
+        assert contrast.controls.strings() == [CONTIG[centre - 4 :][:9]]

@@ -1,6 +1,7 @@
 """Untrimmed reads, on simulated ligands."""
 
 import random
+from functools import partial
 
 import pytest
 
@@ -85,12 +86,14 @@ def test_a_name_places_the_insert_and_extends_the_flanks(prepare):
     assert parts(found) == ("ACGCTCTTCCGATCTCGGGG", set(reads), "GGTATCGTATGCCGTCTTCT")
 
 
-def test_a_few_barcodes_are_pooled_unless_a_flank_picks_one(prepare):
+def test_a_flank_picks_a_barcode_or_pools_them(prepare):
     reads = inserts(1)
     raw = barcoded(reads, ["CCAGCT", "CCACGT", "CCAGCT"])
-    pooled = prepare(raw)
+    with pytest.raises(InputError, match=r"mix 2 barcodes \(CCAGCTTC.*CCACGTTC.*must say which"):
+        prepare(raw)
+    pooled = prepare(raw, flank5="CCANNTTC")
     assert parts(pooled) == ("CCAGCTTC", set(reads), AFTER)
-    assert "mix 2 barcodes" in pooled.summary.message
+    assert "2 barcodes pooled" in pooled.summary.read_as
     assert parts(prepare(raw, flank5="ACGTTC")) == ("CCACGTTC", set(reads[1::3]), AFTER)
 
 
@@ -131,7 +134,10 @@ def test_a_second_mate_is_left_out(tmp_path):
 def test_real_reads_with_two_barcodes(shared):
     library, selected = sorted((shared / "reads").glob("ExdHox_*"))
     for control in ((), library):
-        data = prepare_experiment(selected, "selex", control=control, max_reads=5000).data
+        read = partial(prepare_experiment, selected, "selex", control=control, max_reads=5000)
+        with pytest.raises(InputError, match="mix 2 barcodes"):
+            read()
+        data = read(flank3="CCAGCTG").data
         assert (data.flank5, data.flank3) == ("TGG", "CCAGCTGTCGTATGCCG")
         assert data.positives.rows.shape == data.controls.rows.shape == (5000, 16)
 

@@ -1,6 +1,7 @@
 import pytest
 
 from motifarena.errors import InputError
+from motifarena.io.interval_layout import stated_file
 from motifarena.io.intervals import read_intervals
 
 
@@ -23,3 +24,11 @@ def test_a_bad_strand_is_refused(tmp_path):
     (tmp_path / "a").write_text("1\t5\t9\ta\t0\t+\n\n1\t5\t9\ta\t0\tup\n")
     with pytest.raises(InputError, match=r"a:3: the strand 'up'"):
         read_intervals(tmp_path / "a")
+
+
+def test_a_reading_is_stated_before_the_name(tmp_path):
+    (path := tmp_path / "a.txt").write_text("chr1\t11\t20\tMAX\t1\t+\t7.5\n")
+    rows = read_intervals(stated_file(f"BED:1-based:score=7:name=none:{path}"))
+    assert rows.select("start", "end", "name", "score").row(0) == (10, 20, "", 7.5)
+    with pytest.raises(InputError, match="`bad:` is neither a format"):
+        stated_file(f"bad:{path}")

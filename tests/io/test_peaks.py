@@ -174,3 +174,21 @@ def test_real_files(shared, name, strength, centre):
     found = read_peaks(path).table.select("sequence", "centre").rows()
     assert found == [(row[0], centre(row)) for row in rows]
     assert experiments_in(path) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "is_mixed"),
+    [
+        (lambda at: ("CTCF", "MAX", "SRF", "YY1")[at % 4], True),
+        (lambda at: f"TF{at % 10}", True),
+        (lambda at: f"GENE{at // 3}", False),
+        (lambda at: f"rep_peak_{at % 15}", False),
+    ],
+)
+def test_few_peaks_of_each_factor_are_not_pooled(tmp_path, name, is_mixed):
+    path = tmp_path / "a.bed"
+    path.write_text("".join(f"chr1\t{900 * at}\t{900 * at + 99}\t{name(at)}\n" for at in range(30)))
+    if is_mixed:
+        with pytest.raises(InputError, match="`select` must say which"):
+            read_peaks(path)
+    assert len(read_peaks(path, "*" * is_mixed).table) == 30

@@ -163,3 +163,39 @@ def test_the_command_never_overwrites_a_sheet(tmp_path, cli):
     assert "Fill in the gene of 1 " in cli("sheet", "a.bed", "-o", "sheet.tsv").stderr
     assert "exists" in cli("sheet", "a.bed", "-o", "sheet.tsv", fails=True).stderr
     assert (tmp_path / "sheet.tsv").read_text().splitlines()[1] == "a\tchipseq\t\ta.bed\t\t\t\t"
+
+
+def test_chip_libraries_get_their_mates_lanes_and_inputs(draft, caplog):
+    fastq = [f"K562_CTCF_chip_S1_L00{lane}_R{mate}_001" for lane in (1, 2) for mate in (1, 2)]
+    fastq += ["K562_input_S2_R1", "HeLa_input", "MAX_ChIP", "sample7"]
+    files = {f"{name}.fastq": READS for name in fastq} | {"a/SRF.bam": "\0", "a/IgG.bam": "\0"}
+    experiments, left_out = draft(files)
+    assert {n: (e.assay, len(e.paths), names(e.controls)) for n, e in experiments.items()} == {
+        "K562_CTCF_chip_S1": ("chipseq", 4, ["K562_input_S2_R1.fastq"]),
+        "MAX_ChIP": ("chipseq", 1, []),
+        "SRF": ("chipseq", 1, ["IgG.bam"]),
+        "sample7": ("selex", 1, []),
+    }
+    assert left_out == ["HeLa_input.fastq"]
+    assert "are the reads of sample7 from SELEX?" in caplog.text
+
+
+def test_aligned_reads_and_alleles_are_drafted_and_a_small_genome_is_not(draft):
+    reads = "".join(f"chr1\t{at}\t{at + 36}\tN\t1000\t{'+-'[at % 2]}\n" for at in range(1000))
+    experiments, left_out = draft(
+        {
+            "x.bed": reads,
+            "x_input.bed": reads,
+            "asb.csv": "Chr,Pos,Ref,Alt,Preferred\nchr1,5,ACGTACGTA,A,ref\n",
+            "no_winner.tsv": "chrom\tpos\tref\talt\nchr1\t5\tA\tC\n",
+            **{f"{name}.fa": ">a\nACGTACGT\n" for name in ("y_stronger", "y_weaker", "z_weaker")},
+            "phage.fa": "".join(f">{name}\n{'ACGT' * 1200}\n" for name in "ab"),
+            "notes.txt": "To do:\nthe lanes, 3, 4 and 5,\nor else, 6, 7, 8\n" + "and so on\n" * 4,
+        }
+    )
+    assert {n: (e.assay, names(e.controls)) for n, e in experiments.items()} == {
+        "x": ("density", ["x_input.bed"]),
+        "asb": ("alleles", []),
+        "y": ("alleles", ["y_weaker.fa"]),
+    }
+    assert sorted(left_out) == ["no_winner.tsv", "notes.txt", "phage.fa", "z_weaker.fa"]

@@ -135,6 +135,25 @@ $defs:
         default: null
         description: Whether starts count from 0 or from 1; else told from each file.
         title: First Base
+      control_format:
+        default: ''
+        description: As `format`, for a `control` that is another file.
+        title: Control Format
+        type: string
+      control_columns:
+        default: ''
+        description: As `columns`, for that control.
+        title: Control Columns
+        type: string
+      control_first_base:
+        anyOf:
+        - maximum: 1
+          minimum: 0
+          type: integer
+        - type: 'null'
+        default: null
+        description: As `first_base`, for that control.
+        title: Control First Base
     title: ChipseqSettings
     type: object
   ClusteringSettings:

@@ -1,5 +1,6 @@
 """Allele-specific binding: whether a motif tells which of two alleles is bound more strongly."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,10 +11,12 @@ from pydantic import Field
 
 from motifarena.assays.assay import Assay, ProtocolSettings, influences_of, measure_batches
 from motifarena.assays.curves import Axes, Curve, linear_scores
+from motifarena.assays.drafting import DraftFile, DraftRow
 from motifarena.assays.experiment import Experiment, Resources
 from motifarena.errors import InputError
 from motifarena.genomics.prepared import Prepared, Summary
 from motifarena.genomics.sequences import Sequences, decode
+from motifarena.io.read_files import is_sequenced
 from motifarena.metrics.concordance import concordance
 from motifarena.metrics.evidence import Evidence
 from motifarena.metrics.measured import Measured, Measures, Scale
@@ -25,6 +28,8 @@ if TYPE_CHECKING:
 
     from motifarena.genomics.genome import Genome
     from motifarena.io.variants import Variant
+
+_STRENGTH = re.compile(r"(?i)[._-]?(stronger|weaker)")
 
 METRIC = "allele_concordance"
 MAX_MISMATCHED = 0.1
@@ -122,6 +127,34 @@ class Alleles(Assay[AlleleSettings]):
             Curve(_BOTH_SCORES._replace(chance=equality), weaker[scored], stronger[scored]),
             Curve(_AGREEMENT, pairs, agrees.cumsum() / pairs),
         ]
+
+    def recognises(self, file: DraftFile) -> bool:
+        """A table by its header, and FASTA by its name."""
+        from motifarena.io.variants import names_alleles
+
+        if is_sequenced(file.path):
+            return False
+        head = file.head(2000)
+        return bool(_STRENGTH.search(file.stem)) if head[:1] == ">" else names_alleles(head)
+
+    def draft(self, file: DraftFile) -> list[DraftRow]:
+        from motifarena.io.variants import read_variants
+
+        if file.head(1) == ">":
+            return []
+        read_variants(file.path)  # One that lacks a column is left out, with that cause.
+        return [DraftRow(file.stem, self.name, [file])]
+
+    def draft_pooled(self, files: list[DraftFile], left_out: list[InputError]) -> list[DraftRow]:
+        rows: dict[tuple[Path, str], DraftRow] = {}
+        for file in files:
+            name = _STRENGTH.sub("", file.stem) or self.name
+            row = rows.setdefault((file.path.parent, name), DraftRow(name, self.name, []))
+            (row.controls if "weaker" in file.stem.lower() else row.files).append(file)
+        cause = "holds one allele of each pair: which file has the other, named stronger or weaker?"
+        lone = [row for row in rows.values() if not (row.files and row.controls)]
+        left_out += [InputError(cause, f.cell) for row in lone for f in row.files + row.controls]
+        return [row for row in rows.values() if row.files and row.controls]
 
     def needs_genome(self, experiment: Experiment) -> bool:
         return not experiment.controls

@@ -13,6 +13,7 @@ from motifarena.assays.experiment import Experiment, Resources
 from motifarena.errors import InputError
 from motifarena.genomics.prepared import Prepared, Summary
 from motifarena.genomics.sequences import Sequences, concatenate
+from motifarena.io.read_files import is_aligned
 from motifarena.metrics.evidence import Evidence
 from motifarena.metrics.measured import Measured, Measures, Scale
 from motifarena.metrics.paired import Influences
@@ -167,7 +168,7 @@ class Assay(ABC, Generic[SettingsT]):
         return "sequence"
 
     def recognises(self, file: DraftFile) -> bool:
-        return bool(self.contents) and file.content in self.contents
+        return bool(self.contents) and not is_aligned(file.path) and file.content in self.contents
 
     def draft(self, file: DraftFile) -> list[DraftRow]:
         """The sheet's rows for a file that it recognises; none leaves it to `draft_pooled`."""

@@ -1,6 +1,5 @@
 """ChIP-seq: how well windows on the best peaks stand out from windows beside them."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -10,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 from pydantic import Field, field_validator
 
+from motifarena.assays.chipseq_draft import draft_libraries, is_chip_library
 from motifarena.assays.chipseq_regions import WHOLE, Choice, Regions, is_fasta, read_regions
 from motifarena.assays.contrast import ContrastAssay, ContrastSettings
 from motifarena.assays.drafting import DraftFile, DraftRow
@@ -27,7 +27,8 @@ if TYPE_CHECKING:
 
     from motifarena.genomics.splits import SplitPart
 
-_ONE_PEAK = re.compile(r"(?i)\.?|.*peak[_-]?\d+[a-z]?")
+
+_READING = ("format", "columns", "first_base")
 
 FurtherMetric = Literal[
     "auprc", "auc_best_hit", "centrality", "auc_gc_matched", "auc_dinucleotide", "pseudo_roc"
@@ -53,6 +54,12 @@ class ChipseqSettings(ContrastSettings):
     """What columns hold, such as `score=7, summit=none`; else told from each file."""
     first_base: int | None = Field(None, ge=0, le=1)
     """Whether starts count from 0 or from 1; else told from each file."""
+    control_format: str = ""
+    """As `format`, for a `control` that is another file."""
+    control_columns: str = ""
+    """As `columns`, for that control."""
+    control_first_base: int | None = Field(None, ge=0, le=1)
+    """As `first_base`, for that control."""
 
     @field_validator("shifts")
     @classmethod
@@ -85,7 +92,7 @@ class ChipSeq(ContrastAssay[ChipseqSettings]):
     takes_genome = True
     related = "CUT&RUN, ChIP-exo and DAP-seq"
     row_options: tuple[str, ...] = ("top_peaks", "width", "shifts", "min_peaks", "max_dropped")
-    row_options += ("format", "columns", "first_base")
+    row_options += (*_READING, *(f"control_{name}" for name in _READING))
     contents = ("peaks", "fasta")
     evidence = Evidence(0.5, 0.55, 0.6, "is central in the peaks", "site_centrality")
     enrichment = Evidence(0, 0.2, 0.4, "is enriched beyond composition", "partial_r")
@@ -120,7 +127,9 @@ class ChipSeq(ContrastAssay[ChipseqSettings]):
 
         kind, controls, notes = "shifted", found.shifted, []
         if experiment.control_paths:
-            plain = settings.model_copy(update={"min_peaks": 0, "metrics": ()})
+            own = () if experiment.shares_file_with_control else _READING
+            reading = {name: getattr(settings, f"control_{name}") for name in own}
+            plain = settings.model_copy(update={"min_peaks": 0, "metrics": (), **reading})
             paths, select = experiment.control_paths, experiment.control_select
             given = read_regions(paths, select, plain, resources, choose_controls, one_factor=False)
             if given.summary.status != "ok":
@@ -211,14 +220,23 @@ class ChipSeq(ContrastAssay[ChipseqSettings]):
                 text += f" For {some}, the controls were {kind} sequences instead."
         return text
 
+    def recognises(self, file: DraftFile) -> bool:
+        return is_chip_library(file) or super().recognises(file)
+
+    def draft_pooled(self, files: list[DraftFile], left_out: list[InputError]) -> list[DraftRow]:
+        return draft_libraries(files, self.name, left_out)
+
     def draft(self, file: DraftFile) -> list[DraftRow]:
         """A catalogue gives a row for each of its experiments."""
-        from motifarena.io.catalogues import label_of
+        from motifarena.io.catalogues import is_numbered, label_of
         from motifarena.io.peaks import experiments_in, first_name
 
+        if is_sequenced(file.path):
+            return []
         gene = label_of(file.stem).factor
         # Looking for a catalogue means parsing the peaks, which most files' first name rules out.
-        if file.content == "peaks" and not _ONE_PEAK.fullmatch(first := first_name(file.path)):
+        first = first_name(file.path) if file.content == "peaks" else ""
+        if first not in ("", ".") and not is_numbered(first):
             if labels := dict(experiments_in(file.path)):
                 return [DraftRow(n, self.name, [file], tf, select=n) for n, tf in labels.items()]
             gene = gene or label_of(first).factor

@@ -1,7 +1,7 @@
 """Read density: how reads pile up on a motif's best sites in the genome. No peaks are called."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -9,10 +9,13 @@ from pydantic import Field
 
 from motifarena.arrays import Floats, Integers
 from motifarena.assays.assay import Assay, ProtocolSettings
+from motifarena.assays.chipseq_draft import draft_libraries, holds_bed_reads
 from motifarena.assays.curves import Axes, Curve
+from motifarena.assays.drafting import DraftFile, DraftRow
 from motifarena.assays.experiment import Experiment, Resources
 from motifarena.errors import InputError
 from motifarena.genomics.prepared import Prepared, Summary
+from motifarena.io.read_files import is_sequenced
 from motifarena.metrics.enrichment import log2_enrichment
 from motifarena.metrics.evidence import Evidence
 from motifarena.metrics.measured import Measured, Measures, Scale
@@ -126,6 +129,17 @@ class Density(Assay[DensitySettings]):
         )
         data = AlignedReads(indexed, fragment, reads.plus, reads.minus, inputs.plus, inputs.minus)
         return Prepared(data, summary)
+
+    def recognises(self, file: DraftFile) -> bool:
+        return not is_sequenced(file.path) and holds_bed_reads(file)
+
+    def draft(self, file: DraftFile) -> list[DraftRow]:
+        return []
+
+    def draft_pooled(self, files: list[DraftFile], left_out: list[InputError]) -> list[DraftRow]:
+        question = "are the rows of {} aligned reads? If they are peaks, make the assay `chipseq`"
+        rows = draft_libraries(files, self.name, left_out)
+        return [replace(row, question=question) for row in rows]
 
     def sites_wanted(self, settings: DensitySettings) -> int:
         return settings.top_sites

@@ -1,17 +1,17 @@
 """What an assay needs to draft rows of the sheet from files."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
 from motifarena.errors import InputError
-from motifarena.io.files import open_text
 
-_LONGEST_RECORD = 100_000
+_HEAD, _MOST_CONTIGS, _SHORTEST_CONTIG = 100_000, 18, 2000
 _MATRIX = re.compile(r"\s*>.*\s+([ACGT][ \t|:\[]+)?-?\d")
 _EXTENSIONS = re.compile(
-    r"(?i)(?<=.)(\.(gz|bgz|bz2|xz|zst|txt|[ct]sv|bed|\w+peak|xlsx?|bb|bigbed|interval|gff3?|f(ast)?[aq]|fna|seq))+$"
+    r"(?i)(?<=.)(\.(gz|bgz|bz2|xz|zst|txt|[ct]sv|bed|\w+peak|xlsx?|bb|bigbed|interval|gff3?|f(ast)?[aq]|fna|seq|[bs]am|cram|tagalign))+$"
 )
 
 
@@ -37,16 +37,25 @@ class DraftFile:
 
         return content_of(self.path)
 
+    def head(self, characters: int) -> str:
+        """The start of a text or a table; empty for any other file."""
+        from motifarena.io.binary_tables import open_table
+
+        with suppress(InputError), open_table(self.path) as stream:
+            return stream.read(characters)
+        return ""
+
     def longest_record(self) -> int:
         """The longest of the first sequences of a FASTA file, which must be no genome."""
-        with open_text(self.path) as stream:
-            head = stream.read(_LONGEST_RECORD)
+        head = self.head(_HEAD)
         if _MATRIX.match(head):
             raise InputError("holds motifs, and no experiment: name it under `motifs`", self.cell)
-        records = head.split(">")[1:]
-        if len(records) == 1 and len(head) == _LONGEST_RECORD:
-            raise InputError("is a genome: name it under `genomes` in the config", self.cell)
-        return max(len(record.partition("\n")[2].strip()) for record in records)
+        lengths = [len(record.partition("\n")[2].strip()) for record in head.split(">")[1:]]
+        # Bound regions are many, or short.
+        if len(lengths) <= _MOST_CONTIGS and max(lengths, default=0) >= _SHORTEST_CONTIG:
+            cause = "looks like a genome, with few and long sequences"
+            raise InputError(f"{cause}: name it under `genomes` in the config", self.cell)
+        return max(lengths, default=0)
 
 
 @dataclass
@@ -58,6 +67,8 @@ class DraftRow:
     controls: list[DraftFile] = field(default_factory=list)
     select: str = ""
     control_select: str = ""
+    question: str = ""
+    """What its files do not tell, with `{}` for the names of the rows that this is asked of."""
 
 
 def gene_in(convention: re.Pattern[str], name: str) -> str:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import numpy as np
 from pydantic import Field
 
+from motifarena.assays.chipseq_draft import is_chip_library
 from motifarena.assays.contrast import ContrastAssay, ContrastSettings
 from motifarena.assays.drafting import DraftFile, DraftRow, stem_of
 from motifarena.assays.experiment import Experiment, Resources
@@ -122,6 +123,8 @@ class Selex(ContrastAssay[SelexSettings]):
 
     def recognises(self, file: DraftFile) -> bool:
         """FASTA holds reads if they are too short for peaks, or its name has a ligand."""
+        if is_chip_library(file):
+            return False
         if file.content == "fasta":
             return file.longest_record() < _SHORTEST_PEAK or bool(LIGAND.search(file.stem))
         return super().recognises(file)

@@ -6,8 +6,12 @@ from collections import defaultdict
 from motifarena.assays.drafting import DraftFile, DraftRow
 from motifarena.assays.selex_names import LIGAND, NUMBERED, named_gene, parse_run, second_mates
 from motifarena.errors import InputError
+from motifarena.io.read_files import is_fastq
 
 _GENOMIC = ("_AffSeq_", "_AffiSeq_", "@AFS")
+_IS_IT_SELEX = (
+    "are the reads of {} from SELEX? If from ChIP, make the assay `chipseq`, and list both mates"
+)
 
 
 def draft_table(file: DraftFile, assay: str) -> list[DraftRow]:
@@ -40,6 +44,8 @@ def draft_series(files: list[DraftFile], assay: str, left_out: list[InputError])
         for cycle, file in sorted(cycles, key=lambda pair: (pair[0], pair[1].cell)):
             (row.controls if cycle == 0 else row.files).append(file)
         rows.append(row)
+        if len(cycles) == 1 and is_fastq(file.path) and parse_run(file.stem).cycle is None:
+            row.question = "" if LIGAND.search(file.stem) else _IS_IT_SELEX
     libraries = defaultdict(list)
     for row in rows:
         if not row.files and (ligand := LIGAND.search(row.experiment)):

@@ -24,8 +24,6 @@ from motifarena.genomics.sequences import Codes, decode
 from motifarena.io.reads import Sample, sample_reads
 from motifarena.wording import first_few
 
-MOST_POOLED_BARCODES = 4
-"""More than this is a lane that was never split into its samples."""
 LEAST_SHARE = 0.1
 """Beside the commonest length. Fewer reads of the insert's length are truncated, or strays."""
 
@@ -99,6 +97,7 @@ class InsertReader:
         layout = self._layout(rows, is_selected, paths[0])
         said = [found.format, *(["second mates left out"] if mates else [])]
         if layout and layout.n_constant and (barcodes := self._pick(layout, is_selected, paths[0])):
+            said += [f"{len(barcodes)} barcodes pooled"] * (len(barcodes) > 1)
             rows, length = rows[:, layout.start : layout.end], layout.end - layout.start
             said.append(f"insert at bases {layout.start + 1} to {layout.end} of {found.length}")
             self._take_flanks(stated or self.ligand, *layout.flanks[barcodes[0]])
@@ -147,13 +146,14 @@ class InsertReader:
             if is_known or layout.n_constant >= LONGER_THAN_A_MOTIF:
                 raise InputError(f"{cause} given: correct `flank5` and `flank3`", path)
             self.warnings.append(f"{cause} given, so these are scored as part of the insert")
-        elif len(picked) > 1:
-            listed = first_few([labels[index] for index in picked], MOST_POOLED_BARCODES)
-            cause = f"the reads mix {len(picked)} barcodes ({listed})"
-            if len(picked) > MOST_POOLED_BARCODES:
-                raise InputError(f"{cause}, so `flank5` or `flank3` must say which", path)
-            advice = "if they mark different samples, `flank5` or `flank3` picks one"
-            self.warnings.append(f"{cause}, which are pooled: {advice}")
+        elif len(picked) > 1 and "N" not in given5 + given3:
+            listed = first_few([labels[index] for index in picked], 4)
+            raise InputError(
+                f"the reads mix {len(picked)} barcodes ({listed}), which usually mark different "
+                "samples, so `flank5` or `flank3` must say which. To pool them, give the flank "
+                "with N where they differ",
+                path,
+            )
         return picked
 
     def _take_flanks(self, stated: Ligand, before: str, after: str) -> None:

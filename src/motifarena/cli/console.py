@@ -59,6 +59,11 @@ Columns = Annotated[
 FirstBase = Annotated[
     int | None, typer.Option(min=0, max=1, help="Whether starts count from 0 or from 1.")
 ]
+ControlFormat = Annotated[str | None, typer.Option(help="As --format, for the control.")]
+ControlColumns = Annotated[str | None, typer.Option(help="As --columns, for the control.")]
+ControlFirstBase = Annotated[
+    int | None, typer.Option(min=0, max=1, help="As --first-base, for the control.")
+]
 Cores = Annotated[
     int | None, typer.Option("--cores", "-c", min=1, help="Cores to use; all by default.")
 ]
@@ -85,9 +90,9 @@ def as_stated(
     path: Path, format: str | None, columns: str | None, first_base: int | None
 ) -> "StrPath":
     """A file of intervals, with what its command's options say of it."""
-    from motifarena.io.interval_layout import Stated, StatedFile
+    from motifarena.io.interval_layout import Stated, stated_file
 
-    return StatedFile(path, Stated(format or "", columns or "", first_base))
+    return stated_file(path, Stated(format or "", columns or "", first_base))
 
 
 def check_output(

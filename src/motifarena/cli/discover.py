@@ -8,6 +8,9 @@ from typer import Option
 from motifarena.cli.console import (
     Columns,
     Control,
+    ControlColumns,
+    ControlFirstBase,
+    ControlFormat,
     ControlSelect,
     Cores,
     FirstBase,
@@ -55,6 +58,9 @@ def discover(
     format: Format = None,
     columns: Columns = None,
     first_base: FirstBase = None,
+    control_format: ControlFormat = None,
+    control_columns: ControlColumns = None,
+    control_first_base: ControlFirstBase = None,
     seed: Seed = 0,
     cores: Cores = None,
 ) -> None:
@@ -77,6 +83,9 @@ def discover(
         format=format,
         columns=columns,
         first_base=first_base,
+        control_format=control_format,
+        control_columns=control_columns,
+        control_first_base=control_first_base,
         select=select,
         control_select=control_select,
     )

@@ -11,6 +11,9 @@ from motifarena.cli.console import (
     TABLE,
     Columns,
     Control,
+    ControlColumns,
+    ControlFirstBase,
+    ControlFormat,
     ControlSelect,
     Cores,
     FirstBase,
@@ -59,6 +62,9 @@ def evaluate(
     format: Format = None,
     columns: Columns = None,
     first_base: FirstBase = None,
+    control_format: ControlFormat = None,
+    control_columns: ControlColumns = None,
+    control_first_base: ControlFirstBase = None,
     gene: Annotated[str, Option("--gene", help="The experiment's target, for the verdict.")] = "",
     motif_genes: Annotated[
         str | None, Option(help="A table of each motif's genes, if not in its name.")
@@ -151,6 +157,9 @@ def evaluate(
         format=format,
         columns=columns,
         first_base=first_base,
+        control_format=control_format,
+        control_columns=control_columns,
+        control_first_base=control_first_base,
         held_out=held_out,
     )
     annotations = read_annotations(motif_genes, families)

@@ -145,32 +145,40 @@ def sites(
     """Evaluate motifs and other tools' predictions against known sites.
 
     With neither, motifs are learnt from the known sites and evaluated by cross-validation.
-    --format, --columns and --first-base describe KNOWN.
+    --format, --columns and --first-base describe KNOWN. For the other files of intervals, put the
+    same before the name, as in tool=bed:1-based:score=7:FILE.
     """
+    from motifarena.io.files import StrPath
+    from motifarena.io.interval_layout import stated_file
     from motifarena.io.sources import files_of, one_file
     from motifarena.results.site_accuracy import rank_tools
     from motifarena.sites import evaluate as evaluation
 
-    collections, files, controls = map(by_name, (motifs, predictions, shuffled_predictions))
-    inputs: list[Path | str | None] = [known, regions, background, *files.values()]
+    collections, stated = by_name(motifs), as_stated(known, format, columns, first_base)
+    files, controls = (
+        {name: stated_file(source) for name, source in by_name(each).items()}
+        for each in (predictions, shuffled_predictions)
+    )
+    within = regions and stated_file(regions)
+    inputs: list[StrPath | None] = [stated, within, background, *files.values()]
     inputs += [*controls.values(), *files_of([fasta, *collections.values()])]
     check_output(output, TABLE, inputs)
     check_output(report, PAGE, inputs)
     check_output(write_shuffled, [".fa", ".fasta", ".fna"], inputs)
     genome = one_file(fasta)
     if write_shuffled:
-        evaluation.write_shuffled(genome, write_shuffled, regions=regions, seed=seed)
+        evaluation.write_shuffled(genome, write_shuffled, regions=within, seed=seed)
         say(f"Wrote the shuffled sequence to {write_shuffled}")
     with progress_bar("Evaluating") as progress:
         table = evaluation.evaluate_sites(
-            as_stated(known, format, columns, first_base),
+            stated,
             genome,
             collections,
             files,
             shuffled_predictions=controls,
             learn=learn,
             factor=factor,
-            regions=regions,
+            regions=within,
             pvalues=pvalue or None,
             background=background,
             seed=seed,

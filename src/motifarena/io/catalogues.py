@@ -24,6 +24,9 @@ _CONVENTIONS = [
     )
 ]
 
+is_numbered = re.compile(r"(?i)(.*(peak|region|site|summit)|[\d\W_]*)[\W_]?\d+[a-z]?").fullmatch
+"""Whether a name is that of one peak."""
+
 
 class Label(NamedTuple):
     experiment: str

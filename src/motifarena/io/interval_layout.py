@@ -22,6 +22,7 @@ from motifarena.io.dialect import column_key, is_number
 from motifarena.io.fields import Table, find_table
 from motifarena.io.files import StrPath
 from motifarena.io.interval_formats import LOCUS, Format, counts_up, has_span, is_position
+from motifarena.io.sources import one_file, split_stated
 from motifarena.wording import first_few
 
 STRENGTHS = ("signal", "qvalue", "pvalue", "score")
@@ -53,6 +54,22 @@ class StatedFile:
         return os.fspath(self.path)
 
     __str__ = __fspath__
+
+
+def stated_file(source: StrPath, stated: Stated = UNSTATED) -> StatedFile:
+    """One file, with what is stated before its name, as in `bed:1-based:score=7:FILE`."""
+    words, file = split_stated(os.fspath(source))
+    for word in words:
+        if word in ("0-based", "1-based"):
+            stated = stated._replace(first_base=int(word[0]))
+        elif "=" in word:
+            stated = stated._replace(columns=f"{stated.columns},{word}")
+        elif word in formats.FORMATS:
+            stated = stated._replace(format=word)
+        else:
+            known = f"a format ({', '.join(formats.FORMATS)}), 0-based, 1-based nor ROLE=COLUMN"
+            raise InputError(f"no such file, and `{word}:` is neither {known}", source)
+    return StatedFile(one_file([file]), stated)
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ import polars as pl
 
 from motifarena.errors import InputError
 from motifarena.io.cache import cached
-from motifarena.io.catalogues import BETWEEN_COLUMNS, Label, label_of, pick_experiments
+from motifarena.io.catalogues import BETWEEN_COLUMNS, Label, is_numbered, label_of, pick_experiments
 from motifarena.io.dialect import is_number
 from motifarena.io.files import StrPath, atomic
 from motifarena.io.interval_layout import STRENGTHS, UNSTATED, Layout, Stated, find_layout
@@ -132,8 +132,14 @@ def _is_catalogue(layout: Layout, peaks: pl.DataFrame) -> bool:
     count = peaks["name"].n_unique() - (peaks["name"] == "").any()
     if count < 2 or layout.columns.keys() & {"experiment", "factor"}:
         return count > 1
-    is_labelled = "thick_start" in layout.columns or label_of(peaks["name"][0]).factor
-    return count <= (peaks["name"] != "").sum() / (2 if is_labelled else _PEAKS_OF_AN_EXPERIMENT)
+    each = (peaks["name"] != "").sum() / count
+    if not 2 <= each < _PEAKS_OF_AN_EXPERIMENT:
+        return each >= 2
+    if "thick_start" in layout.columns or label_of(peaks["name"][0]).factor:
+        return True
+    # Joined replicates repeat their peaks' numbers, and a nearby gene's peaks are neighbours.
+    names = peaks.filter(pl.col("name") != "").sort("sequence", "start")["name"]
+    return not is_numbered(names[0]) and len(names.rle()) > 1.5 * count
 
 
 def _names(peaks: pl.DataFrame) -> list[str]:

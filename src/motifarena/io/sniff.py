@@ -7,6 +7,7 @@ from motifarena.errors import InputError
 from motifarena.io.binary_tables import not_a_table
 from motifarena.io.columns import Columns
 from motifarena.io.counts import counts_in, find_counts
+from motifarena.io.dialect import is_remark
 from motifarena.io.fields import MISSING, Table, find_table
 from motifarena.io.files import StrPath
 from motifarena.io.interval_formats import BED, counts_up, has_span
@@ -82,6 +83,8 @@ def _has_intervals(table: Table) -> bool:
 
 
 def _ends_follow_starts(table: Table, columns: Columns) -> bool:
-    """In most rows. A matrix of counts has whole numbers too."""
+    """In most rows. A matrix of counts has whole numbers too, and so may a line of prose."""
     spans = first_values(table, columns, "start", "end")
+    if "end" in columns and 2 * len(spans) < len(table.first_rows):
+        return 2 * len(spans) >= sum(not is_remark(row[0]) for row in table.first_rows)
     return 4 * sum(start > end for start, end in spans) <= len(spans)

@@ -23,7 +23,7 @@ MAX_MEGABYTES = 200
 
 _CHUNK = 100_000
 _URL = re.compile(r"(?i)(https?|ftp)://")
-_STATED = re.compile(r"(?i)(?:[a-z][a-z-]+:(?!//))+")
+_STATED = re.compile(r"(?i)(?:[a-z01][\w=-]+:(?!//))+")
 _WILDCARD = re.compile(r"[*?\[]")
 _NOT_DATA = re.compile(r"(?i)\.|(readme|licen[cs]e|md5sums?)(\.\w+)?$")
 
@@ -85,7 +85,7 @@ def file_parts(source: Source) -> list[str]:
 
 
 def split_stated(part: str) -> tuple[list[str], str]:
-    """A motif file's format or kind may be stated before its name, as in `energies:FILE`."""
+    """A file's format or kind may be stated before its name, as in `energies:FILE`."""
     match = _STATED.match(part)
     if not match or os.path.exists(part):
         return [], part
@@ -107,7 +107,7 @@ def split(source: Source) -> list[str]:
 
 def split_name(argument: str) -> tuple[str, str]:
     """The two parts of `NAME=SOURCE`. The name is empty for a bare source."""
-    match = re.fullmatch(r"([^=/:]+)=(.+)", argument)
+    match = re.fullmatch(r"([^=/:]+)=(?!\d+:)(.+)", argument)
     return (match[1], match[2]) if match and not os.path.exists(argument) else ("", argument)
 
 

@@ -14,6 +14,7 @@ _COLUMNS = {
     "alt": ("alternative", "alternate", "alt_allele"),
     "preferred": ("preferred_allele", "stronger", "stronger_allele"),
 }
+_BOTH_ALLELES = re.compile(r"(?m)^(?=.*\bref(erence|.allele)?\b).*\balt(ernat(iv)?e|.allele)?\b")
 
 
 class Variant(NamedTuple):
@@ -24,6 +25,12 @@ class Variant(NamedTuple):
     ref: str
     alt: str
     prefers_ref: bool
+
+
+def names_alleles(head: str) -> bool:
+    """Whether a table that starts so has columns for both alleles."""
+    text = head.lower()
+    return "ref" in text and "alt" in text and bool(_BOTH_ALLELES.search(text))
 
 
 def read_variants(path: StrPath) -> list[Variant]:

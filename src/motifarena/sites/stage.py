@@ -8,8 +8,8 @@ from pathlib import Path
 import polars as pl
 
 from motifarena.errors import InputError
+from motifarena.io.interval_layout import StatedFile, stated_file
 from motifarena.io.intervals import read_intervals
-from motifarena.io.sources import one_file
 from motifarena.models.motif import Motif
 from motifarena.results.folder import Results, motifs_of, read_parquet
 from motifarena.results.tables import write_table
@@ -53,7 +53,7 @@ def scan(job: Job, motif_table: Path) -> None:
 def evaluate(job: Job) -> None:
     settings, seed = _settings(job), job.settings["seed"]
     assert settings.known
-    known = one_file(settings.known)
+    known = stated_file(settings.known)
     factors = [settings.factor] if settings.factor else read_intervals(known)["name"].unique()
     collections = _motifs_of(factors, Results(job.results))
     for name in collections.keys() & settings.motifs.keys():
@@ -90,9 +90,9 @@ def _motifs_of(factors: Iterable[str], results: Results) -> dict[str, list[Motif
     return collections
 
 
-def _regions(settings: SitesSettings) -> Path | None:
-    return one_file(settings.regions) if settings.regions else None
+def _regions(settings: SitesSettings) -> StatedFile | None:
+    return stated_file(settings.regions) if settings.regions else None
 
 
-def _files(named: Mapping[str, str]) -> dict[str, Path]:
-    return {name: one_file(source) for name, source in named.items()}
+def _files(named: Mapping[str, str]) -> dict[str, StatedFile]:
+    return {name: stated_file(source) for name, source in named.items()}

@@ -1,6 +1,7 @@
 """Drafting a sheet from files' contents and names. What they do not tell stays blank."""
 
 import glob
+import logging
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -17,9 +18,12 @@ from motifarena.errors import InputError
 from motifarena.io import sources
 from motifarena.io.run_table import read_run_names
 from motifarena.parallel import Progress
+from motifarena.wording import first_few
 
 _RUN = re.compile(r"[DES]RR\d+")
 _TABLE = re.compile(r"(?i)\.(txt|[ct]sv|xlsx)(\.gz)?$")
+
+log = logging.getLogger(__name__)
 
 
 class Draft(NamedTuple):
@@ -51,6 +55,9 @@ def draft_sheet(files: sources.Source, progress: Progress | None = None) -> Draf
         reason = f" ({left_out[0]})" if left_out else ""
         raise InputError(f"found no experiment among the files{reason}")
     _name_apart(rows)
+    for question in dict.fromkeys(row.question for row in rows if row.question):
+        asked = sorted(row.experiment for row in rows if row.question == question)
+        log.warning("%s", question.format(first_few(asked, 5)))
     return Draft(_table(rows), left_out)
 
 
@@ -90,9 +97,11 @@ def _name_apart(rows: list[DraftRow]) -> None:
     for row in rows:
         # These would start a comment or a formula.
         row.experiment = re.sub(r"^[#=+\-@\s]", "_", row.experiment)
-    counts = Counter(row.experiment for row in rows)
+    folders = defaultdict(set)
     for row in rows:
-        if counts[row.experiment] > 1 and (folder := row.files[0].path.parent.name):
+        folders[row.experiment].add(row.files[0].path.parent)
+    for row in rows:
+        if len(folders[row.experiment]) > 1 and (folder := row.files[0].path.parent.name):
             row.experiment = f"{folder}_{row.experiment}"
     taken = Counter(row.experiment for row in rows)
     numbers = Counter[str]()

@@ -176,6 +176,6 @@ def _genome(name: str, known: Collection[str]) -> str:
 
 
 def _flank(text: str) -> str:
-    if not re.fullmatch("[ACGTacgt]+", text):
-        raise InputError(f"{text!r} must be made of A, C, G and T")
+    if not re.fullmatch("[ACGTNacgtn]+", text):
+        raise InputError(f"{text!r} must be made of A, C, G and T, or N for any")
     return text.upper()
