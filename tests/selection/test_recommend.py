@@ -133,6 +133,7 @@ def test_a_short_list_gets_its_own_motif_or_says_that_it_is_short():
     }
     binding = Binding(ASSAYS["chipseq"], "auc", measures, known)
     assert binding.finding(["MAX"]).verdict == "weak"
+    assert binding.finding(["YY1"]).verdict == "no signal"
     assert "too few sequences" in binding.explain(binding.finding(["YY1"]), ["YY1"])
 
 

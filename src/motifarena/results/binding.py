@@ -109,7 +109,14 @@ class Binding:
             verdict = Verdict.PARTNER if self._is_partner(best, genes) else Verdict.UNASSIGNED
             return Finding(verdict, others, best)
         predicted = direct.evidence.metric != self.metric and self.performance.lead.any()
-        return Finding(Verdict.COMPOSITION if predicted else Verdict.NO_SIGNAL, direct)
+        is_composition = predicted and not self._is_too_small()
+        return Finding(Verdict.COMPOSITION if is_composition else Verdict.NO_SIGNAL, direct)
+
+    def _is_too_small(self) -> bool:
+        """For strong evidence to be significant."""
+        evidence, (_, errors), _ = self.direct
+        needed = errors * critical_z(len(errors))
+        return bool((needed > evidence.strong - evidence.chance).mean() > 0.5)
 
     def credible(self, genes: Sequence[str]) -> Mask:
         masks = [np.zeros_like(self.known.informative), *map(self.known.credible, genes)]
@@ -239,8 +246,7 @@ class Binding:
         if np.isnan(values).all():
             return "No motif has a value: all may be longer than the sequences."
         best = f"the best {self.metric} is {np.nanmax(values):.2f}"
-        evidence, (_, errors), _ = self.direct
-        if (errors * critical_z(len(errors)) > evidence.strong - evidence.chance).mean() > 0.5:
+        if self._is_too_small():
             return f"There are too few sequences to rule binding in or out: {best}."
         if verdict is Verdict.COMPOSITION:
             return f"No motif stands out from base composition, which is why {best}."
