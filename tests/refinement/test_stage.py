@@ -4,6 +4,8 @@ import shutil
 import subprocess
 import sys
 from dataclasses import replace
+from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import polars as pl
@@ -16,12 +18,11 @@ from motifarena.models.motif import Motif
 from motifarena.models.properties import position_information
 from motifarena.models.similarity.alike import alike
 from motifarena.refinement.gene import Refinement
+from motifarena.refinement.plan import RefinementPlan
 from motifarena.refinement.tables import ensemble_file, write_gene, write_study
-
-
-def run(folder):
-    command = [sys.executable, "-m", "motifarena", "run", "config.yaml", "--cores", "2"]
-    return subprocess.run(command, cwd=folder, check=True, capture_output=True, text=True)
+from motifarena.study.entry import open_study
+from motifarena.study.home import WORKFLOW_HOME
+from motifarena.study.tiles import plan_tiles
 
 
 def by_gene(path):
@@ -46,7 +47,8 @@ def study(example, truth, tmp_path_factory):
     section = {"genes": ["ctcf", "GATA3", "MAX"], "ensemble_motifs": 2}
     config |= {"motifs": {"known": "known.meme"}, "refinement": section}
     (folder / "config.yaml").write_text(yaml.safe_dump(config))
-    run(folder)
+    command = [sys.executable, "-m", "motifarena", "run", "config.yaml", "--cores", "2"]
+    subprocess.run(command, cwd=folder, check=True)
     return folder
 
 
@@ -100,15 +102,23 @@ def test_the_genes_page_shows_the_logos_and_the_gains(study, browse):
     assert "GATA3" in browse(study / "results/report.html", "#refinement").inner_text("main")
 
 
-def test_another_genes_row_has_none_fitted_again(study):
-    def stamps():
-        return {x: x.stat().st_mtime_ns for x in study.glob("results/work/refined/*/genes.parquet")}
+def test_another_genes_row_has_none_fitted_again(study, tmp_path, monkeypatch):
+    """A job runs again only if its settings file is new, or written anew."""
 
-    before, sheet = stamps(), study / "experiments.tsv"
-    sheet.write_text(sheet.read_text().replace("SRF_chipseq", "SRF_renamed"))
-    run(study)
-    assert "SRF_renamed" in Results(study / "results").table("experiments")["experiment"]
-    assert stamps() == before != {}
+    def stamps():
+        return {x: x.stat().st_mtime_ns for x in Path("results/work/refined").glob("*.json")}
+
+    monkeypatch.chdir(study)
+    starts = Path("results/work/refinement_starts.json")
+    for path, renamed in ((Path("experiments.tsv"),) * 2, (starts, tmp_path / "starts.json")):
+        renamed.write_text(path.read_text().replace("SRF_chipseq", "SRF_renamed"))
+    before, config = stamps(), yaml.safe_load(Path("config.yaml").read_text())
+    planned = open_study(config, ["config.yaml"], WORKFLOW_HOME)
+    plan = RefinementPlan(planned, plan_tiles(planned).motifs, planned.config.refinement)
+    genes = plan.inputs(lambda: SimpleNamespace(output=[renamed]))["genes"]
+    assert "SRF_renamed" in planned.survey.rows
+    assert [Path(gene, "genes.parquet").exists() for gene in genes] == [True] * 3
+    assert stamps() == before
 
 
 def test_genes_that_are_not_refined_keep_a_shared_motif(simulate, tmp_path):
