@@ -192,3 +192,30 @@ def test_few_peaks_of_each_factor_are_not_pooled(tmp_path, name, is_mixed):
         with pytest.raises(InputError, match="`select` must say which"):
             read_peaks(path)
     assert len(read_peaks(path, "*" * is_mixed).table) == 30
+
+
+def test_a_summit_named_peak_may_come_before_the_place(tmp_path):
+    (path := tmp_path / "a").write_text("peak,qValue,signal,end,start,chrom\n7,2,9,300,100,1\n")
+    assert read_peaks(path).table["centre"].item() == 107
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("score,chr,start,end\n5,1,10,20\n#DIV/0!,1,30,40\n", ":3: the score '#DIV/0!' is not"),
+        ("id,chr,start,end\na,b,1,10,20\nc,1,30,40\nd,1,50,60\n", ":2: has a field more than"),
+        ("chr,start,end,Target\n1,10,20,MAX\n1,30,40,SRF\n", "must say which: MAX, SRF"),
+        ("chr,pos,score\n1,10,2.5\n1,30,40\n", "which of its columns"),
+        ("PeakID,start,end\na,10,20\n", "which of its columns"),
+    ],
+)
+def test_no_row_is_lost_shifted_or_pooled_unseen(tmp_path, text, cause):
+    (path := tmp_path / "a").write_text(text)
+    with pytest.raises(InputError, match=cause):
+        read_peaks(path)
+
+
+def test_the_fifth_of_a_row_of_numbers_may_be_no_score(tmp_path):
+    (path := tmp_path / "a").write_text("".join(f"1 10 20 {n * n} {n} 1e-9\n" for n in range(5)))
+    with pytest.raises(InputError, match="column 5 looks like one of several measures"):
+        read_peaks(path)

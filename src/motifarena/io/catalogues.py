@@ -52,6 +52,9 @@ def pick_experiments(
     """
     labels = {name: label_of(name) for name in names}
     experiments = sorted({label.experiment for label in labels.values()})
+    if not select and len(experiments) > 1:
+        cause = f"holds {len(experiments):,} experiments, so `select` must say which"
+        raise InputError(f"{cause}: {first_few(experiments, 12)}; or `*`, to pool them", path)
     picked: set[str] = set()
     for term in [select] if select in experiments else map(str.strip, select.split(",")):
         found = [name for name, label in labels.items() if _is_called(name, label, term)]

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from motifarena.errors import InputError
 from motifarena.io.binary_tables import is_workbook, worksheets
-from motifarena.io.dialect import SEPARATORS, Dialect, column_key, find_header
+from motifarena.io.dialect import SEPARATORS, Dialect, column_key, find_header, is_remark
 from motifarena.io.files import MAX_LINE, StrPath
 from motifarena.io.sources import read_text
 
@@ -55,7 +55,7 @@ def read_delimited(
     if _have_row_names((cells for _, cells in records() if any(cells)), columns, is_from_r):
         columns = ["", *columns]
     for line, cells in records():
-        if not any(cells) or cells[0].startswith("#") or cells == columns:
+        if not any(cells) or (cells[0][:1] == "#" and is_remark(cells[0])) or cells == columns:
             continue
         if len(cells) != len(columns) and (cause := _fault(cells, columns, separator)):
             if problems is None:

@@ -19,10 +19,11 @@ SEPARATORS = "\t,;| "
 _SEPARATORS_OF_VALUES = "\t;, "
 """Without a header to go by, a semicolon comes first: the commas may then be decimal."""
 
-# `#N/A` is a spreadsheet's missing value, not a remark.
-REMARK = r"^(#([^N]|N[^/]|N?$)|(track|browser)\b)"
+REMARK = r"^(#|(track|browser)\b)"
+CELL_ERROR = r"#(N/A|DIV/0!|VALUE!|REF!|NUM!|NULL!|NAME\?)"
+"""What a spreadsheet shows for a formula that failed. It starts no remark."""
 
-_REMARK = re.compile(REMARK)
+_REMARK = re.compile(f"(?!{CELL_ERROR}){REMARK}")
 _PUNCTUATION = re.compile(r"[\W_]+")
 _MAX_TITLE_LINES = 50
 _MAX_LINE = 1 << 16
@@ -96,6 +97,7 @@ def find_first_row(
                     if is_row(row := _fields(line, separator)) and not _numbers_columns(row):
                         more = [_fields(text, separator) for _, text in islice(filled, _SAMPLE)]
                         header = _header(path, separator, above, row)
+                        _refuse_lone_surplus(header, row, more, path, number)
                         row += [""] * (len(header) - len(row))
                         return Dialect(separator, header, number), [row, *more]
                 titles += 1
@@ -156,6 +158,14 @@ def _has_labels(header: list[str], row: list[str]) -> bool:
     """Of a header that lacks one name: whether that is the first."""
     starts_as_bed = header[0].lower().startswith("chr") and not row[0].isdecimal()
     return all(header) and bool(row[-1]) and not (starts_as_bed and row[1].isdecimal())
+
+
+def _refuse_lone_surplus(
+    header: list[str], row: list[str], more: list[list[str]], path: StrPath, line: int
+) -> None:
+    """If the first row alone has a field more, that is no label, and would shift all the others."""
+    if header[:1] == [""] and len(more) > 1 and {*map(len, more)} == {len(row) - 1}:
+        raise InputError("has a field more than the header and the rows below it", path, line)
 
 
 def _numbers_columns(fields: list[str]) -> bool:

@@ -13,7 +13,7 @@ import polars as pl
 
 from motifarena.errors import InputError
 from motifarena.io.binary_tables import open_table
-from motifarena.io.dialect import REMARK, find_first_row, spaced_fields
+from motifarena.io.dialect import CELL_ERROR, REMARK, find_first_row, spaced_fields
 from motifarena.io.files import StrPath, rest_of_line
 
 MISSING = ["", ".", "-", "na", "n/a", "#n/a", "nan", "null", "none"]
@@ -105,7 +105,10 @@ class Table:
         is_header = pl.all_horizontal(
             [pl.col(str(column)) == name for column, name in enumerate(self.header)] or [False]
         )
-        skipped = (is_header | pl.col("0").str.contains(f"{REMARK}|{_TOTAL}")).fill_null(False)
+        is_note = pl.col("0").str.contains(f"{REMARK}|{_TOTAL}")
+        if "#" in text:
+            is_note &= ~pl.col("0").str.contains(f"^{CELL_ERROR}")
+        skipped = (is_header | is_note).fill_null(False)
         filled = pl.any_horizontal(fields.is_not_null())
         rows = rows.with_row_index("line", line).filter(filled & ~skipped)
         surplus = rows[str(self.width)]

@@ -23,8 +23,8 @@ NAMES = {
     "end": "(chr|chrom|peak|region)?(end|stop)(pos(ition)?|bp)?",
     "name": "name motif(id|name)? patternname gene",
     "alias": "motifaltid",
-    "experiment": "experiment(id)?",
-    "factor": "tf(title|name)? (transcription)?factor antigen uniprotid",
+    "experiment": "experiment(id)? sample(id|name)? (experiment)?target",
+    "factor": "tf(title|name)? (transcription)?factor antigen protein uniprotid",
     "strand": "strand",
     "score": "(peak)?score findpeaksscore",
     "signal": "signal(value)? foldenrich(ment)? coefficientar ip",
@@ -86,6 +86,7 @@ _SIGNS_OF_TOOLS = {
     r"\b(motifid|patternname|sequencename)\b": FIMO,
     r"\bsource (type|feature) start end": GFF,
     r"^position ip\b": GEM,
+    r"^geneid chr start end strand$": Format("SAF", {}, 1),
     r"\bseqnames\b": Format("GenomicRanges", {}, 1),
 }
 

@@ -142,7 +142,12 @@ def is_interval(fields: list[str]) -> bool:
 
 def find_layout(path: StrPath, stated: Stated = UNSTATED) -> Layout:
     stated = path.stated if isinstance(path, StatedFile) else stated
-    table = find_table(path, is_interval) or _table_of_points(path, stated)
+    try:
+        table = find_table(path, is_interval) or _table_of_points(path, stated)
+    except InputError:
+        # A point and a whole number beside it, further down, look like a start and an end.
+        if not (table := _table_of_points(path, stated)):
+            raise
     if table is None:
         cause = "is not BED or GFF: no row has a start and an end as plain numbers"
         raise not_a_table(path) or InputError(cause, path)
@@ -218,8 +223,9 @@ def _by_header(table: Table) -> Format:
     named = named_columns(table.header, formats.NAMES)
     if "summit" in named and keys[named["summit"]] == "peak" and _labels_peaks(table, named):
         del named["summit"]
-    if "start" in named and "sequence" not in named and named["start"] == 1 + (not keys[0]):
-        named["sequence"] = named["start"] - 1
+    first = int(not keys[0])
+    if named.get("start") == first + 1 and not re.search("peak|name|id$", keys[first]):
+        named.setdefault("sequence", first)
     if not _has_coordinates(named):
         # A label such as peak_1_2 looks like a locus, but a named chromosome rules that out.
         loci = [at for at, field in enumerate(row[:2]) if re.match(LOCUS, field)]
@@ -236,7 +242,7 @@ def _by_header(table: Table) -> Format:
 def _labels_peaks(table: Table, named: Columns) -> bool:
     """`peak` is narrowPeak's summit, but people also give that name to a column of labels."""
     at = named["summit"]
-    is_first = at < named.get("end", table.width)
+    is_first = at < named.get("end", table.width) and not named.keys() >= {"signal", "qvalue"}
     return is_first or not is_number(table.first_row[at]) or counts_up(table.first_rows, at)
 
 
@@ -253,10 +259,14 @@ def _refuse_contradicted(table: Table, columns: Columns) -> None:
     rows = first_values(table, columns, "start", "end", "score")
     if "signal" in columns or len({score for *_, score in rows}) < 4:
         return
+    # With neither a name nor a strand in place, nothing shows that the table is BED.
+    around = table.first_row[columns["score"] - 1 : columns["score"] + 2]
+    is_amid = "name" in columns and len(around) == 3 and all(map(is_number, around))
     signs: dict[str, Callable[[float, float, float], bool]] = {
         "positions": lambda start, end, score: 1000 < start <= score <= end,
         "lengths": lambda start, end, score: score - (end - start) in {0, 1},
         "p-values": lambda start, end, score: 0 <= score <= 0.1,
+        "one of several measures": lambda *_: is_amid,
     }
     for kind, fits in signs.items():
         if all(fits(*row) for row in rows):

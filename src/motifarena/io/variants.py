@@ -46,6 +46,8 @@ def _variant(row: Row, path: StrPath) -> Variant:
     position, ref, alt, preferred = (row.cells[name].upper() for name in list(_COLUMNS)[1:])
     if not re.fullmatch(r"[0-9]{1,12}(\.0+|(\.[0-9]+)?E\+0?[0-9])?", position):
         raise InputError(f"the position {row.cells['pos']!r} is no whole number", path, row.line)
+    if not row.cells["chrom"]:
+        raise InputError("the chromosome is missing", path, row.line)
     for name, allele in {"ref": ref, "alt": alt}.items():
         if not re.fullmatch("[ACGT]+", allele):
             hint = "write one variant a row, and an indel with the base before it, as VCF does"

@@ -16,11 +16,10 @@ from motifarena.assays.registry import ASSAYS
 from motifarena.assays.selex_names import LIGAND
 from motifarena.errors import InputError
 from motifarena.io import sources
-from motifarena.io.run_table import read_run_names
+from motifarena.io.run_table import ACCESSION, read_run_names
 from motifarena.parallel import Progress
 from motifarena.wording import first_few
 
-_RUN = re.compile(r"[DES]RR\d+")
 _TABLE = re.compile(r"(?i)\.(txt|[ct]sv|xlsx)(\.gz)?$")
 
 log = logging.getLogger(__name__)
@@ -71,7 +70,7 @@ def _files(source: sources.Source) -> Iterator[DraftFile]:
 
 def _named_by_run_table(files: list[DraftFile]) -> list[DraftFile]:
     """Files such as `ERR194737.fastq.gz` take their names from a table of runs among the rest."""
-    accessions = {file: match[0] for file in files if (match := _RUN.match(file.stem))}
+    accessions = {file: match[0] for file in files if (match := ACCESSION.match(file.stem))}
     names: dict[str, list[str]] = {}
     kept = []
     for file in files:

@@ -105,3 +105,9 @@ def test_biopythons_motifs_are_taken():
     assert (ours.id, ours.nsites, ours.matrix.tolist()) == ("SRF", 4, counts.tolist())
     for each in as_motifs([motif.pwm, motif.pssm]):
         np.testing.assert_allclose(each.frequencies, (counts + 0.5) / 6)
+
+
+def test_relative_dissociation_constants_are_no_counts(tmp_path):
+    (path := tmp_path / "a").write_text("1 18.4 92.1 46.5\n22.7 1 9.3 91.2\n3.1 2.2 1 4.9\n")
+    with pytest.raises(InputError, match="neither counts"):
+        read_motifs(path)

@@ -83,3 +83,11 @@ def test_the_vertebrates_have_families():
 def test_an_unknown_release_lists_the_known_ones(source, cause):
     with pytest.raises(InputError, match=cause):
         read_motifs(source)
+
+
+def test_a_spreadsheets_title_names_no_motif_and_its_error_is_no_remark(tmp_path):
+    (path := tmp_path / "MAX.txt").write_text(f"Summary report\nA C G T\n{ROWS}")
+    assert [(motif.id, motif.name) for motif in read_motifs(path)] == [("MAX", "")]
+    path.write_text(f"A C G T\n#DIV/0! 1 2 3\n{ROWS}")
+    with pytest.raises(InputError, match=":2: expected a number, found a spreadsheet's #DIV/0!"):
+        read_motifs(path)

@@ -47,6 +47,8 @@ def interpret(matrix: Matrix, kind: str, expects_counts: bool) -> tuple[str, Mat
     # Energies are measured from each position's best base. Counts rarely lack just one throughout.
     if single_zeros == len(matrix) > 5:
         are_counts = least_total >= _EVEN * total and total > 2 * _LARGEST_ENERGY
+    elif least == 1 and not is_whole and (matrix.min(axis=1) == 1).all():
+        are_counts = least_total >= _EVEN * total  # Relative dissociation constants are not.
     elif expects_counts:
         are_counts = True
     else:

@@ -45,8 +45,9 @@ _Pattern = tuple[str, Matrix, Matrix, int]
 def _patterns(file: Any) -> Iterator[_Pattern]:
     for sign in ("pos_patterns", "neg_patterns"):
         for name, pattern in _numbered(file.get(sign, {}), "pattern_"):
-            contributions = np.abs(pattern["contrib_scores"])
-            seqlets = int(np.ravel(pattern["seqlets/n_seqlets"])[0])
+            # A file that was cut down to its frequencies is not trimmed.
+            contributions = np.abs(pattern.get("contrib_scores", pattern["sequence"]))
+            seqlets = int(np.ravel(pattern.get("seqlets/n_seqlets", 0))[0])
             yield f"{sign}.{name}", pattern["sequence"][:], contributions, seqlets
 
 

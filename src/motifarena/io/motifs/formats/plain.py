@@ -37,6 +37,8 @@ _POSITIONS = re.compile(
 _FURTHER_ROW = re.compile(r"[A-Za-z]{2,}[=:]?((?:\s+-?[\d.]+)+)")
 _BRACKETS = re.compile(r"\nA[ \t]*\[")
 _HOCOMOCO_DI = re.compile(r"\.H\d+DI\.")
+_TITLE = re.compile(r"[^\W\d_]+ [a-z]+\b")
+"""Words, as above a spreadsheet's header. They name no motif."""
 _ENCODE_ID = re.compile(r"(.+)_(?:known|disc)?\d+")
 _DINUCLEOTIDES = re.compile(r"(?i)\W*(\w+\W+)?([ACGT]{2}\W+){3}|AA[\s:|\[]+[-.\d]+\s+[-.\d]")
 
@@ -72,6 +74,8 @@ def read(text: str, dinucleotides: bool = False) -> list[Record]:
                 open_ended.append((record, entry, table, layout))
             else:
                 _fill(record, entry, table, layout)
+    if len(records) == 1 and (entry.bases or entry.pairs) and _TITLE.match(entry.heading):
+        records[0].id = records[0].name = ""
     # A matrix whose shape does not tell is laid out as all the others in its file are.
     for record, entry, table, layout in open_ended:
         if layout == "4 × 16":

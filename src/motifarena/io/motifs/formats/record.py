@@ -8,6 +8,7 @@ from functools import lru_cache
 import numpy as np
 
 from motifarena.errors import InputError
+from motifarena.io.dialect import CELL_ERROR
 from motifarena.kernels._numbers import split_tables
 from motifarena.models.motif import Matrix
 
@@ -19,6 +20,7 @@ _BASE_HEADER = re.compile(
     r"(?i)\W*(?:(?:p[o0]|pos|position|index|X|Unnamed: 0)\W+)?"
     r"([ACGTU])\W+([ACGTU])\W+([ACGTU])\W+([ACGTU])\W*"
 )
+_FAILED_CELL = re.compile(rf"{CELL_ERROR}(?=[\t,; ]+[-.\d#])")
 _NO_MATRIX = np.empty((0, 4))
 
 
@@ -52,6 +54,9 @@ class Record:
 
 def lines_and_tables(text: str) -> list[tuple[int, str, Matrix | None]]:
     """Each table as (line, bases, numbers), and each other line as (line, text, None)."""
+    if "#" in text and (failed := _FAILED_CELL.search(text)):
+        line = text.count("\n", 0, failed.start()) + 1
+        raise InputError(f"expected a number, found a spreadsheet's {failed[0]}", line=line)
     return split_tables(text.encode())
 
 
