@@ -4,7 +4,7 @@ import pytest
 
 from motifarena.errors import InputError
 from motifarena.io.probes import arrays_in, read_probes
-from motifarena.io.sniff import content_of
+from motifarena.io.sniff import content_of, sniff
 
 A, B, C = "ACGTACGTAC", "GGGGCCCCAA", "TTTTAAAACC"
 
@@ -87,7 +87,7 @@ def test_designs_with_other_probes_are_not_pooled(read, tmp_path):
         with pytest.raises(InputError, match=r"2 arrays even after `select` 'Max'.*: HK, ME"):
             read(text, "Max")
         assert read(text, "max,ME") == ([("C" * (8 + n), n + 100) for n in range(30)], 30)
-    assert arrays_in(tmp_path / "array")[:2] == [("Max,HK", "Max"), ("Max,ME", "Max")]
+    assert arrays_in(sniff(tmp_path / "array").table)[:2] == [("Max,HK", "Max"), ("Max,ME", "Max")]
 
 
 @pytest.mark.parametrize(("good", "bad"), [("0", "1"), ("FALSE", "TRUE"), ("100", "-50")])

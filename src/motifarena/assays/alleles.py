@@ -134,8 +134,13 @@ class Alleles(Assay[AlleleSettings]):
 
         if is_sequenced(file.path):
             return False
-        head = file.head(2000)
-        return bool(_STRENGTH.search(file.stem)) if head[:1] == ">" else names_alleles(head)
+        try:
+            content, table = file.sniffed
+        except InputError:
+            return names_alleles(file.head(2000))
+        if table:
+            return names_alleles(" ".join(table.header))
+        return content == "fasta" and bool(_STRENGTH.search(file.stem))
 
     def draft(self, file: DraftFile) -> list[DraftRow]:
         from motifarena.io.variants import read_variants

@@ -229,13 +229,17 @@ class ChipSeq(ContrastAssay[ChipseqSettings]):
     def draft(self, file: DraftFile) -> list[DraftRow]:
         """A catalogue gives a row for each of its experiments."""
         from motifarena.io.catalogues import is_numbered, label_of
+        from motifarena.io.interval_layout import find_layout, layout_of
         from motifarena.io.peaks import experiments_in, first_name
 
         if is_sequenced(file.path):
             return []
         gene = label_of(file.stem).factor
         # Looking for a catalogue means parsing the peaks, which most files' first name rules out.
-        first = first_name(file.path) if file.content == "peaks" else ""
+        content, table = file.sniffed
+        first = ""
+        if content == "peaks":
+            first = first_name(layout_of(table) if table else find_layout(file.path))
         if first not in ("", ".") and not is_numbered(first):
             if labels := dict(experiments_in(file.path)):
                 return [DraftRow(n, self.name, [file], tf, select=n) for n, tf in labels.items()]

@@ -26,7 +26,8 @@ def is_chip_library(file: DraftFile) -> bool:
 
 def holds_bed_reads(file: DraftFile) -> bool:
     """BED6 of many rows, all with a strand, and most of them as long as each other."""
-    if not re.match(r"(\S+\t){5}[-+]\n", file.head(1000)):
+    table = file.sniffed.table
+    if not table or table.first_row[5:] not in (["+"], ["-"]):
         return False
     text = file.head(200 * _FEWEST_READS)
     spans = re.findall(r"(?m)^\S+\t(\d+)\t(\d+)\t\S+\t\S+\t[-+]$", text)

@@ -5,8 +5,12 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from motifarena.errors import InputError
+
+if TYPE_CHECKING:
+    from motifarena.io.sniff import Sniffed
 
 _HEAD, _MOST_CONTIGS, _SHORTEST_CONTIG = 100_000, 18, 2000
 _MATRIX = re.compile(r"\s*>.*\s+([ACGT][ \t|:\[]+)?-?\d")
@@ -27,15 +31,19 @@ class DraftFile:
     alias: str = ""
     """What a file that is named by its accession was submitted as."""
 
-    @property
+    @cached_property
     def stem(self) -> str:
         return stem_of(self.alias or self.path.name)
 
     @cached_property
-    def content(self) -> str:
-        from motifarena.io.sniff import content_of
+    def sniffed(self) -> "Sniffed":
+        from motifarena.io.sniff import sniff
 
-        return content_of(self.path)
+        return sniff(self.path)
+
+    @property
+    def content(self) -> str:
+        return self.sniffed.content
 
     def head(self, characters: int) -> str:
         """The start of a text or a table; empty for any other file."""

@@ -131,9 +131,10 @@ class Pbm(Assay[PbmSettings]):
     def draft(self, file: DraftFile) -> list[DraftRow]:
         from motifarena.io.probes import arrays_in
 
+        table = file.sniffed.table
         stacked = [
             DraftRow(select.replace(",", "_"), self.name, [file], gene.upper(), select=select)
-            for select, gene in arrays_in(file.path)
+            for select, gene in (arrays_in(table) if table else ())
         ]
         return stacked or [DraftRow(file.stem, self.name, [file], gene_in(_UNIPROBE, file.stem))]
 

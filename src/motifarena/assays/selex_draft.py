@@ -18,7 +18,7 @@ def draft_table(file: DraftFile, assay: str) -> list[DraftRow]:
     """A count table. Columns that are numbered from 0 are cycles; others may be anything."""
     from motifarena.io.reads import cycles_in
 
-    if len(cycles := cycles_in(file.path)) < 2:
+    if not file.sniffed.table or len(cycles := cycles_in(file.path)) < 2:
         return []
     row = DraftRow(file.stem, assay, [file], named_gene(file.stem))
     numbered = [NUMBERED.fullmatch(cycle) for cycle in cycles]

@@ -63,8 +63,9 @@ def read_delimited(
             problems.append(InputError(cause, path, line))
             continue
         named = blank.copy()
-        named.update(zip(columns, cells, strict=False))
-        named.pop("", None)
+        named.update(zip(columns, cells))  # noqa: B905
+        if "" in named:
+            del named[""]
         rows.append(Row(line, named))
     return rows
 

@@ -49,7 +49,7 @@ class Table:
             while text := stream.read(_CHUNK):
                 text += rest_of_line(stream, self.path)
                 yield self._split(text, line)
-                line += text.count("\n")
+                line += text.count("\n") if len(text) >= _CHUNK else 0
 
     def numbers(self, rows: pl.DataFrame, column: int, meaning: str) -> pl.Series:
         """A column as floats, null where missing. Other text is an error."""

@@ -73,9 +73,8 @@ def experiments_in(path: StrPath, cache: StrPath | None = None) -> list[Label]:
     return list(map(label_of, _catalogue(layout, cache)[1]))
 
 
-def first_name(path: StrPath) -> str:
+def first_name(layout: Layout) -> str:
     """That of the first peak, as a catalogue would call its experiment."""
-    layout = find_layout(path)
     cells = {role: layout.table.first_row[at] for role, at in layout.columns.items()}
     if cells.keys() & {"experiment", "factor"}:
         return BETWEEN_COLUMNS.join([cells.get("experiment", ""), cells.get("factor", "")])

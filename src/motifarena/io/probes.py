@@ -94,12 +94,11 @@ def read_probes(path: StrPath, select: str = "", length: int = 1000, stated: str
     return Probes(sequences, values.filter(usable).to_numpy(), len(rows), read_as)
 
 
-def arrays_in(path: StrPath) -> list[tuple[str, str]]:
+def arrays_in(table: Table) -> list[tuple[str, str]]:
     """The `select` and the factor of each array, if the header shows that several are stacked."""
-    table = _find_probes(path)
-    if not named_columns(table.header, _NAMES).keys() & {*_LABELS}:
+    if table.width < 3 or not named_columns(table.header, _NAMES).keys() & {*_LABELS}:
         return []
-    _, rows, columns, *_ = _read_arrays(path, "")
+    _, rows, columns, *_ = _read_arrays(table.path, "")
     roles = [role for role in _LABELS if role in columns]
     labels = rows.select(**{role: str(columns[role]) for role in roles}).drop_nulls()
     found = labels.unique(maintain_order=True).to_dicts()

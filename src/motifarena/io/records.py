@@ -53,7 +53,7 @@ def iter_records(
         except ValueError as error:
             raise InputError(str(error), path, parser.line) from None
         if named:
-            names += [_name(block, at) for at in headers.tolist()]
+            names += _names(block, headers.tolist())
         if not len(starts):
             held += [codes.copy()] if held else []
             if longest and sum(map(len, held)) > longest:
@@ -93,9 +93,9 @@ def _too_long(path: StrPath, longest: int) -> InputError:
     return InputError(f"has a line or sequence of over {longest:,} letters: is it a genome?", path)
 
 
-def _name(block: bytes, at: int) -> str:
-    match = _NAME.match(block, at)
-    return match[1].decode(errors="replace") if match else ""
+def _names(block: bytes, headers: list[int]) -> list[str]:
+    words = [match[1] if (match := _NAME.match(block, at)) else b"" for at in headers]
+    return b"\n".join(words).decode(errors="replace").split("\n") if words else []
 
 
 def record_marker(path: StrPath) -> str | None:

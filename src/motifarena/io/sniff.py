@@ -1,7 +1,7 @@
 """Telling what a file holds from its first lines."""
 
 import re
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from motifarena.errors import InputError
 from motifarena.io.binary_tables import not_a_table
@@ -18,14 +18,29 @@ from motifarena.io.records import is_dna, record_marker
 Content = Literal["peaks", "reads", "probes", "fasta"]
 
 _INTENSITY = re.compile("(?i)intensity|signal")
+_FRACTION = re.compile(r"-?\d*\.\d*[1-9]\d*")
 _CYCLE = re.compile(r"(?i)counts?|(cycle|round)[ _-]?\d+|r0")
 _COUNT = re.compile(rf"(?i)\d+(\.0|e\+\d+)?|{'|'.join(map(re.escape, MISSING))}")
 
 
+class Sniffed(NamedTuple):
+    content: Content
+    table: Table | None
+    """The first rows with a place or a sequence, if the file is a table that has any."""
+
+
 def content_of(path: StrPath) -> Content:
+    return sniff(path).content
+
+
+def sniff(path: StrPath) -> Sniffed:
     if (marker := record_marker(path)) is not None:
-        return "fasta" if marker == ">" else "reads"
+        return Sniffed("fasta" if marker == ">" else "reads", None)
     table = find_table(path, lambda fields: is_probe(fields) or is_interval(fields))
+    return Sniffed(_content_of_table(path, table), table)
+
+
+def _content_of_table(path: StrPath, table: Table | None) -> Content:
     if table and _has_intervals(table):
         return "peaks"
     if table and is_probe(table.first_row):
@@ -48,6 +63,8 @@ def content_of(path: StrPath) -> Content:
 def _has_reads(path: StrPath, table: Table | None) -> bool:
     """Whole intensities are rare, and a microarray's probes are longer than most inserts."""
     if table and any(map(_INTENSITY.search, table.header)):
+        return False
+    if table and not table.header and any(map(_FRACTION.fullmatch, table.first_row)):
         return False
     try:
         table, read_column, cycles = counts_in(table) if table else find_counts(path)

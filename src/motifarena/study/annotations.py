@@ -1,7 +1,7 @@
 """Which genes a motif stands for, which family a gene is in, and its other names."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from motifarena.errors import InputError
@@ -10,7 +10,7 @@ from motifarena.io.delimited import Row, read_delimited
 from motifarena.io.files import StrPath
 from motifarena.io.motifs.names import named_genes, split_genes, without_repeat
 from motifarena.models.motif import Motif
-from motifarena.study.symbols import are_ids, read_genes
+from motifarena.study.symbols import dates_among
 
 # The last three are the columns of CIS-BP's TF_Information.txt.
 _SYNONYMS = {
@@ -35,7 +35,8 @@ class Annotations:
 
     def resolve(self, genes: Iterable[str]) -> list[str]:
         """The symbols that results use for `genes`, each once."""
-        return list(dict.fromkeys(self.aliases.get(gene, gene) for gene in map(str.upper, genes)))
+        upper = list(map(str.upper, genes))
+        return list(dict.fromkeys(map(self.aliases.get, upper, upper)))
 
     def genes_of(self, motif: Motif) -> list[str]:
         """From the table of motifs' genes, or else the motif's own name."""
@@ -95,20 +96,20 @@ def read_annotations(
 
 def _read_table(
     path: StrPath, required: Sequence[str], problems: list[InputError], optional: Sequence[str] = ()
-) -> Iterator[Row]:
+) -> list[Row]:
     """The rows in which no gene has become a date."""
     rows = read_delimited(path, required, optional, synonyms=_SYNONYMS, problems=problems)
-    symbols = [column for column in required if column in {"gene", "alias"}]
-    as_ids = {column: are_ids(row.cells[column] for row in rows) for column in symbols}
-    for line, cells in rows:
-        try:
-            for column in symbols:
-                read_genes(cells[column], as_ids[column])
-        except InputError as error:
-            problems.append(InputError(f"{column} {error}", path, line))
-            continue
-        blank = {name: "" for name, marks in _NONE.items() if cells.get(name) in marks}
-        yield Row(line, cells | blank)
+    faults: dict[int, str] = {}
+    for column in (column for column in required if column in {"gene", "alias"}):
+        causes = dates_among([cells[column] for _, cells in rows])
+        found = (row for row in rows if row.cells[column] in causes) if causes else ()
+        faults = {line: f"{column} {causes[cells[column]]}" for line, cells in found} | faults
+    problems += [InputError(cause, path, line) for line, cause in sorted(faults.items())]
+    for name in _NONE.keys() & {*required, *optional}:
+        for _, cells in rows:
+            if cells[name] in _NONE[name]:
+                cells[name] = ""
+    return [row for row in rows if row.line not in faults] if faults else rows
 
 
 def _add_aliases(annotations: Annotations, path: StrPath, problems: list[InputError]) -> None:

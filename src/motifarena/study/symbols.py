@@ -1,7 +1,7 @@
 """Gene symbols in users' tables, which a spreadsheet may have turned into dates."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from motifarena.errors import InputError
 from motifarena.io.motifs.names import split_genes
@@ -20,8 +20,20 @@ _DAY_NUMBER = re.compile(r"(3[6-9]|4\d)\d{3}(\.0)?")
 
 def are_ids(cells: Iterable[str]) -> bool:
     """Whether a column names most genes by number, as Entrez does."""
-    numeric = [cell.isdecimal() for cell in cells if cell]
-    return 2 * sum(numeric) > len(numeric) > 1
+    filled = list(filter(None, cells))
+    return 2 * sum(map(str.isdecimal, filled)) > len(filled) > 1
+
+
+def dates_among(cells: Sequence[str]) -> dict[str, str]:
+    """The cells of a column of genes that have become dates, each with what to say of it."""
+    causes, as_ids = {}, are_ids(cells)
+    # No date is a plain word that starts with a letter, as nearly all genes are.
+    for text in (text for text in set(cells) if not (text.isalnum() and text[0].isalpha())):
+        try:
+            read_genes(text, as_ids)
+        except InputError as error:
+            causes[text] = str(error)
+    return causes
 
 
 def read_genes(text: str, as_ids: bool = False) -> list[str]:

@@ -59,8 +59,8 @@ def _annotations(database: sqlite3.Connection) -> defaultdict[tuple[int, str], l
         "SELECT id, tag, val FROM matrix_annotation WHERE tag IN ('family', 'class', 'tax_group')"
     )
     for key, tag, value in database.execute(query):
-        if value and value.strip():
-            notes[key, tag].append(value.strip())
+        if value and (value := value.strip()):
+            notes[key, tag].append(value)
     return notes
 
 

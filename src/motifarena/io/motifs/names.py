@@ -72,5 +72,7 @@ def named_genes(name: str, identifier: str = "") -> list[str]:
 
 def split_genes(text: str) -> list[str]:
     """The genes in a list such as `FOS::JUN` or `Fos, Jun`, in upper case and each once."""
+    if text.isalnum():
+        return [text.upper()]
     genes = map(str.strip, _BETWEEN_GENES.split(text.upper()))
     return list(dict.fromkeys(filter(None, genes)))
