@@ -16,6 +16,7 @@ from motifarena.assays.experiment import Experiment, Resources
 from motifarena.errors import InputError
 from motifarena.genomics.prepared import Prepared, Summary
 from motifarena.io.read_files import is_sequenced
+from motifarena.kernels._alignments import count_before
 from motifarena.metrics.enrichment import log2_enrichment
 from motifarena.metrics.evidence import Evidence
 from motifarena.metrics.measured import Measured, Measures, Scale
@@ -190,7 +191,9 @@ def _enrichment(sites: Integers, reads: AlignedReads) -> Influences:
 
 
 def _ratio(sites: Integers, plus: Integers, minus: Integers, fragment: int) -> Influences:
-    middles = np.concatenate([plus + fragment // 2, minus - fragment // 2])
+    middles = np.concatenate([plus, minus])
+    middles[: len(plus)] += fragment // 2
+    middles[len(plus) :] -= fragment // 2
     middles.sort(kind="stable")  # A merge of two sorted runs.
     near, far = np.zeros((2, len(sites), BLOCKS))
     for first in range(0, len(sites), _MOTIFS_AT_ONCE):
@@ -202,13 +205,9 @@ def _ratio(sites: Integers, plus: Integers, minus: Integers, fragment: int) -> I
 def _count(sites: Integers, middles: Integers) -> Floats:
     """(2, models, blocks) reads near the sites and far from them."""
     model, _ = np.nonzero(sites >= 0)
-    # In order along the genome, searches find most of what they read in the cache.
     centres, model = np.divmod(np.sort(sites[sites >= 0] // 2 * len(sites) + model), len(sites))
-
-    def between(low: int, high: int) -> Integers:
-        return middles.searchsorted(centres + high, "right") - middles.searchsorted(centres + low)
-
-    counts = between(-NEAR, NEAR), between(-FAR[1], -FAR[0] - 1) + between(FAR[0] + 1, FAR[1])
+    edges = -FAR[1], -FAR[0], -NEAR, NEAR + 1, FAR[0] + 1, FAR[1] + 1
+    left, near, right = np.diff(count_before(middles, centres, edges), axis=0)[::2]
     cells = model * BLOCKS + centres // BLOCK % BLOCKS
-    sums = [np.bincount(cells, each, len(sites) * BLOCKS) for each in counts]
+    sums = [np.bincount(cells, each, len(sites) * BLOCKS) for each in (near, left + right)]
     return np.reshape(sums, (2, len(sites), BLOCKS))

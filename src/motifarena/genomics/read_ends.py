@@ -20,6 +20,7 @@ from motifarena.io.alignments import (
 )
 from motifarena.io.files import StrPath
 from motifarena.io.read_files import is_aligned, is_fastq
+from motifarena.kernels._alignments import count_before
 
 USUAL_FRAGMENT = 200
 _LONGEST_FRAGMENT = 600
@@ -41,9 +42,9 @@ class ReadEnds(NamedTuple):
 
     def fragment_length(self) -> int | None:
         """The commonest distance from a read to one on the other strand, if any stands out."""
-        first, last = (self.minus.searchsorted(self.plus + d) for d in (0, _LONGEST_FRAGMENT))
-        step = max(int((last - first).sum()) // _MOST_DISTANCES, 1)
-        plus, first, counts = self.plus[::step], first[::step], (last - first)[::step]
+        first, last = count_before(self.minus, self.plus, (0, _LONGEST_FRAGMENT))
+        step = max(int(last.sum() - first.sum()) // _MOST_DISTANCES, 1)
+        plus, first, counts = self.plus[::step], first[::step], last[::step] - first[::step]
         partners = np.arange(counts.sum()) + np.repeat(first + counts - counts.cumsum(), counts)
         found = np.bincount(self.minus[partners] - plus.repeat(counts), minlength=_LONGEST_FRAGMENT)
         # Uneven mappability makes a narrow spike at the length of a read, which a median removes.
@@ -58,11 +59,13 @@ def read_ends(paths: Sequence[StrPath], genome: Genome, min_mapq: int = 0) -> Re
     strands: tuple[list[Integers], list[Integers]] = [], []
     records = 0
     for path in paths:
-        held = 0
+        held, contigs = 0, None
         for batch in _batches(path, genome, min_mapq):
-            names = [genome.resolve(name) or "" for name in batch.contigs]
-            origins = np.array([genome.origins.get(name, 0) for name in names], np.int64)
-            lengths = np.array([genome.lengths.get(name, 0) for name in names], np.int64)
+            if batch.contigs is not contigs:  # A header may list many thousands.
+                contigs = batch.contigs
+                names = [genome.resolve(name) or "" for name in contigs]
+                origins = np.array([genome.origins.get(name, 0) for name in names], np.int64)
+                lengths = np.array([genome.lengths.get(name, 0) for name in names], np.int64)
             fits = batch.position < lengths[batch.contig]
             places = origins[batch.contig] + batch.position
             for strand, is_on in zip(strands, (~batch.reverse, batch.reverse), strict=True):
@@ -120,4 +123,6 @@ def _distinct(parts: list[Integers]) -> Integers:
     places = np.concatenate(parts)
     parts.clear()
     places.sort()
-    return places[np.diff(places, prepend=-1) > 0]
+    is_new = np.ones(len(places), bool)
+    is_new[1:] = places[1:] != places[:-1]
+    return places[is_new]

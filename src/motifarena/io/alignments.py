@@ -1,10 +1,8 @@
 """Reading aligned reads: BAM, CRAM, SAM and BED. A file's name tells which it is."""
 
 import errno
-from array import array
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,13 +14,14 @@ from motifarena.arrays import Integers, Mask
 from motifarena.errors import InputError
 from motifarena.io.files import StrPath, refuse_pipe
 from motifarena.io.intervals import iter_intervals
+from motifarena.kernels._alignments import five_prime_ends
 
 NOT_PRIMARY = pysam.FSECONDARY | pysam.FSUPPLEMENTARY
 UNUSABLE = pysam.FUNMAP | pysam.FQCFAIL | NOT_PRIMARY
 WITHOUT_BASES = "required_fields=0x1ff"
 """A CRAM file that is read so needs no reference, which htslib might else try to download."""
 
-_BATCH = 1 << 20
+_BATCH = 1 << 16
 
 
 class FivePrimeEnds(NamedTuple):
@@ -69,23 +68,14 @@ def contig_lengths(file: pysam.AlignmentFile) -> Mapping[str, int]:
 
 def aligned_ends(path: StrPath, min_mapq: int) -> Iterator[FivePrimeEnds]:
     with open_alignments(path) as file:
-        contigs, unusable, reverse = list(file.references), int(UNUSABLE), int(pysam.FREVERSE)
+        contigs = list(file.references)
         while True:
-            # This loop is all of the time. One number a read keeps it short: contig, end, strand.
-            packed, records = array("q"), 0
-            add = packed.append
-            for records, read in enumerate(islice(file, _BATCH), 1):  # noqa: B007
-                flag = read.flag
-                if flag & unusable or read.mapping_quality < min_mapq:
-                    continue
-                if flag & reverse:
-                    add(read.reference_id << 33 | 2 * (read.reference_end or 1) - 1)
-                else:
-                    add(read.reference_id << 33 | 2 * read.reference_start)
+            found = np.empty((3, _BATCH), np.int64)
+            kept, records = five_prime_ends(file, int(UNUSABLE), min_mapq, found)
             if not records:
                 return
-            keys = np.array(packed)
-            yield FivePrimeEnds(contigs, keys >> 33, keys >> 1 & 2**32 - 1, keys & 1 > 0, records)
+            contig, position, reverse = found[:, :kept]
+            yield FivePrimeEnds(contigs, contig, position, reverse > 0, records)
 
 
 def bed_ends(path: StrPath) -> Iterator[FivePrimeEnds]:
