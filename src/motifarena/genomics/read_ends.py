@@ -41,7 +41,7 @@ class ReadEnds(NamedTuple):
         return len(self.plus) + len(self.minus)
 
     def fragment_length(self) -> int | None:
-        """The commonest distance from a read to one on the other strand, if any stands out."""
+        """The middle of the hill of distances between the strands' reads, if there is one."""
         first, last = count_before(self.minus, self.plus, (0, _LONGEST_FRAGMENT))
         step = max(int(last.sum() - first.sum()) // _MOST_DISTANCES, 1)
         plus, first, counts = self.plus[::step], first[::step], last[::step] - first[::step]
@@ -50,8 +50,12 @@ class ReadEnds(NamedTuple):
         # Uneven mappability makes a narrow spike at the length of a read, which a median removes.
         windows = np.lib.stride_tricks.sliding_window_view(found, _SMOOTHING)
         smooth = np.convolve(np.median(windows, axis=1), np.ones(_SMOOTHING), "valid")
-        is_clear = smooth.max() - smooth[-1] > 6 * np.sqrt(smooth.max() + _SMOOTHING)
-        return int(smooth.argmax()) + _SMOOTHING if is_clear and smooth.argmax() else None
+        height = smooth.max() - smooth[-1]
+        if height <= 6 * np.sqrt(smooth.max() + _SMOOTHING) or not smooth.argmax():
+            return None
+        # The top is flat, so its highest point is noisy. The upper half's centroid is not.
+        upper = (smooth - smooth.max() + height / 2).clip(min=0)
+        return round(upper @ np.arange(len(upper)) / upper.sum()) + _SMOOTHING
 
 
 def read_ends(paths: Sequence[StrPath], genome: Genome, min_mapq: int = 0) -> ReadEnds:
