@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pysam
 import pytest
@@ -6,6 +8,8 @@ from motifarena import evaluate, read_motifs
 from motifarena.assays.evaluate import prepare_experiment
 from motifarena.errors import InputError
 from motifarena.genomics.genome import Genome
+from motifarena.genomics.read_ends import ReadEnds
+from motifarena.kernels._alignments import count_before
 from motifarena.metrics.evidence import critical_z
 from motifarena.models.motif import Motif
 from motifarena.models.pwm import Pwms
@@ -55,7 +59,8 @@ def plain(reads):
 
 
 @pytest.mark.parametrize("name", ["chip.bed", "chip.bam", "chip.cram", "whole.sam"])
-def test_matches_a_plain_reference(simulated, name):
+def test_matches_a_plain_reference(simulated, name, monkeypatch):
+    monkeypatch.setattr("motifarena.io.alignments._BATCH", 1000)
     folder, reads = simulated
     given = {"genome": folder / "g.fa", "top_sites": len(SITES), "fragment": 150}
     table = evaluate([MOTIF], folder / name, "density", control=folder / "input.bed", **given)
@@ -68,8 +73,19 @@ def test_the_fragment_length_is_found_only_where_it_shows(simulated):
         prepare_experiment(folder / f"{name}.bed", "density", genome=folder / "g.fa")
         for name in ("chip", "input")
     )
-    assert chip.data.fragment == pytest.approx(150, abs=12)
+    assert chip.data.fragment == pytest.approx(150, abs=5)
     assert "assumed" in control.summary.read_as
+
+
+@pytest.mark.parametrize(("fragment", "spread"), [(80, 15), (250, 60)])
+def test_the_fragment_length_is_precise_with_few_reads(fragment, spread):
+    rng, sites = np.random.default_rng(0), np.arange(300).repeat(5) * 10_000
+    for _ in range(10):
+        plus, minus = (
+            np.sort(sites + rng.normal(at, spread, 1500).astype(int)) for at in (0, fragment)
+        )
+        found = ReadEnds(plus, minus, 0).fragment_length()
+        assert found == pytest.approx(fragment, abs=12)
 
 
 @pytest.mark.parametrize(
@@ -79,6 +95,23 @@ def test_the_fragment_length_is_found_only_where_it_shows(simulated):
 def test_faulty_alignments_are_refused_by_cause(simulated, name, cause):
     with pytest.raises(InputError, match=cause):
         prepare_experiment(simulated[0] / name, "density", genome=simulated[0] / "g.fa")
+
+
+def test_curves_use_the_sites_that_measuring_found(simulated, monkeypatch):
+    folder = simulated[0]
+    prepared = prepare_experiment(folder / "chip.bam", "density", genome=folder / "g.fa")
+    (afresh,) = replace(prepared, _sites={}).curves(MOTIF)
+    prepared.measure([Motif("other", MOTIF.matrix[:8]), MOTIF])
+    monkeypatch.delattr(best_sites, "Scanner")
+    assert prepared.curves(MOTIF)[0].y.tolist() == afresh.y.tolist()
+
+
+def test_reads_are_counted_as_a_binary_search_would():
+    rng, offsets = np.random.default_rng(3), (-50, 0, 1, 700)
+    for reads, sites in [(0, 5), (5, 0), (3000, 40), (40, 3000)]:
+        ends, places = (np.sort(rng.integers(0, 2000, n)) for n in (reads, sites))
+        expected = [ends.searchsorted(places + offset).tolist() for offset in offsets]
+        assert count_before(ends, places, offsets).tolist() == expected
 
 
 def test_best_sites_are_those_of_scoring_every_window(simulated, monkeypatch):

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -60,6 +60,8 @@ class PreparedExperiment:
     settings: ProtocolSettings
     data: Any
     summary: Summary
+    _sites: dict[Any, Any] = field(default_factory=dict, repr=False)
+    """So that `curves` does not scan a genome again."""
 
     def measure(
         self,
@@ -88,7 +90,9 @@ class PreparedExperiment:
 
         matrices = {index: each for index, each in enumerate(motifs) if isinstance(each, Motif)}
         if matrices:
-            fill([*matrices], Pwms([*matrices.values()], pseudocount, threads, progress), evidence)
+            listed = [*matrices.values()]
+            pwms = Pwms(listed, pseudocount, threads, progress, found_sites=self._sites)
+            fill([*matrices], pwms, evidence)
         for index, model in enumerate(motifs):
             if isinstance(model, Contestant):
                 try:
@@ -122,7 +126,9 @@ class PreparedExperiment:
     def curves(self, motif: Motif | Contestant, pseudocount: float = PSEUDOCOUNT) -> list[Curve]:
         """What lies behind a model's value."""
         model = (
-            Pwms([motif], pseudocount) if isinstance(motif, Motif) else Functions([motif.function])
+            Pwms([motif], pseudocount, found_sites=self._sites)
+            if isinstance(motif, Motif)
+            else Functions([motif.function])
         )
         return self.assay.curves(model, self.data, self.settings)
 
@@ -171,7 +177,7 @@ def prepare_experiment(
         data = protocol.part(part, Prepared(data, summary), experiment, settings, resources)
         if data is None:
             raise InputError(f"has no {protocol.examples} that are held out", files[0])
-        summary = summary.of_part(data)
+        summary = summary.of_part(data) if protocol.can_split else summary
     if summary.message:
         log.warning("%s: %s", files[0], summary.message)
     return PreparedExperiment(experiment, protocol, settings, data, summary)

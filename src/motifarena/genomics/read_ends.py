@@ -55,7 +55,7 @@ class ReadEnds(NamedTuple):
             return None
         # The top is flat, so its highest point is noisy. The upper half's centroid is not.
         upper = (smooth - smooth.max() + height / 2).clip(min=0)
-        return round(upper @ np.arange(len(upper)) / upper.sum()) + _SMOOTHING
+        return round(float(upper @ np.arange(len(upper)) / upper.sum())) + _SMOOTHING
 
 
 def read_ends(paths: Sequence[StrPath], genome: Genome, min_mapq: int = 0) -> ReadEnds:

@@ -3,7 +3,7 @@
 import os
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -38,6 +38,8 @@ class Pwms(Models):
     progress: Progress | None = None
     scanned: Sequence[Path] = ()
     """Folders that may hold their best sites already."""
+    found_sites: dict[tuple["IndexedFasta", int, Motif], Integers] = field(default_factory=dict)
+    """The best sites that scans have found. Models that share it scan for a motif once."""
 
     def __post_init__(self) -> None:
         if (longest := max(map(len, self.motifs), default=0)) > MAX_LENGTH:
@@ -57,7 +59,11 @@ class Pwms(Models):
 
         if (stored := load_sites(self.motifs, genome, self.scanned)) is not None:
             return stored
-        return best_sites(self.motifs, Genome(genome), count, self.threads, self.progress)
+        keys = [(genome, count, motif) for motif in self.motifs]
+        if not all(key in self.found_sites for key in keys):
+            sites = best_sites(self.motifs, Genome(genome), count, self.threads, self.progress)
+            self.found_sites.update(zip(keys, sites, strict=True))
+        return np.array([self.found_sites[key] for key in keys])
 
     def weights(self, indices: Iterable[int]) -> Matrix:
         """Of motifs of one kind and length: factors whose product is 1 in the best window."""
