@@ -62,7 +62,7 @@ rule map_reads:
         ENVIRONMENT
     threads: 8
     resources:
-        mem_mb=growing(8000),
+        mem_mb=growing(16000),
         runtime=growing(240),
     params:
         motifarena=command,
@@ -105,7 +105,7 @@ rule call_peaks:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=growing(4000),
+        mem_mb=growing(12000),
         runtime=growing(90),
     params:
         motifarena=command,
