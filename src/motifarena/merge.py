@@ -1,5 +1,6 @@
 """Joining finished studies: their tables, and then all that a run derives from those."""
 
+import shutil
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
@@ -62,11 +63,25 @@ def merge_studies(
                 "gene", "experiment", maintain_order=True
             )
             write_table(kept, staging / f"{GAINS}.parquet", results.settings)
+    if sequenced := [part for part in parts if part.has("reads/quality")]:
+        with step("reads") as staging:
+            _merge_reads(sequenced, results, staging / "reads")
     with step("embedding") as staging:
         write_embedding(results, staging, results.settings["seed"], threads)
     with step("report") as staging:
         write_report(folder, staging / "report.html")
     return results
+
+
+def _merge_reads(parts: Sequence[Results], merged: Results, folder: Path) -> None:
+    (folder / "peaks").mkdir(parents=True)
+    for part in parts:
+        for peaks in part.folder.glob("reads/peaks/*.narrowPeak"):
+            shutil.copyfile(peaks, folder / "peaks" / peaks.name)
+    for name in ("quality", "profiles"):
+        table = pl.concat(part.table(f"reads/{name}") for part in parts)
+        table = table.sort("experiment", maintain_order=True)
+        write_table(table, folder / f"{name}.parquet", merged.settings)
 
 
 def _merge_differences(parts: Sequence[Results], merged: Results, folder: Path) -> None:
