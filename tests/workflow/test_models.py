@@ -25,8 +25,11 @@ from motifarena import (
 from motifarena.models.dinucleotide import DinucleotidePwm
 from motifarena.selection import gains
 from motifarena.selection.stage import write_analyses
+from motifarena.study import assemble, contestants
 from motifarena.study.contestants import Entry
+from motifarena.study.held_out import plan_held_out
 from motifarena.study.job import Job
+from motifarena.study.running import run_job
 from motifarena.study.stages.selection import SelectionSettings
 from motifarena.study.tiles import plan_tiles
 
@@ -126,6 +129,40 @@ def test_a_model_fails_alone_and_by_name(lab):
     assert_frame_equal(pairs.filter(collection="own"), before)
     scored = pairs.filter(pl.col("collection") != "own").drop_nulls("value")
     assert scored["collection", "experiment"].rows() == [("gc", "MAX_pbm")]
+
+
+def test_a_trained_model_meets_all_alleles_and_is_said_to_lack_density(lab):
+    rng = np.random.default_rng(0)
+    flanks = ["".join(rng.choice(list("ACGT"), 30)) for _ in range(30)]
+    for name, base in {"strong": "G", "weak": "A"}.items():
+        Path(f"{name}.fa").write_text("".join(f">v\n{each}{base}{each}\n" for each in flanks))
+    contig = read_fasta("example/genome.fa").names[0]
+    Path("reads.bed").write_text(f"{contig}\t2000\t2036\t.\t0\t+\n")
+    rows = ["experiment,assay,gene,path,control", "asb,alleles,MAX,strong.fa,weak.fa"]
+    Path("sheet.csv").write_text("\n".join([*rows, "reads,density,MAX,reads.bed,"]))
+    gc = {"command": "awk '!/>/ {print gsub(/[GC]/, \"\")}'"}
+    models = {"learnt": gc | {"trained": True}, "plain": gc | {"trained": False}}
+    lab.configure(experiments="sheet.csv", models=models)
+    lab.build_here()
+    study = lab.plan()
+    held = plan_held_out(study, whole := plan_tiles(study))
+    study.finish_planning()
+    (batch,) = held.batches
+    tile, prepared = batch.model_tiles[0], [Path(batch.prepared.path)]
+    running = study.jobs[tile.settings["scores"]]
+    for step, job, inputs, output in [
+        (contestants.run_program, running, prepared, running.path),
+        (contestants.score, tile, prepared, f"{tile.path}.parquet"),
+        (assemble.run, held.tables, [Path(f"{whole.motifs.path}.parquet")], "results"),
+    ]:
+        run_job(step, Path(job.settings_file), inputs, Path(output), 1)
+    results = Results()
+    values = results.held_out.pairs().filter(pl.col("collection") != "own").collect()
+    assert dict(values["collection", "value"].rows()) == {"learnt": 1, "plain": 1}
+    failures = results.model_failures().sort("collection")
+    assert failures["collection", "experiment"].rows() == [("learnt", "reads"), ("plain", "reads")]
+    assert failures["message"].str.starts_with("not scored: ").all()
+    assert export_sequences("results", "export").filter(experiment="asb")["held_out"][0] == 60
 
 
 def test_adding_a_model_plans_only_its_own_jobs(lab):

@@ -78,6 +78,7 @@ class Alleles(Assay[AlleleSettings]):
     settings, data_type = AlleleSettings, AllelePairs
     related = "allele-specific binding"
     takes_genome, uses_seed = True, False
+    is_all_held_out = True
     row_options = ("context", "min_pairs")
     evidence = Evidence(0.5, weak=0.57, strong=0.65, finding="tells which allele is bound")
     why_no_signal = (

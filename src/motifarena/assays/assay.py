@@ -45,6 +45,9 @@ class ProtocolSettings(Settings):
     def passing(self) -> float:
         return self.landmarks.passing
 
+    def passes(self, best_value: float, summary: Summary) -> bool:
+        return best_value > self.passing
+
     @property
     def top_fraction(self) -> float:
         """The share of best-scoring sequences that the ranking metric compares."""
@@ -81,6 +84,8 @@ class Assay(ABC, Generic[SettingsT]):
     uses_seed = True
     can_split = False
     """Whether `part` divides its data into what is learnt from and what is held out."""
+    is_all_held_out = False
+    """Whether nothing learns from its data, so that all of them can test a trained model."""
     measuring_only: frozenset[str] = frozenset()
     """The settings that can change without preparing again."""
     row_options: tuple[str, ...] = ()
@@ -152,7 +157,7 @@ class Assay(ABC, Generic[SettingsT]):
 
         Peaks take the options `width`, for other windows, and `choose`, to narrow them further.
         """
-        return None
+        return whole.data if self.is_all_held_out and part.is_held_out else None
 
     def sequences(self, data: Any) -> Sequences | None:
         """All that a model scores in prepared data; None if only matrices can be measured."""

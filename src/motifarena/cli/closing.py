@@ -6,7 +6,7 @@ from pathlib import Path
 import polars as pl
 
 from motifarena.errors import InputError
-from motifarena.results.folder import Results
+from motifarena.results.folder import NOT_SCORED, Results
 from motifarena.results.summary import describe_answers, describe_verdicts
 from motifarena.study.sheet import without_genes
 from motifarena.wording import counted, first_few
@@ -20,9 +20,11 @@ def summarise(folder: Path, logs: Sequence[Path]) -> None:
     scored = experiments.filter(status="ok")
     motifs = results.scan("motifs").select(pl.len()).collect().item()
     total = counted(len(experiments), "experiment")
+    failures, is_untested = results.model_failures(), pl.col("message").str.starts_with(NOT_SCORED)
     lines = [
         f"Scored {counted(motifs, 'motif')} on {len(scored):,} of {total}.",
         *_remarks(experiments),
+        *_failed_models(failures.filter(is_untested), "has no value"),
         *_warnings(logs),
         *describe_verdicts(results),
         describe_answers(results),
@@ -32,15 +34,15 @@ def summarise(folder: Path, logs: Sequence[Path]) -> None:
     print("\n".join(lines), flush=True)
     failed = experiments.filter(status="failed").select("experiment", "message").rows()
     faults = [f"experiment {name} failed: {cause}" for name, cause in failed]
-    if faults := faults + _failed_models(results.model_failures()):
+    if faults := faults + _failed_models(failures.filter(~is_untested), "failed"):
         raise InputError("\n".join(faults))
 
 
-def _failed_models(failures: pl.DataFrame) -> list[str]:
+def _failed_models(failures: pl.DataFrame, verb: str) -> list[str]:
     failures = failures.with_columns(pl.col("experiment").fill_null("every experiment"))
     models = failures.group_by("collection", "motif", maintain_order=True)
     return [
-        f"model {'/'.join(dict.fromkeys(names))} failed on {first_few(experiments, 3)}: {cause}"
+        f"model {'/'.join(dict.fromkeys(names))} {verb} on {first_few(experiments, 3)}: {cause}"
         for *names, experiments, cause in models.agg("experiment", pl.first("message")).rows()
     ]
 

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from motifarena.arrays import Floats, Indices, Integers, Mask
+from motifarena.errors import InputError
 from motifarena.genomics.sequences import Sequences
 from motifarena.kernels.auc import Rescore
 from motifarena.kernels.occupancy import Scores
@@ -103,7 +104,7 @@ class Models(ABC):
 
     def best_sites(self, genome: "IndexedFasta", count: int) -> Integers:
         """As `scanning.best_sites` gives them. Only a matrix has any."""
-        return np.full((len(self), 1), -1)
+        raise InputError("only a matrix has best sites in a genome")
 
     @abstractmethod
     def bind(self, sets: Sequence[Sequences], flank5: str = "", flank3: str = "") -> Scoring:

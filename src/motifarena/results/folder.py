@@ -20,6 +20,8 @@ PAIR_SCHEMA = dict.fromkeys(("experiment", "collection", "motif", "metric"), pl.
     "value": pl.Float64(),
     "se": pl.Float64(),
 }
+NOT_SCORED = "not scored: "
+"""Starts the message of a model that an experiment cannot test, which is no fault."""
 FAILURE_SCHEMA = dict.fromkeys(("collection", "motif", "experiment", "message"), pl.String())
 GAINS = "model_gains"
 _GAIN_LABELS = (

@@ -48,10 +48,8 @@ def run(job: Job, motif_table: Path) -> None:
         served = {experiment.name: experiment.genes for experiment in job.experiments}
         models = model_rows(shards, job.settings["genes"], served, annotations, families)
         motifs = pl.concat([motifs, models], how="diagonal")
-        failures, model_pairs = (
-            failure_table(shards, job.settings["genes"]),
-            shards.select(*PAIR_SCHEMA),
-        )
+        failures = failure_table(shards, job.settings["genes"], job.settings["untested"])
+        model_pairs = shards.select(*PAIR_SCHEMA)
     summaries = {
         name: load_summary(prepared_path(job.results / batch, name))
         for _, names, batch, _ in job.settings["batches"]
@@ -100,7 +98,7 @@ def _experiment_table(
             "genes": annotations.resolve(experiment.genes),
             "metric": settings.all_metrics[0],
             "best_value": None if np.isnan(value) else value,
-            "passing": value > settings.passing,
+            "passing": settings.for_experiment(experiment).passes(value, summary),
             **summary._asdict(),
             "read": summary.n_read,
             "used": summary.n_used,

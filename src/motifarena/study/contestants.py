@@ -18,7 +18,7 @@ from motifarena.io.scores import read_scores
 from motifarena.models.contestants import Contestant, failing, stored_contestants
 from motifarena.models.external import Command, Imported, blinded, identified
 from motifarena.models.function import Functions
-from motifarena.results.folder import FAILURE_SCHEMA, PAIR_SCHEMA, read_parquet
+from motifarena.results.folder import FAILURE_SCHEMA, NOT_SCORED, PAIR_SCHEMA, read_parquet
 from motifarena.results.tables import write_table
 from motifarena.study.annotations import Annotations
 from motifarena.study.job import FAILED, Job
@@ -58,6 +58,8 @@ def score(job: Job, batch: Path) -> None:
     settings = assay.settings.model_validate(job.settings["protocol"])
     for name, data in _scored(batch, job.settings["names"]):
         if assay.sequences(data) is None:
+            labels = {"experiment": name, "collection": entry.name, "motif": entry.name}
+            rows.append(labels | {"message": f"{NOT_SCORED}{assay.name} measures only matrices"})
             continue
         for each in entry.contestants(name):
             if _may_have_seen(each, name, job, batch):
@@ -77,7 +79,7 @@ def score(job: Job, batch: Path) -> None:
 def _may_have_seen(model: Contestant, name: str, job: Job, batch: Path) -> bool:
     """A model that has learnt from regions is tested only on those that were split alike."""
     assay, theirs = ASSAYS[job.settings["assay"]], getattr(model.function, "split", None) or {}
-    if not (job.settings["split"] and assay.takes_genome and "by" in theirs):
+    if not (job.settings["split"] and assay.takes_genome and assay.can_split and "by" in theirs):
         return False
     experiment = Experiment(name, assay.name, (), genome=job.settings["genomes"][name])
     return bool(
@@ -145,9 +147,15 @@ def _leak(theirs: Mapping[str, Any] | None, ours: Mapping[str, Any]) -> str:
     )
 
 
-def failure_table(shards: pl.DataFrame, entries: Iterable[str]) -> pl.DataFrame:
+def failure_table(
+    shards: pl.DataFrame, entries: Iterable[str], untested: Iterable[tuple[str, str]]
+) -> pl.DataFrame:
     cause = "it scores nothing: does it name the experiments, and their genome, as this study does?"
-    idle = [(name, name, None, cause) for name in entries if name not in shards["collection"]]
+    idle: list[tuple[str, str, str | None, str]] = [
+        (name, name, None, cause) for name in entries if name not in shards["collection"]
+    ]
+    cause = f"{NOT_SCORED}it is trained, and the experiment has no held-out part"
+    idle += [(name, name, experiment, cause) for name, experiment in untested]
     failures = shards.drop_nulls("message").select(*FAILURE_SCHEMA)
     return failures.vstack(pl.DataFrame(idle, FAILURE_SCHEMA, orient="row")).sort(
         *_MOTIF, "experiment"
@@ -163,7 +171,11 @@ def model_rows(
 ) -> pl.DataFrame:
     """For the table of motifs. `genes` are those that the config gives each entry."""
     rows = []
-    groups = shards.group_by(*_MOTIF, "name", "kind").agg(pl.col("experiment").unique().sort())
+    groups = (
+        shards.drop_nulls("kind")
+        .group_by(*_MOTIF, "name", "kind")
+        .agg(pl.col("experiment").unique().sort())
+    )
     for collection, motif, name, kind, scored in groups.sort(_MOTIF).rows():
         served = sorted(gene for each in scored for gene in experiments[each])
         own = sorted(annotations.resolve(genes.get(collection) or named_genes(name) or served))

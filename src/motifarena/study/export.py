@@ -7,6 +7,7 @@ from typing import Any
 
 import polars as pl
 
+from motifarena.assays.alleles import AllelePairs
 from motifarena.assays.registry import ASSAYS
 from motifarena.errors import InputError
 from motifarena.genomics.prepared import Contrast
@@ -51,7 +52,10 @@ def export_sequences(
     wanted = set(experiments or folders)
     # A model may learn from one experiment and be tested on any other.
     every = (parts.held_out for *_, parts in _experiments(study.folder, _on_a_genome(scored)))
-    held_out = HeldOutRegions(filter(None, every))
+    held_out = HeldOutRegions(
+        Contrast(each.stronger, each.weaker) if isinstance(each, AllelePairs) else each
+        for each in filter(None, every)
+    )
     rows = []
     for name, assay, whole, parts in _experiments(study.folder, wanted):
         if (sequences := ASSAYS[assay].sequences(whole)) is None:
@@ -59,12 +63,9 @@ def export_sequences(
         own = folder / folders[name]
         row: dict[str, Any] = {"experiment": name, "folder": own.name}
         row["sequences"] = _write(sequences, own / "sequences.fa")
-        if (
-            parts.training
-            and parts.held_out
-            and (tested := ASSAYS[assay].sequences(parts.held_out))
-        ):
+        if parts.held_out and (tested := ASSAYS[assay].sequences(parts.held_out)):
             row["held_out"] = _write(tested, own / "held_out.fa")
+        if parts.held_out and parts.training:
             is_genomic = ASSAYS[assay].takes_genome
             training = held_out.removed_from(parts.training) if is_genomic else parts.training
             row["training"] = write_table(_labelled(training), own / "training.tsv")

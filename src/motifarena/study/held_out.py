@@ -21,7 +21,7 @@ def plan_held_out(study: Study, whole: Tiles) -> Tiles | None:
     if roster == roster.untrained():
         return None
     collections = dict(zip(roster.collections, whole.collections, strict=True))
-    batches = []
+    batches, untested = [], []
     for assay, names, prepared, *_ in whole.batches:
         if ASSAYS[assay].can_split:
             settings = split_settings(study.config, assay)
@@ -29,9 +29,20 @@ def plan_held_out(study: Study, whole: Tiles) -> Tiles | None:
             batches.append(
                 plan_batch(study, assay, names, prepared, collections, roster.models, part)
             )
+        elif ASSAYS[assay].is_all_held_out:
+            batches.append(plan_batch(study, assay, names, prepared, collections, roster.models))
+        else:
+            untested += [
+                (model, name)
+                for model, entry in roster.models.items()
+                for name in names
+                if entry.trained and entry.takes(name)
+            ]
     if not batches:
         raise InputError("models: no experiment has a held-out part to test a trained model on")
-    tables = plan_tables(study, whole.motifs, collections, batches, held_out=True)
+    tables = plan_tables(
+        study, whole.motifs, collections, batches, held_out=True, untested=untested
+    )
     return whole._replace(batches=batches, tables=tables)
 
 

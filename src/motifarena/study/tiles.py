@@ -1,6 +1,6 @@
 """The jobs of every study, from users' files to the tables."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from importlib.metadata import version
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
@@ -64,7 +64,9 @@ def plan_tables(
     batches: list[Batch],
     *,
     held_out: bool = False,
+    untested: Sequence[tuple[str, str]] = (),
 ) -> Job:
+    """`untested` are the trained models, each with an experiment that has no held-out part."""
     names = {name for batch in batches for name in batch.names}
     models = sorted({tile.settings["model"] for batch in batches for tile in batch.model_tiles})
     split = study.sections("held_out") if held_out else {}
@@ -77,6 +79,7 @@ def plan_tables(
             [b.assay, b.names, b.prepared.name, [t.name for t in b.tiles]] for b in batches
         ],
         "model_tiles": [[tile.name for tile in batch.model_tiles] for batch in batches],
+        "untested": untested,
         "genes": {name: getattr(study.config.models.get(name), "genes", None) for name in models},
     }
     jobs = (job for b in batches for job in (b.prepared, *b.tiles, *b.model_tiles))
