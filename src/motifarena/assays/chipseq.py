@@ -72,6 +72,10 @@ class ChipseqSettings(ContrastSettings):
     def all_metrics(self) -> tuple[str, ...]:
         return ("auc", *dict.fromkeys(self.metrics))
 
+    def passes(self, best_value: float, summary: Summary) -> bool:
+        """On a shorter list, one of many motifs may pass by chance."""
+        return best_value > self.passing and summary.n_read >= self.min_peaks
+
     @property
     def reach(self) -> int:
         """How far from a peak's centre its windows go."""

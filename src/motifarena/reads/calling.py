@@ -1,6 +1,7 @@
 """Calling peaks with MACS3, and keeping those that the replicates agree on."""
 
 from collections.abc import Sequence
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -12,6 +13,8 @@ from motifarena.genomics.genome import Genome
 from motifarena.genomics.intervals import IntervalSet, Spans, merge
 from motifarena.genomics.read_ends import USUAL_FRAGMENT, ReadEnds, read_ends
 from motifarena.genomics.sequences import UNKNOWN
+from motifarena.io.alignments import open_alignments
+from motifarena.io.read_files import libraries_of
 from motifarena.reads.filtering import FILTERED
 from motifarena.reads.steps import Counts, counts_in, run_program, step
 from motifarena.study.job import PEAKS, Job
@@ -28,11 +31,15 @@ def call_peaks(job: Job) -> Counts:
     replicates, inputs = (
         [job.results / name for name in job.settings[role]] for role in ("replicates", "inputs")
     )
+    for files, libraries in zip(job.settings["files"], (replicates, inputs), strict=True):
+        if len(libraries_of(files)) < len(libraries):
+            raise InputError("its mates were made after the run was planned: run again", files[0])
     reads = [read_ends([folder / FILTERED], genome) for folder in replicates]
     lengths = [each.fragment_length() for each in reads]
     fragment = int(np.median([length for length in lengths if length] or [USUAL_FRAGMENT]))
     is_paired = all(counts_in(folder)["paired"] for folder in job.folders)
     options = ["--format", "BAMPE" if is_paired else "BAM", "--nomodel", "--extsize", fragment]
+    options += ["--tsize", _read_length(replicates[0] / FILTERED)]
     options += ["--gsize", _known_bases(genome), "--qvalue", job.settings["qvalue"]]
     options += ["--control", *(folder / FILTERED for folder in inputs)] if inputs else []
 
@@ -72,6 +79,12 @@ def _macs3(job: Job, libraries: list[Path], options: Sequence[object]) -> pl.Dat
             schema=_NARROW_PEAK,
             raise_if_empty=False,
         )
+
+
+def _read_length(bam: Path) -> int:
+    """MACS3 would count bases, and those of a CRAM file have not been kept."""
+    with open_alignments(bam) as file:
+        return int(np.median([read.infer_query_length() or 0 for read in islice(file, 1000)]))
 
 
 def _known_bases(genome: Genome) -> int:

@@ -15,7 +15,7 @@ READING_VERSION = 3
 SCORING_VERSION = 5
 """Raised whenever the same motifs and prepared experiments come to get other values."""
 
-CALLING_VERSION = 1
+CALLING_VERSION = 2
 """Raised whenever the same sequenced reads come to give other peaks."""
 
 SPLIT_VERSION = 2

@@ -35,7 +35,10 @@ def plan_peaks(study: "Study", name: str) -> Job:
         role: [_filtering(study, runs, row["genome"]) for runs in libraries_of(files)]
         for role, files in {"replicates": own, "inputs": row["controls"]}.items()
     }
-    settings = {role: [job.name for job in jobs] for role, jobs in libraries.items()}
+    settings: dict[str, Any] = {
+        role: [job.name for job in jobs] for role, jobs in libraries.items()
+    }
+    settings["files"] = [own, row["controls"]]
     after = [job for jobs in libraries.values() for job in jobs]
     return _job(study, "peaks", name, settings, "qvalue", after=after, genomes=[row["genome"]])
 
