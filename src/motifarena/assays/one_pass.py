@@ -58,7 +58,8 @@ class OnePass:
     def measure(self) -> Measures:
         contrast, (approximated, unusable) = self.contrast, np.zeros((2, len(self.models)), bool)
         scoring = bind_contrast(self.models, contrast, *contrast.further_controls.values())
-        is_few = len(contrast.positives.codes) + len(contrast.controls.codes) < FEW_BASES
+        flanks = self.both * len(contrast.flank5 + contrast.flank3)
+        is_few = len(contrast.positives.codes) + len(contrast.controls.codes) + flanks < FEW_BASES
 
         def work(batch: Batch) -> None:
             if is_few or (single := batch.approximation()) is None:

@@ -13,16 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motifarena.arrays import Floats, Integers
-from motifarena.kernels._auc import (
-    Histogram,
-    bin_keys,
-    bins_to_split,
-    count_bins,
-    count_sorted,
-    splice,
-    walk,
-    walk_sorted,
-)
+from motifarena.kernels._histogram import Histogram, bins_to_split, count_bins, splice, walk
+from motifarena.kernels._sorted import bin_keys, count_sorted, walk_sorted
 from motifarena.kernels.backends import active_backend
 from motifarena.kernels.occupancy import Scores
 from motifarena.kernels.reads import READS_FLOOR
@@ -101,14 +93,15 @@ def _binned_aucs(
         positives = int(members.searchsorted(cutoffs.sizes[0]))
         return count_sorted(sorted_keys(rescore(np.array([motif]), members), positives, 0)[0])
 
-    histogram = _Histogram(scores, cutoffs, noise_bits)
-    found = walk(histogram.counts, *cutoffs)
+    backend = active_backend().number
+    histogram = _Histogram(backend, scores, cutoffs, noise_bits)
+    found = walk(backend, histogram.counts, *cutoffs)
     for cut, (value, _, doubt) in enumerate(found.tolist()):
         tolerance = float(tolerance_at(value + doubt / 2))
         if doubt / 2 > tolerance:
             kept = cutoffs.kept[cut]
-            finer = _refined(histogram, kept, 2 * tolerance * kept.prod(), count_exactly)
-            found[cut] = walk(finer, cutoffs.sizes, kept[None])[0]
+            finer = _refined(backend, histogram, kept, 2 * tolerance * kept.prod(), count_exactly)
+            found[cut] = walk(backend, finer, cutoffs.sizes, kept[None])[0]
     return found
 
 
@@ -128,7 +121,7 @@ class _SubBins:
 class _Histogram:
     """A histogram that spends its bins where a pilot sample says that the cut-offs reach."""
 
-    def __init__(self, scores: Scores, cutoffs: Cutoffs, noise_bits: int) -> None:
+    def __init__(self, backend: int, scores: Scores, cutoffs: Cutoffs, noise_bits: int) -> None:
         self._bits, self._positives = scores.view(np.int32), int(cutoffs.sizes[0])
         sides = self._bits[: self._positives], self._bits[self._positives :]
         pilots = [np.sort(side[:: max(1, len(side) // PILOT)]) for side in sides]
@@ -143,18 +136,20 @@ class _Histogram:
         # Two bins lie between the cut-offs and bin 0, which holds too many scores to split.
         first = max(_FLOOR_BITS + 2 * 2**shift, lowest - 2 * 2**shift)
         bins = (span >> shift) + 5
-        self._kernel = Histogram(active_backend().number, first, shift, bins)
+        self._kernel = Histogram(backend, first, shift, bins)
         self.counts = self._kernel.count(self._bits, self._positives)
         self._telling_bits = max(0, shift - noise_bits)
 
     def split(self, chosen: Integers) -> _SubBins:
-        finer = min(self._telling_bits, (MAX_BINS // 2 // len(chosen)).bit_length())
-        count = self.counts.take(chosen, axis=1).sum()
+        count = int(self.counts.take(chosen, axis=1).sum())
+        sub_bins = min(2 * count, MAX_BINS // 2) // len(chosen)
+        finer = min(self._telling_bits, sub_bins.bit_length())
         indices, bins = self._kernel.subdivide(self._bits, chosen, count, finer)
         return _SubBins(indices, bins, len(chosen) << finer, self._positives)
 
 
 def _refined(
+    backend: int,
     bins: _Histogram | _SubBins,
     kept: Integers,
     allowed: float,
@@ -164,12 +159,12 @@ def _refined(
     # A histogram saves half the allowance for the next round.
     share = 0.5 if isinstance(bins, _Histogram) else 1
     # Only the lowest of a side's kept can straddle its cut-off, so those held are a smaller AUC.
-    chosen, kept, left_tied = bins_to_split(bins.counts, kept, allowed, share)
+    chosen, kept, left_tied = bins_to_split(backend, bins.counts, kept, allowed, share)
     if not len(chosen):
         return bins.counts
     allowed -= left_tied
     if isinstance(bins, _Histogram):
-        finer = _refined(bins.split(chosen), kept, allowed, count_exactly)
+        finer = _refined(backend, bins.split(chosen), kept, allowed, count_exactly)
     else:
         finer = count_exactly(bins.members(chosen))
     return splice(bins.counts, chosen, finer)

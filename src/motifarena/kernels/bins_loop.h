@@ -1,5 +1,5 @@
-/* Picks out the scores of a strip that reach some histogram bin. Compiled for each back end (see
- * backends.h). Counting takes one score at a time, so it pays to drop the others eight at a time. */
+/* The loops over a histogram's scores and bins, compiled for each back end (see backends.h).
+ * `p` and `c` are the bins' counts of positives and of controls. */
 
 #ifndef BINS_H
 #define BINS_H
@@ -8,16 +8,19 @@
 #include <immintrin.h>
 #endif
 
-enum { STRIP_BITS = 10, STRIP = 1 << STRIP_BITS };
+enum { STRIP_BITS = 10, STRIP = 1 << STRIP_BITS /* scores */, BLOCK = 256 /* bins */ };
 
 typedef struct {
     int32_t origin, shift, top;  /* a score's bin is (bits - origin) >> shift, from 0 to top */
     const int32_t *set_bits;     /* (256, 8): for each byte, the places of its ones come first */
 } Bins;
 
+typedef struct { double twice_wins, ties, squares, facing; } BlockSums;
+
 #endif
 
-/* Writes bin * STRIP + place for each score from bin `lowest` up, and gives their number. */
+/* Writes bin * STRIP + place for each score from bin `lowest` up, and gives their number.
+ * Counting takes one score at a time, so it pays to drop the others a vector at a time. */
 TARGET static int NAMED(find_bins)(const Bins *given, const int32_t *bits, ptrdiff_t count, int32_t lowest,
                                    int32_t *found) {
     const Bins bins = *given;
@@ -61,4 +64,45 @@ TARGET static int NAMED(find_bins)(const Bins *given, const int32_t *bits, ptrdi
         next += both >= lowest << STRIP_BITS;
     }
     return next - found;
+}
+
+/* What a block of bins adds to the rank sums, given the counts above each bin. The bin below is read
+ * too. Every back end has as many lanes, so that all round alike. */
+TARGET static BlockSums NAMED(sum_block)(const uint32_t *p, const uint32_t *c, const uint32_t *p_above,
+                                         const uint32_t *c_above) {
+    enum { LANES = 16 };
+    double wins[LANES] = {0}, ties[LANES] = {0}, squares[LANES] = {0}, facing[LANES] = {0};
+    for (int first = 0; first < BLOCK; first += LANES)
+        _Pragma("GCC unroll 1") for (int lane = 0; lane < LANES; lane++) {
+            ptrdiff_t bin = first + lane;
+            double positives = (int32_t)p[bin], controls = (int32_t)c[bin];
+            double twice_p = (int32_t)(2 * p_above[bin] + p[bin]), twice_c = (int32_t)(2 * c_above[bin] + c[bin]);
+            double across = positives * (int32_t)c[bin - 1] + controls * (int32_t)p[bin - 1];
+            wins[lane] += controls * twice_p;
+            ties[lane] += positives * controls;
+            squares[lane] += controls * twice_p * twice_p + positives * twice_c * twice_c;
+            facing[lane] = across > facing[lane] ? across : facing[lane];
+        }
+    BlockSums sums = {0};
+    for (int lane = 0; lane < LANES; lane++) {
+        sums.twice_wins += wins[lane], sums.ties += ties[lane], sums.squares += squares[lane];
+        sums.facing = facing[lane] > sums.facing ? facing[lane] : sums.facing;
+    }
+    return sums;
+}
+
+/* Marks the bins with over `ties` tied pairs, or over `facing` across their lower edge. Gives the
+ * tied pairs of the others. */
+TARGET static int64_t NAMED(mark_full)(const uint32_t *p, const uint32_t *c, ptrdiff_t count, int64_t ties,
+                                       int64_t facing, uint8_t *restrict marks) {
+    int64_t others = 0;
+    marks[0] = 1;
+    for (ptrdiff_t bin = 1; bin < count; bin++) {
+        int64_t tied = (uint64_t)p[bin] * c[bin];
+        int64_t across = (uint64_t)p[bin] * c[bin - 1] + (uint64_t)c[bin] * p[bin - 1];
+        int64_t is_full = (tied > ties) | (across > facing);
+        marks[bin] = is_full;
+        others += tied & (is_full - 1);
+    }
+    return others;
 }

@@ -8,7 +8,7 @@ from collections.abc import Callable
 import numpy as np
 
 from motifarena.arrays import Floats, Integers
-from motifarena.kernels._auc import parted_pairs, walk_precision, walk_sorted
+from motifarena.kernels._sorted import parted_pairs, walk_precision, walk_sorted
 from motifarena.kernels.auc import (
     SORT_LIMIT,
     TIGHT_TOLERANCE,

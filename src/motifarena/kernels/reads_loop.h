@@ -87,18 +87,24 @@ TARGET INLINE void OWN(merge_lanes)(REAL *out, const Row *rows, int count, ptrdi
     if (sizeof(REAL) == 4) {
         typedef float Floats __attribute__((vector_size(64)));
         typedef float Half __attribute__((vector_size(32), aligned(4)));
+#ifdef __clang__
+#define SHUFFLE __builtin_shufflevector
+#else
         typedef int32_t Places __attribute__((vector_size(64)));
-#define SUMS(a, b, order, step) (__builtin_shuffle(a, b, order) + __builtin_shuffle(a, b, order + step))
-#define PAIRS(a, b) SUMS(a, b, ((Places){0, 2, 16, 18, 4, 6, 20, 22, 8, 10, 24, 26, 12, 14, 28, 30}), 1)
+#define SHUFFLE(a, b, ...) __builtin_shuffle(a, b, (Places){__VA_ARGS__})
+#endif
+#define PAIRS(a, b) (SHUFFLE(a, b, 0, 2, 16, 18, 4, 6, 20, 22, 8, 10, 24, 26, 12, 14, 28, 30) + \
+                     SHUFFLE(a, b, 1, 3, 17, 19, 5, 7, 21, 23, 9, 11, 25, 27, 13, 15, 29, 31))
         for (const Floats *r = (const Floats *)rows; count > 0; count -= 8, r += 8, out += 8) {
             Floats a = PAIRS(PAIRS(r[0], r[1]), PAIRS(r[2], r[3]));
             Floats b = PAIRS(PAIRS(r[4], r[5]), PAIRS(r[6], r[7]));
-            Floats both = SUMS(a, b, ((Places){0, 1, 2, 3, 16, 17, 18, 19, 8, 9, 10, 11, 24, 25, 26, 27}), 4);
+            Floats both = SHUFFLE(a, b, 0, 1, 2, 3, 16, 17, 18, 19, 8, 9, 10, 11, 24, 25, 26, 27) +
+                          SHUFFLE(a, b, 4, 5, 6, 7, 20, 21, 22, 23, 12, 13, 14, 15, 28, 29, 30, 31);
             *(Half *)out = (Half){both[0], both[1], both[2], both[3], both[4], both[5], both[6], both[7]};
             *(Half *)(out + second) = (Half){both[8], both[9], both[10], both[11], both[12], both[13], both[14], both[15]};
         }
 #undef PAIRS
-#undef SUMS
+#undef SHUFFLE
         return;
     }
 #elif VECTOR_BYTES == 32
