@@ -1,3 +1,4 @@
+import fcntl
 import os
 import shutil
 import subprocess
@@ -34,6 +35,8 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if {"chromium", "firefox_program"} & set(item.fixturenames):
             item.add_marker("browser")
+    # The slowest files start first, or one worker would be left running them at the end.
+    items.sort(key=lambda item: item.path.parent.name != "workflow")
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -103,7 +106,14 @@ def browse(chromium):
 @pytest.fixture(scope="session")
 def example(tmp_path_factory):
     """A folder where `init` and `run` have finished. Copy it to change anything."""
-    folder = tmp_path_factory.mktemp("example")
-    for arguments in (["init"], ["run", "config.yaml", "--cores", "2"]):
-        subprocess.run([sys.executable, "-m", "motifarena", *arguments], cwd=folder, check=True)
+    own = tmp_path_factory.getbasetemp()
+    folder = (own.parent if "PYTEST_XDIST_WORKER" in os.environ else own) / "example"
+    # Parallel workers share it, and the first to come runs it.
+    with folder.with_suffix(".lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not (folder / "results/report.html").exists():
+            folder.mkdir()
+            for arguments in (["init"], ["run", "config.yaml", "--cores", "2"]):
+                command = [sys.executable, "-m", "motifarena", *arguments]
+                subprocess.run(command, cwd=folder, check=True)
     return folder

@@ -145,9 +145,11 @@ class DeLongPlacements(NamedTuple):
 
 
 def _outscored(scores: Scores, others: Scores) -> Floats:
-    ordered = np.sort(others)
-    beaten = ordered.searchsorted(scores, "left") + ordered.searchsorted(scores, "right")
-    return beaten / (2 * len(ordered))
+    # Searching is several times as quick for scores in order.
+    others, order = np.sort(others), scores.argsort()
+    scores, beaten = scores.take(order), np.empty(len(scores))
+    beaten[order] = others.searchsorted(scores, "left") + others.searchsorted(scores, "right")
+    return beaten / (2 * len(others))
 
 
 def curves(positives: Scores, controls: Scores, fraction: float = 1.0) -> dict[str, Floats]:
