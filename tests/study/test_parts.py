@@ -110,4 +110,6 @@ def test_a_stored_model_is_tested_only_on_regions_that_were_split_alike(tmp_path
     contestants.score(
         Job(tmp_path, "", settings, [str(path)], output=tmp_path / "s.parquet"), tmp_path
     )
-    assert pl.read_parquet(tmp_path / "s.parquet")["experiment"].to_list() == ["same"]
+    shard = pl.read_parquet(tmp_path / "s.parquet")
+    assert shard.drop_nulls("value")["experiment"].to_list() == ["same"]
+    assert shard["message"].str.starts_with("not scored: ").sum() == 2

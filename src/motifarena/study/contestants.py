@@ -62,10 +62,12 @@ def score(job: Job, batch: Path) -> None:
             rows.append(labels | {"message": f"{NOT_SCORED}{assay.name} measures only matrices"})
             continue
         for each in entry.contestants(name):
-            if _may_have_seen(each, name, job, batch):
-                continue
             labels = {"experiment": name, "collection": entry.name, "motif": each.id}
             labels |= {"kind": each.kind, "name": each.name}
+            if _may_have_seen(each, name, job, batch):
+                cause = "it has learnt from regions that were split otherwise, and may hold these"
+                rows.append(labels | {"message": NOT_SCORED + cause})
+                continue
             try:
                 (measured,) = assay.measure_models(Functions([each.function]), [data], settings)
             except InputError as error:
@@ -150,7 +152,7 @@ def _leak(theirs: Mapping[str, Any] | None, ours: Mapping[str, Any]) -> str:
 def failure_table(
     shards: pl.DataFrame, entries: Iterable[str], untested: Iterable[tuple[str, str]]
 ) -> pl.DataFrame:
-    cause = "it scores nothing: does it name the experiments, and their genome, as this study does?"
+    cause = "it scores nothing: does it name the experiments as the sheet does?"
     idle: list[tuple[str, str, str | None, str]] = [
         (name, name, None, cause) for name in entries if name not in shards["collection"]
     ]
