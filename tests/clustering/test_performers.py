@@ -10,6 +10,7 @@ from motifarena.clustering.performers import find_performers
 from motifarena.clustering.stage import write_clustering
 from motifarena.errors import InputError
 from motifarena.io.motifs.read import read_motifs
+from motifarena.results.tables import write_table
 from motifarena.study.annotations import Annotations
 
 # The first three are one cluster, whose medoid is elk1.
@@ -48,6 +49,20 @@ def test_each_choice_gets_its_own_value_on_the_passing_experiments(study):
         ("ETS1_a", 0.70, 0.80, 0.80, "spi1", 0.90),
         ("SPI1_a", 0.99, 0.99, 0.99, "spi1", 0.99),
     ]
+
+
+def test_a_model_that_is_no_pwm_shifts_no_motif_s_values(study, tmp_path):
+    motifs = [replace(study.motifs()[-1], id="other", collection="a"), *study.motifs()]
+    experiments = [
+        (name, "chipseq", [name[:4]], {"auc": np.array([0.55, *values])})
+        for name, values in MADE_UP_AUCS.items()
+    ]
+    mixed = write_folder(tmp_path, motifs, Annotations(families=FAMILIES), experiments)
+    kinds = pl.Series("kind", ["function"] + ["pwm"] * len(WORDS))
+    write_table(mixed.table("motifs").with_columns(kinds), tmp_path / "motifs.parquet")
+    clustering = cluster_motifs(study.motifs())
+    found, expected = (find_performers(clustering, each).performance for each in (mixed, study))
+    assert found.equals(expected)
 
 
 def test_the_best_performer_represents_a_cluster_and_else_the_medoid(study, tmp_path, browse):

@@ -77,8 +77,9 @@ def benchmark_columns(motifs: list[Motif], results: Results, values: Values) -> 
     def key(motif: Motif) -> tuple[str, bytes]:
         return motif.id, motif.frequencies.round(4).tobytes()
 
-    scored = results.motifs()
-    known = {key(scored[index]): column for column, index in enumerate(values.motifs["index"])}
+    scored = {(motif.collection, motif.id): motif for motif in results.motifs()}
+    names = values.motifs.select("collection", "motif").rows()
+    known = {key(scored[name]): column for column, name in enumerate(names)}
     columns = np.array([known.get(key(motif), -1) for motif in motifs])
     if (columns < 0).all():
         raise InputError("this study scored none of these motifs", results.folder)
