@@ -44,6 +44,17 @@ def test_covering_only_the_easy_genes_brings_no_lead():
     assert last["shared_low"] < 0 < last["shared_high"]
 
 
+def test_an_interval_of_few_genes_stays_within_what_an_auc_can_be():
+    experiments = pl.DataFrame({"experiment": ["a", "b"], "genes": [["A"], ["B"]]}).with_columns(
+        assay=pl.lit("chipseq"), metric=pl.lit("auc"), passing=True
+    )
+    motifs = experiments.select("genes", collection=pl.lit("db"), motif="experiment")
+    value = np.array([[0.99, 0.5], [0.5, 0.79]])
+    values = Values(experiments, motifs.with_columns(kind=pl.lit("pwm")), [(value, value * 0)])
+    board = leaderboard(values, np.arange(2))
+    assert board.select("low", "value", "high").row(0) == pytest.approx((0.5, 0.89, 1))
+
+
 def test_collections_are_compared_as_by_a_paired_t_test(random_study, long_table):
     found = versus("B", "c", random_study.folder)
     own = long_table.filter(assay="pbm", relation="same gene")

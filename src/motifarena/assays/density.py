@@ -43,7 +43,7 @@ _PROFILE = Axes(
 
 
 class DensitySettings(ProtocolSettings):
-    landmarks = Scale(chance=0.0, good=1.5, passing=1.5, noun="a log2 enrichment")
+    landmarks = Scale(chance=0.0, good=1.5, passing=1.5, noun="a log2 enrichment", perfect=np.inf)
 
     top_sites: int = Field(2000, ge=1, le=20_000)
     """How many of each motif's best sites in the genome are kept."""

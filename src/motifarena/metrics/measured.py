@@ -16,6 +16,7 @@ class Scale(NamedTuple):
     """An experiment passes if some motif exceeds this."""
     noun: str
     """For a sentence such as `exceeded an AUC of 0.75`."""
+    perfect: float = 1.0
 
 
 AUC_SCALE = Scale(0.5, 0.75, 0.75, "an AUC")

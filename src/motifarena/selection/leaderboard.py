@@ -8,6 +8,7 @@ import polars as pl
 
 from motifarena.arrays import Floats, Indices
 from motifarena.assays.registry import scale_of
+from motifarena.metrics.measured import Scale
 from motifarena.metrics.paired import LEVEL, mean_interval
 from motifarena.results.values import Values
 from motifarena.selection.cross_validation import collections_by_gene
@@ -46,17 +47,18 @@ def leaderboard(values: Values, firsts: Indices) -> pl.DataFrame:
         {"assay": assay, "metric": metric, "collection": name, "kind": ",".join(kinds[name])}
         | {"n_best": wins[assay, name], **row}
         for (assay, metric), means in by_gene.items()
-        for name, row in zip(names, _rows(np.array(means).T, scale_of(metric).chance), strict=True)
+        for name, row in zip(names, _rows(np.array(means).T, scale_of(metric)), strict=True)
     ]
     return pl.DataFrame(rows, SCHEMA).fill_nan(None).sort("assay", "position", "collection")
 
 
-def _rows(means: Floats, chance: float) -> Iterator[Part]:
+def _rows(means: Floats, scale: Scale) -> Iterator[Part]:
     """From (collections, genes), with NaN for a gene that a collection lacks.
 
     That counts as chance, and so does anything worse: leaving a gene out never pays.
     """
-    served = np.fmax(means, chance)
+    served = np.fmax(means, scale.chance)
+    span = scale.perfect - scale.chance
     overall, coverage = served.mean(axis=1), (~np.isnan(means)).sum(axis=1)
     leader = np.lexsort((-coverage, -overall))[0]
     # The leader was picked on these genes, so its rivals share the level.
@@ -65,7 +67,12 @@ def _rows(means: Floats, chance: float) -> Iterator[Part]:
         gaps = served[leader] - counted
         shared = (means[leader] - own)[~np.isnan(means[leader] - own)]
         least = mean_interval(gaps, level)[1] if gaps.any() else 0
-        numbers = *mean_interval(counted), *mean_interval(gaps), *mean_interval(shared)
+        # With few genes, Student's intervals reach past what the metric can be.
+        numbers = (
+            *np.clip(mean_interval(counted), scale.chance, scale.perfect),
+            *np.clip(mean_interval(gaps), -span, span),
+            *np.clip(mean_interval(shared), -2 * span, 2 * span),
+        )
         labels = "value low high behind behind_low behind_high shared_behind shared_low shared_high"
         yield dict(zip(labels.split(), numbers, strict=True)) | {
             "position": 1 + int((overall > value).sum()),
