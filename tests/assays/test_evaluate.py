@@ -115,6 +115,7 @@ def test_an_array_s_page_has_intensity_against_score_and_the_brightest_probes(pa
     model = f"{tmp_path}/own.py:gc"
     table, page = page_of("array.txt", "-a", "pbm", "-m", "auc_brightest", "--model", model)
 
+    assert page.inner_text(".prose").startswith("Verdict: ")
     (title, (dots,)), (_, (chance, *curves)), _ = plotted(page).items()
     assert title.startswith("Intensity against score: planted")
     every_probe = np.repeat([dots["x"], dots["y"]], dots["customdata"], axis=1)

@@ -20,7 +20,8 @@ from motifarena.report.build import write_report
 from motifarena.results.folder import Results
 from motifarena.results.tables import write_table
 from motifarena.study.annotations import Annotations
-from motifarena.study.last_run import read_last_run, write_last_run
+from motifarena.study.last_run import write_last_run
+from motifarena.study.stages.report import ReportSettings
 
 expect.set_options(timeout=30_000)
 
@@ -45,6 +46,21 @@ SETTINGS = {
     "pseudocount": 1e-4,
     "chipseq": ChipseqSettings(width=123).model_dump(),
 }
+
+VISIT = """async () => {
+  const [views, main] = [{}, document.querySelector("main")];
+  for (const link of document.querySelectorAll("nav a")) {
+    link.click();
+    const title = link.textContent;
+    const isDrawn = () =>
+      main.querySelector("h1").textContent === title && !main.querySelector(".plot:empty");
+    for (const start = Date.now(); !isDrawn(); await new Promise(requestAnimationFrame)) {
+      if (Date.now() - start > 30_000) throw new Error(`${title} is not drawn`);
+    }
+    views[title] = [main.innerText, document.documentElement.scrollWidth <= innerWidth];
+  }
+  return views;
+}"""
 
 
 def make_report(folder, experiments, families, unscored=()):
@@ -75,19 +91,17 @@ def report(tmp_path_factory):
 
 
 def follow(page, name, within="main"):
-    if within == "nav":
-        for fold in page.locator("nav details:not([open]) summary").element_handles():
-            fold.click()
     page.locator(within).get_by_role("link", name=name, exact=True).first.click()
     expect(page.locator("h1")).to_have_text(name)
 
 
 def visit_every_view(page):
-    for title in page.locator("nav a").all_text_contents():
-        follow(page, title, "nav")
-        page.wait_for_function("() => !document.querySelector('.plot:empty')")
-        assert not re.search(r"undefined|NaN|null|\[object", page.inner_text("main")), title
-        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), title
+    """Each view's text, by its title. One script does it: a click from here takes many frames."""
+    views = page.evaluate(VISIT)
+    for title, (text, fits) in views.items():
+        assert not re.search(r"undefined|NaN|null|\[object|site_centrality|\bauc\b", text), title
+        assert fits, title
+    return {title: text for title, (text, _) in views.items()}
 
 
 def test_a_reader_searches_for_a_gene_and_follows_links(report, browse):
@@ -103,7 +117,7 @@ def test_a_reader_searches_for_a_gene_and_follows_links(report, browse):
     follow(page, "CTCF")
     follow(page, "ctcf")
     follow(page, "RAD21_a")
-    expect(page.locator("main")).to_contain_text("ctcf (CTCF) predicts binding")
+    expect(page.locator("main")).to_contain_text("ctcf (CTCF) predicts binding (AUC 0.88")
     page.go_back()
     page.get_by_label("Set it beside").fill("max/1 #2%")
     page.keyboard.press("Enter")
@@ -118,15 +132,6 @@ def test_a_reader_searches_for_a_gene_and_follows_links(report, browse):
     expect(page.locator("main")).to_contain_text("By rank alone, elk1")
 
 
-def test_a_point_has_a_tooltip_and_opens_its_page(report, browse):
-    page = browse(report, "#experiments")
-    failed = page.locator(".scatterlayer .trace:last-child .point")
-    failed.hover(force=True)
-    expect(page.locator(".hovertext")).to_contain_text("CTCF_shifted")
-    failed.click(force=True)
-    expect(page.locator("h1")).to_have_text("CTCF_shifted")
-
-
 def test_odd_names_stay_text(report, browse):
     page = browse(report)
     with page.expect_download() as download:
@@ -137,14 +142,24 @@ def test_odd_names_stay_text(report, browse):
         assert page.locator("main script, main img").count() == 0
 
 
-def test_every_view_draws_and_fits_a_narrow_window(report, browse):
+def test_every_view_fits_a_narrow_window_and_a_point_opens_its_page(report, browse):
     page = browse(report, "#%not-an-address")
     expect(page.locator("h1")).to_have_text("No such page")
     page.set_viewport_size({"width": 400, "height": 800})
-    visit_every_view(page)
-    expect(page.locator("main")).to_contain_text("windows of 123 bp")
-    expect(page.locator("main")).to_contain_text("For 1 experiment, the controls were given")
-    expect(page.locator("main")).to_contain_text("12 motifs (db: 12) against 8 experiments")
+    views = visit_every_view(page)
+    assert re.search(r"\nCTCF\s+1\s+ctcf", views["Certainty"])
+    methods = views["Methods and settings"]
+    assert "windows of 123 bp" in methods
+    assert "For 1 experiment, the controls were given" in methods
+    assert "12 motifs (db: 12) against 8 experiments" in methods
+
+    page.locator("nav summary").first.click()
+    follow(page, "Experiments", "nav")
+    failed = page.locator(".scatterlayer .trace:last-child .point")
+    failed.hover(force=True)
+    expect(page.locator(".hovertext")).to_contain_text("CTCF_shifted")
+    failed.click(force=True)
+    expect(page.locator("h1")).to_have_text("CTCF_shifted")
 
 
 def test_a_further_stage_adds_views_that_link_to_the_study(report, tmp_path, browse):
@@ -152,6 +167,16 @@ def test_a_further_stage_adds_views_that_link_to_the_study(report, tmp_path, bro
     write_clustering(cluster_motifs(results.motifs()), results.folder / "clustering")
     page = browse(write_report(results.folder), "#clustering")
     follow(page, "ctcf")
+
+
+def test_each_motif_of_a_small_library_has_its_own_loss(report, tmp_path, browse):
+    results = Results(shutil.copytree(report.parent, tmp_path / "results"))
+    loss = pl.col("gene").replace_strict({"MAX": 0.007}, default=0.0)
+    smallest = results.table("smallest_library").with_columns(loss=loss)
+    write_table(smallest, results.folder / "smallest_library.parquet")
+    page = browse(write_report(results.folder), "#library?library=Smallest+within+0.01")
+    losses = page.locator("table").first.locator("td:last-child").all_text_contents()
+    assert sorted(losses) == ["0.000"] * (len(losses) - 1) + ["0.007"]
 
 
 def test_no_folder_of_the_user_is_named(report):
@@ -168,9 +193,9 @@ def test_no_folder_of_the_user_is_named(report):
 def test_one_experiment_and_no_families(tmp_path, browse):
     page = browse(make_report(tmp_path, EXPERIMENTS[:1], {}))
     expect(page.locator("tbody")).to_contain_text("0.900")
-    visit_every_view(page)
-    follow(page, "Families", "nav")
-    expect(page.locator("main")).to_contain_text("This needs the families")
+    views = visit_every_view(page)
+    assert "This needs the families" in views["Families"]
+    assert re.search(r"db\s+0\.900\s+0\.000\s+✓", views["Leaderboard"])
 
 
 @pytest.mark.parametrize(
@@ -189,9 +214,8 @@ def test_a_study_with_no_motif_to_choose(tmp_path, browse, experiments, unscored
     follow(page, (experiments or unscored)[0][0])
 
 
-def test_a_report_written_again_keeps_the_study_s_settings(tmp_path, example):
-    results = shutil.copytree(example / "results", tmp_path / "results", symlinks=True)
-    last = read_last_run(results)
-    last["survey"]["config"]["report"]["title"] = "Zinc fingers"
-    write_last_run(results, **last)
+def test_a_report_written_again_keeps_the_study_s_settings(report, tmp_path):
+    results = shutil.copytree(report.parent, tmp_path / "results")
+    config = {"report": ReportSettings(title="Zinc fingers").model_dump()}
+    write_last_run(results, {"config": config}, [])
     assert "<title>Zinc fingers" in write_report(results).read_text(encoding="utf-8")

@@ -178,15 +178,17 @@ def evaluate(
     for reading, files in read_as.items():
         say(f"{first_few(files, 3)}: read as {reading}")
     say(describe(prepared, table))
-    if evidence:
-        say(verdict_in_words(prepared, listed, evidence, gene, annotations))
+    verdict = verdict_in_words(prepared, listed, evidence, gene, annotations) if evidence else ""
+    if verdict:
+        say(verdict)
     used = {prepared.experiment.assay: prepared.settings.model_dump()}
     deliver(table, output, used | {"seed": seed, "pseudocount": pseudocount})
     if report:
         from motifarena.report.evaluation import evaluation_section
         from motifarena.report.page import write_page
 
-        write_page(report, "Evaluation", [evaluation_section(prepared, listed, table, pseudocount)])
+        section = evaluation_section(prepared, listed, table, pseudocount, verdict)
+        write_page(report, "Evaluation", [section])
         say(f"Wrote the plots to {report}")
     if "message" in table.columns:
         failed = table.drop_nulls("message")["motif"].unique(maintain_order=True)

@@ -3,6 +3,7 @@
 import polars as pl
 
 from motifarena.assays.registry import ASSAYS
+from motifarena.metrics.names import metric_name, metric_title
 from motifarena.report.blocks import table, tabs
 from motifarena.report.page import Block
 from motifarena.report.plots import GREY, PALETTE, plot
@@ -56,8 +57,9 @@ def spread(rows: pl.DataFrame) -> Block:
         title=f"What each way of choosing achieves: {ASSAYS[rows['assay'][0]].title}",
         note="One value for each cluster and experiment. The best performer and the family's best "
         "were chosen on these same experiments, which flatters them; the choice made without "
-        "the experiment is the fair test.",
-        y=metric,
+        "the experiment is the fair test. One stray motif of a gene is enough for a cluster to be "
+        "tested on that gene, hence the low values.",
+        y=metric_title(metric),
         height=460,
         layout={"boxmode": "group", "xaxis": {"tickangle": 0, "tickfont": {"size": 10}}},
     ) | {"min_width": 200 + 90 * len(largest)}
@@ -82,8 +84,8 @@ def by_cluster(summary: pl.DataFrame, rows: pl.DataFrame) -> Block:
     return table(
         summary.join(means, on="cluster", maintain_order="left").select(shown),
         title=f"By cluster: {ASSAYS[rows['assay'][0]].title}",
-        note=f"Each choice's mean {rows['metric'][0]} on the same experiments, and then its motif. "
-        "A cluster has one best performer for all assays.",
+        note=f"Each choice's mean {metric_name(rows['metric'][0])} on the same experiments, and "
+        "then its motif. A cluster has one best performer for all assays.",
         labels=names
         | {
             "medoid": "Medoid",

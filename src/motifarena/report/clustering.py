@@ -11,7 +11,7 @@ from motifarena.report.blocks import facts, side_by_side, table
 from motifarena.report.cluster_performers import performer_blocks
 from motifarena.report.logo import logo_column
 from motifarena.report.page import Block, Section
-from motifarena.report.plots import GREY, PALETTE, bars, heatmap, line, plot, points
+from motifarena.report.plots import GREY, PALETTE, bars, heatmap, line, plot, points, short_ticks
 from motifarena.results.folder import Results
 from motifarena.wording import first_few
 
@@ -21,6 +21,12 @@ MOST_BESIDE, MOST_NUMBERED = 5, 26
 MOST_FAMILIES = 25
 MOST_CLUSTERS = 30
 LAST_BAR = 10
+SWEPT = {
+    "min_ncor": "Least Ncor",
+    "min_cor": "Least correlation",
+    "min_jaccard": "Least Jaccard index",
+    "accuracy": "Accuracy",
+}
 
 
 def section(folder: Path) -> list[Section]:
@@ -111,7 +117,7 @@ def similarity_blocks(runs: pl.DataFrame) -> list[Block]:
     note = "Each cell is the mean over two runs of neighbouring motifs. " if is_binned else ""
     return [
         plot(
-            [heatmap(values, labels, labels, metric, reversescale=is_distance)],
+            [heatmap(values, labels, labels, metric.capitalize(), reversescale=is_distance)],
             title="Every motif against every other",
             note=f"{note}Drag to zoom, and double-click to go back.",
             height=760,
@@ -216,9 +222,12 @@ def family_blocks(families: pl.DataFrame) -> list[Block]:
             title="The largest families in the largest clusters",
             x="cluster",
             height=max(280, 120 + 20 * len(grid)),
-            layout={"yaxis": {"autorange": "reversed"}, "xaxis": {"showgrid": False}},
+            layout={
+                "yaxis": {"autorange": "reversed", **short_ticks(grid["family"])},
+                "xaxis": {"showgrid": False},
+            },
         )
-        | {"min_width": 380 + 17 * grid.width},
+        | {"min_width": 300 + 20 * grid.width},
         side_by_side(
             histogram(mixing, "families in a cluster", "clusters"),
             histogram(by_family["clusters"], "clusters in a family", "families"),
@@ -256,11 +265,17 @@ def sweep_blocks(sweep: pl.DataFrame) -> list[Block]:
         "their cluster's main family, and accuracy the geometric mean of the two."
     )
     return [
-        plot([surface, *marks], title="Agreement with families, by threshold", note=note, x=x, y=y),
+        plot(
+            [surface, *marks],
+            title="Agreement with families, by threshold",
+            note=note,
+            x=SWEPT[x],
+            y=SWEPT[y],
+        ),
         table(
             sweep,
             title="Thresholds, best first",
-            labels={"ppv": "PPV", "adjusted_rand": "Adjusted Rand"},
+            labels=SWEPT | {"ppv": "PPV", "adjusted_rand": "Adjusted Rand"},
             cells={name: "exact" for name in sweep.columns if name.startswith("min_")},
         ),
     ]

@@ -5,12 +5,12 @@ from pathlib import Path
 import polars as pl
 
 from motifarena.assays.registry import ASSAYS
+from motifarena.metrics.names import metric_title
 from motifarena.report.blocks import facts, side_by_side, table
 from motifarena.report.logo import logo_column
 from motifarena.report.page import Block, Section
 from motifarena.report.plots import guide, plot, points
 from motifarena.report.privacy import columns_without_paths
-from motifarena.report.views.tables import metric_title
 from motifarena.results.folder import Results
 
 
@@ -84,10 +84,10 @@ def _first_motifs(
     )
     labels = {
         "experiment": "Experiment",
-        "discovered_value": "Value",
+        "discovered_value": "AUC or r",
         "rank": "Rank",
         "best_value": "Best known's",
-        "beats_best": "Beaten",
+        "beats_best": "Clearly better",
         "own_value": "Gene's best",
         "logo": "Discovered",
         "best_logo": "Best known",

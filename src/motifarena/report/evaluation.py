@@ -6,9 +6,10 @@ from collections.abc import Sequence
 import polars as pl
 
 from motifarena.assays.evaluate import PreparedExperiment
+from motifarena.metrics.names import metric_name, metric_title
 from motifarena.models.contestants import Contestant
 from motifarena.models.motif import Motif
-from motifarena.report.blocks import facts, table
+from motifarena.report.blocks import facts, table, text
 from motifarena.report.curves import curve_plots
 from motifarena.report.logo import logo_column
 from motifarena.report.page import Block, Section
@@ -23,6 +24,7 @@ def evaluation_section(
     models: Sequence[Motif | Contestant],
     values: pl.DataFrame,
     pseudocount: float,
+    verdict: str,
 ) -> Section:
     """`values` is what `prepared.measure` gave for these models."""
     metrics, summary = prepared.settings.all_metrics, prepared.summary
@@ -46,18 +48,18 @@ def evaluation_section(
     figures = {
         f"{prepared.assay.examples} used": summary.n_used,
         **({"controls": summary.n_controls} if summary.n_controls else {}),
-        f"best {metrics[0]}": ranking["value"][0],
+        f"best {metric_name(metrics[0])}": ranking["value"][0],
         "by chance": prepared.settings.landmarks.chance,
     }
     plots = curve_plots(curves)
-    lead = f"{prepared.assay.title}, ranked by {metrics[0]}."
+    lead = f"{prepared.assay.title}, ranked by {metric_name(metrics[0])}."
     if plots:
         lead += f" Up to {MOST_DRAWN} of the best are plotted, with that value in brackets."
     shown = values.with_columns(pl.col("motif").replace(ids))
     title = ", ".join(path.name for path in prepared.experiment.paths)
-    return Section(
-        "curves", title, lead, [facts(figures), *plots, _ranking(shown, ranked, metrics)]
-    )
+    said = [text(verdict)] if verdict else []
+    blocks = [facts(figures), *said, *plots, _ranking(shown, ranked, metrics)]
+    return Section("curves", title, lead, blocks)
 
 
 def _ranking(
@@ -79,5 +81,6 @@ def _ranking(
     return table(
         columns_without_paths(rows, ["message"]) if "message" in rows else rows,
         title="Ranking",
-        labels={"se": "Its standard error"} | {metric: metric for metric in metrics},
+        note="The first need not be the protein’s own motif: composition and partners score too.",
+        labels={"se": "Its standard error"} | {metric: metric_title(metric) for metric in metrics},
     ) | {"reference": logos[0]}

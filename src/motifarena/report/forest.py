@@ -9,7 +9,7 @@ from motifarena.assays.curves import roc_and_precision
 from motifarena.report.blocks import facts, side_by_side, table, tabs, text
 from motifarena.report.curves import curve_plots
 from motifarena.report.page import Block, Section
-from motifarena.report.plots import GREY, PALETTE, bars, line, plot, points
+from motifarena.report.plots import GREY, PALETTE, bars, line, plot, points, short_ticks
 from motifarena.results.folder import Results
 
 Tables = Mapping[str, pl.DataFrame]
@@ -20,7 +20,7 @@ MODELS = {
     "dependencies": "Dependencies",
     "structure": "Structure",
     "both": "Both",
-    "full": "Both with the PWM",
+    "full": "Full: both and the PWM",
 }
 LABELS = {
     "auc": "AUC",
@@ -29,6 +29,7 @@ LABELS = {
     "sensitivity": "Matched sensitivity",
     "fpr": "False-positive rate there",
 }
+IS_FULL = pl.col("model") == "full"
 RATES = ("fpr", "tpr", "precision")
 SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x")
 TOP_FEATURES = 15
@@ -51,13 +52,15 @@ def forest_section(tables: Tables) -> Section:
         "forest",
         "Beyond the PWM",
         "Random forests on base dependencies and DNA structure, beside a PWM of the same sites. "
-        "All are evaluated on sites that they have not seen; the gain is in average precision.",
+        "All are evaluated on sites that they have not seen; the gain is in average precision. "
+        "Part of it can be base composition and not binding: a mean over the whole window follows "
+        "GC content, in which peaks differ from random sequence.",
         blocks,
     )
 
 
 def _datasets(tables: Tables) -> list[Block]:
-    full = tables["summary"].filter(model="full").sort("gain", descending=True, maintain_order=True)
+    full = tables["summary"].filter(IS_FULL).sort("gain", descending=True, maintain_order=True)
     details = {
         name: _details({key: rows.filter(dataset=name) for key, rows in tables.items()})
         for name in full["dataset"].head(MOST_DETAILED)
@@ -83,6 +86,9 @@ def _details(tables: Tables) -> list[Block]:
             {
                 "average precision of the PWM": precision["pwm"],
                 "of the full model": precision["full"],
+                "gain, with its standard error": _gain(
+                    summary.row(by_predicate=IS_FULL, named=True)
+                ),
                 "features chosen": len(features),
             }
         ),
@@ -103,6 +109,11 @@ def _details(tables: Tables) -> list[Block]:
     ]
 
 
+def _gain(row: Mapping[str, float | None]) -> str:
+    gain, se = row["gain"], row["gain_se"]
+    return f"{gain:+.3f}" + ("" if se is None else f" ± {se:.3f}")
+
+
 def _top_features(features: pl.DataFrame) -> Block:
     note = "Shares of the full model's gain in information."
     return _importances(features.head(TOP_FEATURES), "feature", "Top features", note)
@@ -116,7 +127,7 @@ def _characteristics(features: pl.DataFrame) -> Block:
 
 def _importances(rows: pl.DataFrame, column: str, title: str, note: str) -> Block:
     trace = bars(rows[column], rows["importance"], hovertemplate="%{y}: %{x:.3f}<extra></extra>")
-    layout = {"yaxis": {"autorange": "reversed", "dtick": 1}}
+    layout = {"yaxis": {"autorange": "reversed", **short_ticks(rows[column])}}
     return plot([trace], title=title, note=note, x="Importance", height=420, layout=layout)
 
 

@@ -4,7 +4,7 @@
 So users' text goes in `name`, `text` or `customdata`, and never in a template.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import cycle
 from typing import Any
 
@@ -42,7 +42,8 @@ def plot(
         full[axis] = {"title": {"text": name}, **full.get(axis, {})}
     above = None if logo is None else {"motif": logo_motif(logo), "start": logo_start}
     figure = {"traces": traces, "layout": full, "logo": above}
-    return {"kind": "plot", "title": title, "note": note, **figure}
+    legible = {} if logo is None else {"min_width": 560}
+    return {"kind": "plot", "title": title, "note": note, **figure, **legible}
 
 
 def line(x: Any, y: Any, name: str = "", **more: Any) -> Trace:
@@ -55,7 +56,8 @@ def points(x: Any, y: Any, name: str = "", **more: Any) -> Trace:
 
 def bars(labels: Any, values: Any, name: str = "", **more: Any) -> Trace:
     """Horizontal bars, which leave room for long labels."""
-    return {"type": "bar", "orientation": "h", "x": values, "y": labels, "name": name, **more}
+    style = {"orientation": "h", "textangle": 0, "cliponaxis": False}
+    return {"type": "bar", "x": values, "y": labels, "name": name, **style, **more}
 
 
 def heatmap(values: Any, columns: Any, rows: Any, name: str = "", **more: Any) -> Trace:
@@ -71,6 +73,17 @@ def heatmap(values: Any, columns: Any, rows: Any, name: str = "", **more: Any) -
         "hoverongaps": False,
         **more,
     }
+
+
+def shortened(name: str) -> str:
+    """Cut in the middle, since a number that tells names apart may be at either end."""
+    return name if len(name) <= 36 else f"{name[:25]}…{name[-10:]}"
+
+
+def short_ticks(names: Iterable[str]) -> dict[str, list[str]]:
+    """For an axis of names, which must leave room on a phone. Tooltips have them whole."""
+    whole = list(names)
+    return {"tickvals": whole, "ticktext": [shortened(name) for name in whole]}
 
 
 def line_styles() -> Iterator[dict[str, str]]:

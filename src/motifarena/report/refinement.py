@@ -19,7 +19,7 @@ MODELS = {
     "own_ensemble": "Ensemble of its own motifs",
     "ensemble": "Ensemble",
 }
-_ROLES = {"own": "its own site", "other": "partner or context", "composition": "composition"}
+_ROLES = {"own": "its own site", "other": "partner or context", "composition": "base composition"}
 
 
 def section(folder: Path) -> list[Section]:
@@ -68,7 +68,7 @@ def _overview(genes: pl.DataFrame, gains: pl.DataFrame) -> Block:
         note="refinement/refined.meme has the refined matrix where it wins a paired test, and the "
         "starting motif elsewhere.",
         labels=MODELS | {"before": "Start", "matrix_wins": "Replaced", "message": "Note"},
-        cells=dict.fromkeys(["before", *MODELS], "precise") | {"matrix_wins": "tick"},
+        cells=dict.fromkeys(MODELS, "signed") | {"before": "precise", "matrix_wins": "tick"},
         empty="No gene has an experiment to learn from.",
     )
 
@@ -80,21 +80,19 @@ def _gene(gene: dict[str, Any], gains: pl.DataFrame, inputs: pl.DataFrame) -> li
         table(
             gains.select(
                 pl.col("model").replace(MODELS),
-                "assay",
-                pl.col("metric").replace("auc_gc_matched", "AUC, GC-matched controls"),
-                *("experiments", "before", "after", "gain"),
-                interval=interval,
+                *("metric", "gain", interval.alias("interval")),
+                *("before", "after", "assay", "experiments"),
             ),
             title="What refinement gains",
             note="Means over the experiments. What the ensemble gains beyond that of the gene’s "
             "own motifs comes from partners and context, not from the factor’s specificity.",
             labels={"before": "Start", "after": "Model’s", "interval": "95% interval"},
-            cells=dict.fromkeys(["before", "after", "gain"], "precise"),
+            cells={"before": "precise", "after": "precise", "gain": "signed"},
         ),
     ]
     if len(inputs):
         listed = table(
-            inputs.select("collection", "motif", pl.col("role").replace(_ROLES), "importance"),
+            inputs.select("collection", "motif", "importance", pl.col("role").replace(_ROLES)),
             title="What the ensemble leans on",
             note="Importance is the standard deviation of its term in the log-odds of a peak.",
             hidden=["collection"],
@@ -122,4 +120,5 @@ def _logos(gene: dict[str, Any]) -> Block:
         if gene["matrix_wins"]
         else "The refined matrix does not win on held-out data, so refined.meme keeps the start."
     )
-    return {"kind": "alignedLogos", "logos": logos, "title": "Before and after", "note": note}
+    title = "Before and after refinement"
+    return {"kind": "alignedLogos", "logos": logos, "title": title, "note": note}

@@ -74,6 +74,7 @@ def accuracy_section(rows: pl.DataFrame) -> Section:
 def _with_advice(ranking: pl.DataFrame) -> pl.DataFrame:
     advice = pl.format("A {} threshold may do better", "open_end")
     noted = ranking.with_columns(note=advice) if ranking["open_end"].count() else ranking
+    noted = noted.with_columns(pl.col("^cutoff$").replace("pvalue", "p-value"))
     return noted.select("tool", "kind", *SHOWN, pl.col("^(cutoff|note)$"))
 
 
@@ -117,7 +118,12 @@ def _curve(run: pl.DataFrame, styles: dict[tuple[str, ...], dict[str, str]]) -> 
 def _scan_section(hits: pl.LazyFrame) -> Section:
     counts = (
         hits.group_by("collection", "motif", "name")
-        .agg(sites=pl.len(), confident=(pl.col("qvalue") <= 0.05).sum(), pvalue=pl.min("pvalue"))
+        .agg(
+            sites=pl.len(),
+            confident=(pl.col("qvalue") <= 0.05).sum(),
+            lowest=pl.min("pvalue"),
+            highest=pl.max("pvalue"),
+        )
         .sort("sites", "collection", "motif", descending=[True, False, False])
         .collect(engine="streaming")
     )
@@ -128,9 +134,18 @@ def _scan_section(hits: pl.LazyFrame) -> Section:
         [
             facts({"sites": int(counts["sites"].sum()), "motifs with a site": len(counts)}),
             table(
-                counts.select("motif", pl.exclude("motif")),
+                counts.select(
+                    "name", "sites", "confident", "motif", "collection", "lowest", "highest"
+                ),
                 title="Sites by motif",
-                labels={"confident": "With q ≤ 0.05", "pvalue": "Lowest p-value"},
+                note="A genome holds many matches by chance, so a site need not be bound. Few "
+                "motifs are long enough for any site to reach q ≤ 0.05.",
+                labels={
+                    "confident": "With q ≤ 0.05",
+                    "lowest": "Lowest p-value",
+                    "highest": "Highest p-value",
+                },
+                hidden=["collection"],
             ),
         ],
     )

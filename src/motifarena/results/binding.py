@@ -11,6 +11,7 @@ from motifarena.assays.assay import Assay
 from motifarena.assays.registry import scale_of
 from motifarena.metrics.evidence import Evidence, critical_z
 from motifarena.metrics.measured import Measured, Measures
+from motifarena.metrics.names import metric_name
 from motifarena.models.similarity.alike import cross_reaction
 from motifarena.results.known_motifs import KnownMotifs
 
@@ -56,7 +57,8 @@ class Support(NamedTuple):
     def describe(self, column: int) -> str:
         value, z = self.measured.value[column], self.evidence.z(self.measured)[column]
         errors = f"z = {z:.0f}" if z < 100 else "z > 100"
-        return f"{self.evidence.finding} ({self.evidence.metric} {value:.2f}, {errors})"
+        name = metric_name(self.evidence.metric)
+        return f"{self.evidence.finding} ({name} {value:.2f}, {errors})"
 
 
 class Finding(NamedTuple):
@@ -245,7 +247,7 @@ class Binding:
         values = self.performance.measured.value
         if np.isnan(values).all():
             return "No motif has a value: all may be longer than the sequences."
-        best = f"the best {self.metric} is {np.nanmax(values):.2f}"
+        best = f"the best {metric_name(self.metric)} is {np.nanmax(values):.2f}"
         if self._is_too_small():
             return f"There are too few sequences to rule binding in or out: {best}."
         if verdict is Verdict.COMPOSITION:

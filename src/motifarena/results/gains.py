@@ -2,6 +2,8 @@
 
 import polars as pl
 
+from motifarena.metrics.names import metric_name
+
 WHOLE, HELD_OUT_PART = "all", "held-out"
 CLEAR = 1.96
 """A gain or loss counts from this many standard errors."""
@@ -31,8 +33,8 @@ def describe_gains(gains: pl.DataFrame) -> str:
     clear = mean_gains(gains).filter(pl.col("gain") > CLEAR * pl.col("se"))
     sentences = [
         f"On {ASSAYS[row['assay']].title}, {row['motif']} ({row['kind']}) would gain "
-        f"{row['gain']:.3f} ± {row['se']:.3f} in {row['metric']}"
+        f"{row['gain']:.3f} ± {row['se']:.3f} in {metric_name(row['metric'])}"
         + ("." if row["part"] == WHOLE else ", on held-out data.")
         for row in clear.unique("assay", keep="first", maintain_order=True).to_dicts()
     ]
-    return " ".join(sentences) or "No richer model does clearly better than the library’s matrix."
+    return " ".join(sentences) or "No model entered does clearly better than the library’s matrix."

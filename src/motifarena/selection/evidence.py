@@ -9,6 +9,7 @@ import polars as pl
 from motifarena.arrays import Floats, Indices, Mask
 from motifarena.assays.registry import ASSAYS
 from motifarena.metrics.measured import Measured
+from motifarena.metrics.names import metric_name
 from motifarena.results.binding import Binding, Finding, Verdict
 from motifarena.results.folder import Results
 from motifarena.results.known_motifs import KnownMotifs
@@ -84,7 +85,8 @@ def _assess(row: int, binding: Binding, genes: list[str], values: Values) -> Ass
             by_gene[gene] = _gene_evidence(binding, own, binding.credible([gene]), saturated)
     note = binding.explain(finding, genes)
     if len(saturated):
-        note += f" {binding.metric} saturates: {len(saturated):,} motifs exceed {SATURATED}."
+        name = metric_name(binding.metric)
+        note += f" The {name} saturates: {len(saturated):,} motifs exceed {SATURATED}."
     value, z = np.nan, np.nan
     if column is not None:
         value, z = support.measured.value[column], support.evidence.z(support.measured)[column]

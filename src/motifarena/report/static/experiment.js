@@ -3,6 +3,13 @@
 {
   const { cells, study, format } = Arena;
   const { table, facts, sentence, motifLink, pictured } = study;
+  /** The sheet's own columns keep their names. */
+  const ENTRIES = new Map([
+    ["n_controls", "number of controls"],
+    ["control_kind", "kind of controls"],
+    ["ranked_by", "ranked by"],
+    ["read_as", "read as"],
+  ]);
 
   function bestMotifs(top, values, [winner]) {
     const further = (row) =>
@@ -26,7 +33,7 @@
         motifLink(winner.family_collection, winner.family_motif),
         `, with ${format(winner.family_value)}.`,
       );
-    const labels = { ...metrics, position: "Rank", relation: "Motif of", se: "Standard error" };
+    const labels = { ...metrics, position: "Rank", se: "Standard error" };
     return table("Best-ranked motifs", note, rows, {
       labels,
       cells: { [winner.metric]: "precise" },
@@ -42,12 +49,21 @@
     const labels = {
       points_to: "Motif of",
       n_motifs: "Similar motifs",
+      z: "z",
       value: cells.metric(rows[0].metric),
       site_offset: "Sites densest at (bp)",
     };
     const note = "Other motifs that are bound here: the best of each group of similar ones.";
     const more = { labels, cells: { points_to: "genes" }, hidden: ["collection"] };
     return table("Partners", note, listed, more);
+  }
+
+  /** The note, over the logo of the motif that it is about. */
+  function verdict({ note, evidence_collection: collection, evidence_motif: motif }) {
+    const logo = study.logo({ collection, motif });
+    if (!logo || !note.startsWith(motif)) return { kind: "text", title: "Verdict", text: note };
+    const linked = sentence(study.link(collection, motif), note.slice(motif.length));
+    return { kind: "logo", motif: logo, title: "Verdict", note: linked };
   }
 
   Arena.routes.experiment = async (name) => {
@@ -62,13 +78,13 @@
     const blocks = [
       facts({
         verdict: summary.verdict,
-        [cells.metric(summary.evidence_metric)]: summary.evidence,
-        [`best ${cells.metric(summary.metric)}`]: summary.value?.toFixed(4),
-        read,
+        [study.metricNames[summary.evidence_metric]]: summary.evidence,
+        [`best ${study.metricNames[summary.metric]}`]: summary.value?.toFixed(4),
+        [`${study.examples[summary.assay]} in the data`]: read,
         used,
         dropped,
       }),
-      summary.note && { kind: "text", text: summary.note },
+      summary.note && verdict(summary),
       message && message !== summary.note && { kind: "text", text: message },
       tables.partners?.length && partners(tables.partners),
       tables.top.length && bestMotifs(tables.top, tables.values, tables.winner),
@@ -76,7 +92,7 @@
         table(
           "Data",
           "",
-          filled.map(([column, entry]) => ({ column, entry })),
+          filled.map(([column, entry]) => ({ about: ENTRIES.get(column) ?? column, entry })),
         ),
     ];
     const lead = sentence(

@@ -30,9 +30,9 @@
 
   function richerModels(gains) {
     const rows = gains.map(({ verdict, ...row }) => row);
-    return table("What a richer model would gain", gains[0].verdict, rows, {
+    return table("Other models", gains[0].verdict, rows, {
       labels: { part: "Tested on", matrix_value: "The motif to use", se: "Paired error" },
-      cells: { value: "precise", matrix_value: "precise", gain: "precise", se: "precise" },
+      cells: { value: "precise", matrix_value: "precise", gain: "signed" },
       page: PAGE,
     });
   }
@@ -65,7 +65,7 @@
     }
     const heading = ({ assay, metric }) => [
       assay,
-      `${study.assays[assay]} ${cells.metric(metric)}`,
+      `${study.assays[assay]} ${study.metricNames[metric]}`,
     ];
     const note =
       `Best first, by rank among all matrices on ${basis(winner)}.` +
@@ -98,13 +98,14 @@
       `By rank score, the geometric mean of the ranks on ${basis(winner)}. ` +
       `As good as the first, itself included: ${plural(winner.as_good, "motif")}` +
       (winner.as_good > leaders.length ? ", all listed in top_motifs.parquet." : ".") +
+      (rows.some(({ as_good }) => as_good == null) ? " A ? marks one with no paired test." : "") +
       (chosen.motif ? " The motif to use is shaded." : "");
     const value = cells.metric(winner.metric);
     return table("By rank alone", note, rows, {
       ...around(chosen, leaders),
       page: PAGE + Boolean(late),
-      labels: { position: "Rank", relation: "Motif of", value, se: "Standard error" },
-      cells: { as_good: "tick", value: "precise" },
+      labels: { position: "Rank", value, se: "Standard error" },
+      cells: { as_good: "tick_or_unknown", value: "precise" },
     });
   }
 
@@ -126,6 +127,7 @@
 
   function experiments(rows) {
     const note =
+      "An experiment passes if any motif, whoever’s, does well on it. " +
       "The left-out rank is that of the motif which the gene’s other experiments choose.";
     const labels = {
       value: "AUC or r of the motif to use",

@@ -123,9 +123,10 @@
   Arena.blocks.logo = (block) => {
     const { el, button } = Arena;
     const { motif, reference } = block;
+    const LEAST_PIXELS = 17; // for a position's number to be legible
     const flipped = Arena.kept("flip", motif.collection ?? "", motif.id);
     const isReversed = () => Boolean(flipped.get()) !== Arena.isOpposite(motif, reference);
-    const holder = el("div");
+    const holder = el("div", { style: `min-width: ${LEAST_PIXELS * motif.matrix.length}px` });
     function draw() {
       const logo = Arena.logo(motif, { reverse: isReversed(), height: 130, axis: true });
       holder.replaceChildren(logo, isReversed() ? el("small", {}, "Reverse complement") : "");
@@ -139,6 +140,7 @@
       Arena.saveFigure(isReversed() ? named("reversed") : named(), holder.firstChild.outerHTML);
     draw();
     const tools = [button("Other strand", flip), button("Save SVG", save)];
-    return Arena.card(block, [tools, Arena.matrixMenu(named(), () => [motif])], holder);
+    const menu = Arena.matrixMenu(named(), () => [motif]);
+    return Arena.card(block, [tools, menu], el("div", { class: "scroll" }, holder));
   };
 }

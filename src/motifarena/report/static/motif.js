@@ -15,7 +15,9 @@
       }));
     const missed = rows.filter((row) => row.relation === "same gene" && !isPredicted(row));
     const note = sentence(
-      listed.length ? "The genes that it predicts best, each by its best experiment. " : "",
+      listed.length
+        ? "Each gene by its best experiment. At a low rank, base composition may be all it sees. "
+        : "",
       missed.length
         ? [
             "On its own ",
@@ -112,6 +114,7 @@
       (assay) =>
       ({ tables }, index) => ({
         ...(tables.get(assay) ?? table(assay, "", [], { empty: "No values." })),
+        title: `${assay}: ${motifs[index].motif}`,
         hidden: ["experiment"],
         about: { Motif: motifs[index].motif, Assay: assay },
       });

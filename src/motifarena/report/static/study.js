@@ -24,7 +24,8 @@
         inAnyCase.set(key.toLowerCase(), page);
       });
     }
-    Object.assign(study, { assays: index.assays, chance: index.chance });
+    const { assays, examples, metricNames, chance } = index;
+    Object.assign(study, { assays, examples, metricNames, chance });
   });
 
   /** A page's entry in the index, as in find("motif", collection, id); undefined if it has none. */
@@ -58,8 +59,9 @@
       facts: Object.entries(entries).filter(([, value]) => value != null),
     }),
     sentence: (...parts) => el("span", {}, parts),
+    link: (collection, id) => el("a", { href: Arena.address("motif", collection, id) }, id),
     motifLink: (collection, motif) => [
-      el("a", { href: Arena.address("motif", collection, motif) }, motif),
+      study.link(collection, motif),
       ` (${study.owner({ collection, motif })})`,
     ],
     /** The columns that lead every table of motifs. */
@@ -77,7 +79,6 @@
   const badge = (word) =>
     word ? el("span", { class: `badge ${TONES.get(word) ?? ""}` }, word) : "";
   const ranks = new Intl.NumberFormat("en", { maximumFractionDigits: 1 });
-  const precise = (value) => value?.toFixed(4) ?? "–";
   const motifCell = (collection, motif) =>
     motif == null
       ? "–"
@@ -107,10 +108,10 @@
       const href = Arena.address("motif", collection, motif);
       return el("a", { href, title: motif }, study.owner({ collection, motif }));
     },
-    precise,
-    se: precise,
     rank: (rank) => (rank == null ? "–" : ranks.format(rank)),
     sentences: (text) => el("p", { class: "sentences" }, text),
     tick: (yes) => (yes ? "✓" : ""),
+    tick_or_unknown: (yes) => (yes == null ? "?" : cells.tick(yes)),
+    part: (part) => el("span", { class: "whole" }, `${part} data`),
   });
 }

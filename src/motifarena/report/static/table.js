@@ -2,7 +2,7 @@
 "use strict";
 {
   const { el, format } = Arena;
-  const [PAGE, SEARCHABLE_FROM] = [25, 11];
+  const [PAGE, SEARCHABLE_FROM, HEADING_LINES, LONGEST_UNBROKEN] = [25, 11, 2, 28];
   const collator = new Intl.Collator("en", { numeric: true });
 
   /** {name: values} as a list of {name: value}. */
@@ -14,7 +14,11 @@
   };
 
   /** Every digit, for a number that a reader may type in again. */
-  Arena.cells.exact = (value) => String(value ?? "–");
+  Arena.cells.exact = (value) =>
+    value && Math.abs(value) < 0.001 ? value.toExponential() : String(value ?? "–");
+  Arena.cells.precise = Arena.cells.se = (value) => value?.toFixed(4) ?? "–";
+  Arena.cells.signed = (value) => (value > 0 ? "+" : "") + Arena.cells.precise(value);
+  Arena.cells.kind = (kind) => format(kind).replace("pwm", "PWM").replace("dinucleotide", "$& PWM");
   Arena.cells.percent = (value) => value?.toFixed(1) ?? "–";
 
   const heading = (name) => name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
@@ -28,7 +32,11 @@
     return (value) => (value == null || vanishes(value) ? format(value) : value.toFixed(decimals));
   }
 
-  const asText = (value) => (/\s/.test(value) ? format(value) : Arena.wrapping(format(value)));
+  function asText(value) {
+    const text = format(value);
+    if (!/\s/.test(text)) return Arena.wrapping(text);
+    return el("span", { class: text.length > LONGEST_UNBROKEN ? "phrase" : "whole" }, text);
+  }
 
   function describe(name, rows, { labels = {}, cells = {} }) {
     const own = (object, key) => (Object.hasOwn(object, key) ? object[key] : undefined);
@@ -196,7 +204,9 @@
     }
     const headers = columns.map((column) => {
       const sorter = Arena.button(column.label, () => sort(column));
-      return el("th", { class: style(column) }, column.isLogo ? column.label : sorter);
+      // A narrow window would otherwise put each word on a line of its own.
+      const least = `min-width: ${column.label.length / HEADING_LINES}ch`;
+      return el("th", { class: style(column), style: least }, column.isLogo ? column.label : sorter);
     });
 
     const box = Arena.searchBox(query, restart);

@@ -3,6 +3,7 @@
 import numpy as np
 import polars as pl
 
+from motifarena.metrics.names import metric_title
 from motifarena.report.blocks import facts, table
 from motifarena.report.page import Block, Section
 from motifarena.report.plots import GREY, PALETTE, plot, points
@@ -12,7 +13,6 @@ from motifarena.report.views.tables import (
     ReportTables,
     by_assay,
     links,
-    metric_title,
 )
 from motifarena.results.summary import SOUND_VERDICTS
 
@@ -172,6 +172,7 @@ def _best_values(scored: pl.DataFrame) -> Block:
         traces,
         title="The best motif’s value",
         note="One point for each experiment; click to open it.",
+        x="Value",
         height=110 + 70 * len(names),
         layout={"yaxis": {**axis, "range": [len(names) - 0.5, -0.5]}, "showlegend": True},
     )

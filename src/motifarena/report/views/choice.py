@@ -11,6 +11,11 @@ from motifarena.wording import counted
 
 EQUALS = {"The winner alone": 1, "2 to 5": 5, "6 to 20": 20, "21 to 100": 100, "Over 100": np.inf}
 SYMBOLS = ("circle", "diamond", "square")
+LABELLED_BARS = {
+    "xaxis": {"showticklabels": False, "showgrid": False},
+    "yaxis": {"autorange": "reversed"},
+}
+LOSS = "A gene’s loss is in mean AUC or r, from its motif in the full library."
 NONE_PASSES = "No gene has an experiment that passes."
 
 
@@ -33,7 +38,7 @@ def library(found: ReportTables) -> Section:
         "library.meme, and the second smallest_library.meme.",
         x="Motifs",
         height=80 + 32 * len(sizes),
-        layout={"yaxis": {"autorange": "reversed"}},
+        layout=LABELLED_BARS,
     )
     lists = tabs(
         {name: [_members(found, name, rows)] for name, rows in libraries.items()}, label="Library"
@@ -44,12 +49,15 @@ def library(found: ReportTables) -> Section:
 
 
 def _members(found: ReportTables, title: str, rows: pl.DataFrame) -> Block:
-    loss = [pl.col("loss").max()] if "loss" in rows else []
-    served = rows.group_by(MOTIF, maintain_order=True).agg(*loss, genes="gene", n_genes=pl.len())
+    loss = ["loss"] if "loss" in rows else []
+    served = rows.group_by(MOTIF, maintain_order=True).agg(
+        pl.col(loss).max(), genes="gene", n_genes=pl.len()
+    )
     served = served.sort("n_genes", descending=True, maintain_order=True)
     return table(
         found.with_logos(served).select("genes", "logo", "motif", "collection", "n_genes", *loss),
         title=title,
+        note=LOSS if loss else "",
         labels={"n_genes": "Genes", "genes": "Serves", "loss": "Largest loss"},
         hidden=["collection"],
     ) | {"serving": "genes"}
@@ -74,7 +82,8 @@ def certainty(found: ReportTables) -> Section:
     lead = (
         "A motif is as good as a gene’s winner if a paired test, which allows for the winner’s "
         "luck, cannot tell them apart in any assay. Identical matrices count once. Where many are "
-        "as good, the choice among them matters little."
+        "as good, the choice among them matters little. The winner is by rank alone, so it need "
+        "not be the motif to use."
     )
     if not found.results.has("differences"):
         lead = (
@@ -94,14 +103,14 @@ def certainty(found: ReportTables) -> Section:
 def _certainty(winners: pl.DataFrame) -> list[Block]:
     classes = np.searchsorted(list(EQUALS.values()), winners["as_good"].to_numpy())
     counts = np.bincount(classes, minlength=len(EQUALS))
-    columns = "gene", "logo", *MOTIF, "motif_genes", "value", "se", "as_good", "n_tied"
+    columns = "gene", "as_good", "logo", *MOTIF, "motif_genes", "value", "se", "n_tied"
     return [
         plot(
             [bars(list(EQUALS), counts, text=counts, hovertemplate="%{x} genes<extra></extra>")],
             title="How many motifs are as good as the winner",
             x="Genes",
             height=230,
-            layout={"yaxis": {"autorange": "reversed"}},
+            layout=LABELLED_BARS,
         ),
         table(
             winners.select(*columns, "n_experiments"),
@@ -121,8 +130,8 @@ def _certainty(winners: pl.DataFrame) -> list[Block]:
 
 def left_out(found: ReportTables) -> Section:
     lead = (
-        "The motif is chosen again without one experiment, or without a whole assay, and then "
-        "ranked on what was left out."
+        "The winner by rank alone is chosen again without one experiment, or without a whole "
+        "assay, and then ranked on what was left out."
     )
     views = {
         f"One {what} left out": _left_out(rows)
@@ -184,9 +193,9 @@ def _left_out(rows: pl.DataFrame) -> list[Block]:
             ),
         ),
         table(
-            rows.select("gene", "assay", *place, *MOTIF, "rank", "value", "best_value"),
+            rows.select("gene", "assay", "rank", "value", "best_value", *place, *MOTIF),
             title="Every test",
-            labels={"motif": "Chosen without it", "value": "Its AUC or r", "best_value": "Best"},
+            labels={"motif": "Chosen without it", "value": "AUC or r", "best_value": "Best"},
             hidden=["collection"],
         ),
     ]

@@ -4,7 +4,8 @@ from typing import Any
 
 import polars as pl
 
-from motifarena.assays.registry import scale_of
+from motifarena.assays.registry import ASSAYS, scale_of
+from motifarena.metrics.names import metric_name, metric_title
 from motifarena.report.logo import logo_column
 from motifarena.report.privacy import sheet_without_paths
 from motifarena.report.views.browse import gene_rows
@@ -14,7 +15,6 @@ from motifarena.report.views.tables import (
     ASSAY_TITLES,
     MOTIF,
     ReportTables,
-    metric_title,
     preferring_passing,
 )
 from motifarena.study.stages.report import ReportSettings
@@ -34,6 +34,8 @@ def detail_data(found: ReportTables, settings: ReportSettings) -> dict[str, Any]
     }
     metrics = {*found.values["metric"], *found.table("experiments")["metric"].drop_nulls()}
     metrics |= set(found.quality.get_column("evidence_metric", default=pl.Series()).drop_nulls())
+    if found.results.has("refinement/gains"):
+        metrics |= set(found.table("refinement/gains")["metric"])
     motifs = found.results.table("motifs")
     recommended = found.with_logos(found.answers).select("gene", recommended="logo")
     index = {
@@ -42,6 +44,8 @@ def detail_data(found: ReportTables, settings: ReportSettings) -> dict[str, Any]
         "experiment": names["experiment"],
         "chunk": CHUNK,
         "assays": ASSAY_TITLES,
+        "examples": {name: assay.examples for name, assay in ASSAYS.items()},
+        "metricNames": {metric: metric_name(metric) for metric in sorted(metrics)},
         "metrics": {metric: metric_title(metric) for metric in sorted(metrics)},
         "chance": {metric: scale_of(metric).chance for metric in sorted(metrics)},
     }

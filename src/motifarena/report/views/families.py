@@ -5,10 +5,11 @@ import re
 import polars as pl
 
 from motifarena.assays.registry import scale_of
+from motifarena.metrics.names import metric_title
 from motifarena.report.blocks import side_by_side, tabs, text
 from motifarena.report.page import Block, Section
-from motifarena.report.plots import GREY, PALETTE, heatmap, plot
-from motifarena.report.views.tables import MOTIF, ReportTables, by_assay, metric_title
+from motifarena.report.plots import GREY, PALETTE, heatmap, plot, short_ticks, shortened
+from motifarena.report.views.tables import MOTIF, ReportTables, by_assay
 from motifarena.results.relations import NO_FAMILY
 
 CROWDED = 30
@@ -36,11 +37,6 @@ def families(found: ReportTables) -> Section:
     return Section("families", "Families", lead, [tabs(views, label="Assay") if views else absent])
 
 
-def _short(name: str) -> str:
-    """Cut in the middle, since a family's number may be at either end."""
-    return name if len(name) <= 36 else f"{name[:25]}…{name[-10:]}"
-
-
 def _by_class(name: str) -> tuple[list[int], str]:
     """TFClass numbers, as in `Ets-related factors {3.5.2}`, put related families together."""
     return [int(number) for number in re.findall(r"(?<=[{.])\d+", name)], name
@@ -57,8 +53,7 @@ def _performance(rows: pl.DataFrame) -> Block:
     values = {(a, b): v for a, b, v in rows.select("motif_family", "gene_family", "value").rows()}
     grid = [[values.get((row, column)) for column in names] for row in names]
     axis = {
-        "tickvals": names,
-        "ticktext": [_short(name) for name in names],
+        **short_ticks(names),
         "tickfont": {"size": 11 if len(names) <= CROWDED else 9},
         "showgrid": False,
     }
@@ -106,7 +101,7 @@ def _alluvial(rows: pl.DataFrame, kind: str) -> Block:
         "type": "sankey",
         "textfont": {"size": 10, "shadow": "none"},
         "node": {
-            "label": [_short(name) for name in names] * 2,
+            "label": [shortened(name) for name in names] * 2,
             "customdata": names * 2,
             "hovertemplate": "%{customdata}<extra></extra>",
             "color": "#39434f",

@@ -2,10 +2,11 @@
 
 import polars as pl
 
+from motifarena.metrics.names import metric_name, metric_title
 from motifarena.report.blocks import table, tabs, text
 from motifarena.report.page import Block, Section
 from motifarena.report.plots import plot, points
-from motifarena.report.views.tables import ReportTables, by_assay, metric_title
+from motifarena.report.views.tables import ReportTables, by_assay
 
 _LEAD = (
     "Each experiment tests the motif that a collection gives its gene; of several, the one that "
@@ -14,14 +15,13 @@ _LEAD = (
 )
 _LABELS = {
     "collection": "Collection",
-    "position": "Position",
-    "kind": "Kind",
-    "covered": "Genes covered",
     "value": "Mean",
     "overall": "Behind, all genes",
-    "as_good": "As good",
+    "as_good": "Within error",
+    "covered": "Genes covered",
     "shared": "Behind, shared genes",
     "n_best": "Holds the winner",
+    "kind": "Kind",
 }
 
 
@@ -40,8 +40,12 @@ def leaderboard(found: ReportTables) -> Section:
 
 
 def _board(rows: pl.DataFrame) -> list[Block]:
-    reach = (rows["high"] - rows["value"]).fill_null(0).to_numpy()
-    dots = points(rows["value"], rows["collection"], error_x={"type": "data", "array": reach})
+    reach = {
+        "array": (rows["high"] - rows["value"]).fill_null(0),
+        "arrayminus": (rows["value"] - rows["low"]).fill_null(0),
+    }
+    dots = points(rows["value"], rows["collection"], error_x=reach, xhoverformat=".3f")
+    metric = rows["metric"][0]
     shown = rows.with_columns(
         covered=pl.format("{} of {}", "n_covered", "n_genes"),
         overall=_interval("behind", "behind_low", "behind_high"),
@@ -51,7 +55,7 @@ def _board(rows: pl.DataFrame) -> list[Block]:
         plot(
             [dots | {"marker": {"size": 10}}],
             title="Mean over all genes",
-            x=metric_title(rows["metric"][0]),
+            x=metric_title(metric),
             height=130 + 32 * len(rows),
             layout={"yaxis": {"autorange": "reversed", "type": "category"}, "showlegend": False},
         ),
@@ -59,13 +63,15 @@ def _board(rows: pl.DataFrame) -> list[Block]:
             shown.select(*_LABELS),
             title="Against the leader",
             note="These differences are paired by gene, so judge by them and not by the bars. "
-            "Shared genes are those that both cover. Identical winners count for each holder.",
-            labels=_LABELS | {"value": f"Mean {metric_title(rows['metric'][0])}"},
-            cells={"as_good": "tick"},
+            "Shared genes are those that both cover. Identical winners count for each holder. "
+            "With few genes, even a large gap is within error; a ? means that there is only one.",
+            cells={"as_good": "tick_or_unknown"},
+            labels=_LABELS | {"value": f"Mean {metric_name(metric)}"},
         ),
     ]
 
 
 def _interval(*columns: str) -> pl.Expr:
     value, low, high = (pl.col(name).round(3).cast(pl.Decimal(scale=3)) for name in columns)
-    return pl.coalesce(pl.format("{} ({} to {})", value, low, high), value.cast(pl.String))
+    with_bounds = pl.when(low != high).then(pl.format("{} ({} to {})", value, low, high))
+    return pl.coalesce(with_bounds, value.cast(pl.String))

@@ -35,6 +35,8 @@ def methods(found: ReportTables, stages: Sequence[str]) -> Section:
         for path in sorted((folder / stage).glob("*.parquet"))[:1]:
             own = found.results.provenance(f"{stage}/{path.stem}")[1]
             settings[stage] = own.get(stage, own)
+    for unused in ASSAYS.keys() - set(found.table("experiments")["assay"]):
+        settings.pop(unused, None)
     rows = pl.DataFrame(
         _flatten(without_paths(settings)), {"setting": pl.String, "value": pl.String}, orient="row"
     )
@@ -99,6 +101,6 @@ def _flatten(settings: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[st
     for key, value in settings.items():
         if isinstance(value, dict):
             yield from _flatten(value, f"{prefix}{key}.")
-        elif value not in (None, []):
+        elif value not in (None, [], ""):
             items = value if isinstance(value, list) else [value]
             yield prefix + key, ", ".join(map(str, items))

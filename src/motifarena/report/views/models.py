@@ -2,10 +2,11 @@
 
 import polars as pl
 
+from motifarena.metrics.names import metric_title
 from motifarena.report.blocks import table, tabs
 from motifarena.report.page import Block, Section
 from motifarena.report.privacy import columns_without_paths
-from motifarena.report.views.tables import MOTIF, ReportTables, by_assay, metric_title
+from motifarena.report.views.tables import MOTIF, ReportTables, by_assay
 from motifarena.results.folder import Results
 from motifarena.results.gains import describe_gains, mean_gains
 
@@ -17,7 +18,8 @@ _LABELS = {
     "better": "Clearly better on",
     "worse": "Clearly worse on",
 }
-_SIGNED = {"gain": "precise", "se": "precise", "value": "precise", "matrix_value": "precise"}
+_GAINS = ("gain", "se", "value", "matrix_value", "part", "kind", "experiments")
+_CELLS = {"gain": "signed", "value": "precise", "matrix_value": "precise"}
 
 
 def other_models(found: ReportTables) -> list[Section]:
@@ -48,21 +50,20 @@ def gene_gains(found: ReportTables) -> pl.DataFrame:
     gains = found.results.model_gains()
     verdicts = {gene: describe_gains(rows) for (gene,), rows in gains.group_by("gene")}
     return mean_gains(gains, "gene").select(
-        *("gene", pl.col("motif").alias("model"), "kind", "assay", "part", "experiments"),
-        *("value", "matrix_value", "gain", "se"),
+        *("gene", pl.col("motif").alias("model"), "assay", *_GAINS),
         verdict=pl.col("gene").replace(verdicts),
     )
 
 
 def _gains(rows: pl.DataFrame) -> Block:
     return table(
-        rows.drop("assay", "metric", *MOTIF).insert_column(0, rows["motif"].alias("model")),
+        rows.select(pl.col("motif").alias("model"), *_GAINS, "better", "worse"),
         title="Against the library",
         note="Means over the experiments of each model's genes, beside the matrix that the library "
         "has for the gene, on the same sequences. That matrix was chosen on all the data, which "
         "favours it. Models with different experiments cannot be compared by their gains.",
         labels=_LABELS | {"value": metric_title(rows["metric"][0])},
-        cells=_SIGNED,
+        cells=_CELLS,
     )
 
 
@@ -80,7 +81,7 @@ def _held_out(part: Results) -> Block:
             "gene", "position", pl.col("motif").alias("model"), "collection", "kind", "rank_score"
         ).collect(),
         title="All contestants on the held-out part",
-        note="Each gene's first three, and its own other models. A model ranks last on an "
-        "experiment that it does not score.",
+        note="Each gene's first three by rank alone, which may be a partner's motifs, and its own "
+        "other models. A model ranks last on an experiment that it does not score.",
         labels={"position": "Rank"} | _LABELS,
     )

@@ -2,10 +2,11 @@
 
 import polars as pl
 
+from motifarena.metrics.names import metric_title
 from motifarena.report.blocks import side_by_side, table, tabs, text
 from motifarena.report.page import Block, Section
 from motifarena.report.plots import GREY, PALETTE, bars, plot, points
-from motifarena.report.views.tables import ASSAY_TITLES, ReportTables, by_assay, links, metric_title
+from motifarena.report.views.tables import ASSAY_TITLES, ReportTables, by_assay, links
 from motifarena.results.values import ALL_COLLECTIONS
 
 RELATION_COLOURS = {
@@ -37,7 +38,7 @@ def _origins(counts: pl.DataFrame, level: str) -> Block:
     """A bar for each assay, in a group for each collection."""
     bar = pl.col("assay").replace(ASSAY_TITLES)
     if counts["collection"].n_unique() > 1:
-        bar = pl.format("{} · {}", "collection", bar)
+        bar = pl.format("{}\n{}", "collection", bar)
     counts = pl.concat(rows for _, rows in by_assay(counts)).with_columns(bar=bar)
     counts = counts.sort(pl.col("collection") != ALL_COLLECTIONS, "collection", maintain_order=True)
     counts = counts.with_columns(y=pl.col("bar").rle_id() + pl.col("collection").rle_id() / 2)
@@ -50,7 +51,6 @@ def _origins(counts: pl.DataFrame, level: str) -> Block:
             marker={"color": colour},
             text=part["count"],
             textposition="inside",
-            textangle=0,
             insidetextanchor="middle",
             customdata=part["bar"],
             hovertemplate="%{customdata}<br>%{fullData.name}: <b>%{x}</b><extra></extra>",
@@ -71,9 +71,8 @@ def _origins(counts: pl.DataFrame, level: str) -> Block:
             "showgrid": False,
         },
     }
-    title, height = f"Winners of {level}s", 120 + 32 * len(ticks)
-    figure = plot(traces, title=title, x=f"{level}s".title(), height=height, layout=layout)
-    return figure | {"min_width": 460}
+    title, height = f"Winners of {level}s", 120 + 38 * len(ticks)
+    return plot(traces, title=title, x=f"{level}s".title(), height=height, layout=layout)
 
 
 def agreement(found: ReportTables) -> Section:
@@ -128,7 +127,10 @@ def _agreement(rows: pl.DataFrame) -> list[Block]:
 
 
 def properties(found: ReportTables) -> Section:
-    lead = "Each point is a motif, at its mean on its own genes’ experiments; click to open it."
+    lead = (
+        "Each point is a motif, at its mean on its own genes’ experiments; click to open it. With "
+        "few genes, a trend mostly reflects how those genes and their experiments differ."
+    )
     trends = found.table("property_trends").select("assay", "property", "spearman").rows()
     spearman = {(assay, name): value for assay, name, value in trends}
     views = {

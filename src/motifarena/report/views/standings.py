@@ -9,7 +9,7 @@ _RANKING = ["gene", "assay", "subset"]
 
 
 def standings(found: ReportTables) -> pl.DataFrame:
-    """gene, assay, the motif, `is_own`, `position`, `rank_score`, and its mean `value` and `se`."""
+    """gene, assay, the motif, `is_own`, `position`, `rank_score`, `value`, `se` and `as_good`."""
     # Each ranking is stored whole and best first, so a row's number gives its position.
     ranks = found.results.scan("ranks")
     if len(others := found.motifs.filter(~IS_MATRIX).select(MOTIF)):
@@ -21,10 +21,25 @@ def standings(found: ReportTables) -> pl.DataFrame:
         .join(found.winners.lazy(), _RANKING, "semi")
         .collect(engine="streaming")
     )
+    keys = [*_RANKING, *MOTIF]
+    top = found.results.scan("top_motifs").select(*keys, "as_good", is_listed=True)
+    listed = top.join(placed.lazy(), keys, "semi").collect()
     return (
-        placed.join(_means(found), [*_RANKING, *MOTIF], "left")
+        placed.join(_means(found), keys, "left")
+        .join(listed, keys, "left")
+        .with_columns(as_good=pl.when("is_listed").then("as_good").otherwise(False))
         .sort("row")
-        .select("gene", "assay", *MOTIF, "is_own", "rank_score", "value", "se", position=position)
+        .select(
+            "gene",
+            "assay",
+            *MOTIF,
+            "is_own",
+            "rank_score",
+            "value",
+            "se",
+            "as_good",
+            position=position,
+        )
     )
 
 

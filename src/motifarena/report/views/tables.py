@@ -12,28 +12,6 @@ from motifarena.results.summary import SOUND_VERDICTS, answers
 
 MOTIF = ["collection", "motif"]
 ASSAY_TITLES = {"all": "All assays"} | {name: one.title for name, one in ASSAYS.items()}
-METRIC_TITLES = {
-    "auc": "AUC",
-    "auprc": "AUPRC",
-    "auc_best_hit": "AUC, best hit",
-    "auc_brightest": "AUC, brightest",
-    "pearson": "Pearson’s r",
-    "pearson_8mer": "r, 8-mers",
-    "pearson_best_hit": "r, best hit",
-    "pseudo_roc": "Pseudo-ROC",
-    "spearman": "Spearman’s r",
-    "centrality": "Centrality",
-    "log2_enrichment": "Enrichment, log2",
-    "allele_concordance": "Concordance",
-    "site_centrality": "Centrality",
-    "partial_r": "r beyond composition",
-}
-
-
-def metric_title(metric: str) -> str:
-    if metric.startswith("auc_top"):
-        return f"AUC, top {metric.removeprefix('auc_top')}%"
-    return METRIC_TITLES.get(metric, metric.replace("auc_", "AUC, ").replace("_", " "))
 
 
 def by_assay(table: pl.DataFrame) -> Iterator[tuple[str, pl.DataFrame]]:
