@@ -20,9 +20,9 @@ def tomtom_seconds(queries, targets):
     return time_call(lambda: tomtom(*sides, n_jobs=1), repeats=1).cpu
 
 
-def beside_tomtom(job, motifs, targets=None, **options):
+def beside_tomtom(job, motifs, targets=None, peer=None, **options):
     ours = time_call(lambda: compare_motifs(motifs, targets, threads=1, **options), repeats=2).cpu
-    peer = tomtom_seconds(motifs, targets or motifs)
+    peer = peer or tomtom_seconds(motifs, targets or motifs)
     row(job, f"{ours:.2f} s CPU", f"memelite tomtom {peer:.2f} s: {peer / ours:.1f} times ours")
 
 
@@ -31,11 +31,14 @@ def command(job, *arguments, against=""):
     row(job, f"{cost.wall:.1f} s ({cost.cpu:.1f} s CPU), {cost.megabytes:,.0f} MB", against)
 
 
-def time_commands(folder, motifs):
+def time_commands(folder, motifs, tomtom):
     everything = ",".join(COLLECTIONS.values())
     pairs, clusters, simulated = folder / "pairs.tsv", folder / "clusters", folder / "many.meme"
     command("`compare`, 66 motifs", "compare", OCT4, "-o", pairs)
     command("`compare`, 4,972 motifs, 12 million rows of TSV", "compare", everything, "-o", pairs)
+    cost = time_command("compare", everything, "-o", pairs.with_suffix(".parquet"))
+    against = f"memelite tomtom {tomtom:.1f} s: {tomtom / cost.cpu:.1f} times ours"
+    row("`compare`, 4,972 motifs, to Parquet", f"{cost.cpu:.1f} s CPU", against)
     published = "RSAT's web service: 7 minutes, as published"
     command(
         "`cluster`, 66 motifs, with the page", "cluster", OCT4, "-o", clusters, against=published
@@ -51,11 +54,12 @@ def time_commands(folder, motifs):
 
 def main():
     motifs = paper_motifs()
-    with tempfile.TemporaryDirectory() as folder:
-        time_commands(Path(folder), motifs)
     counts = read_motifs(SHARED / "motifs" / "*_counts.jaspar.gz")
     tomtom_seconds(counts[:30], counts[:30])  # Numba compiles on the first call.
-    beside_tomtom("`compare_motifs`, Ncor, all pairs of 4,972", motifs)
+    all_pairs = tomtom_seconds(motifs, motifs)
+    with tempfile.TemporaryDirectory() as folder:
+        time_commands(Path(folder), motifs, all_pairs)
+    beside_tomtom("`compare_motifs`, Ncor, all pairs of 4,972", motifs, peer=all_pairs)
     beside_tomtom(
         "`compare_motifs`, Jaccard at d = 1, all pairs of 1,346", counts, metrics="jaccard"
     )

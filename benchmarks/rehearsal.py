@@ -8,9 +8,12 @@ are cut down; one SELEX experiment of full size is timed apart, for the projecti
 
 import argparse
 import json
+import os
+import re
 import tempfile
 from collections import Counter
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import polars as pl
@@ -109,18 +112,29 @@ def simulate(folder, motifs, scale):
     return Counter(assay for _, assay, *_ in rows)
 
 
+def run_timed(folder, cores):
+    """Snakemake looks at a long job's CPU time only twice a minute, so each job's shell tells."""
+    (folder / "on_exit").write_text(
+        """trap '[[ $BASH_EXECUTION_STRING =~ 2\\>.(.*)\\.log$ ]] &&"""
+        """ times > "${BASH_REMATCH[1]}.times"' EXIT"""
+    )
+    with mock.patch.dict(os.environ, BASH_ENV=str(folder / "on_exit")):
+        return time_command("run", "config.yaml", "--cores", cores, cwd=folder)
+
+
 def job_costs(results):
-    """A row for each job of the finished study, from Snakemake's benchmark files."""
-    start_up = time_command("step", "score", "--help").cpu
+    """A row for each job of the finished study. The quickest shows what starting one takes."""
     rows = []
     for path in sorted((results / "benchmarks").rglob("*.tsv")):
-        step, *rest = path.relative_to(results / "benchmarks").with_suffix("").parts
+        job = path.relative_to(results / "benchmarks").with_suffix("")
+        step, *rest = job.parts
         assay = rest[0] if step in {"prepared", "shards"} else None
-        cpu, megabytes = pl.read_csv(path, separator="\t", null_values="NA")[
-            "cpu_time", "max_rss"
-        ].row(0)
-        rows.append((step, assay, cpu or 0.0, (cpu or 0.0) - start_up, megabytes or 0.0))
-    return pl.DataFrame(rows, ["step", "assay", "cpu", "working", "megabytes"], orient="row")
+        times = re.findall(r"(\d+)m([\d.]+)s", (results / f"logs/{job}.times").read_text())
+        cpu = sum(60 * int(minutes) + float(seconds) for minutes, seconds in times)
+        megabytes = pl.read_csv(path, separator="\t", null_values="NA")["max_rss"].item()
+        rows.append((step, assay, cpu, megabytes or 0.0))
+    jobs = pl.DataFrame(rows, ["step", "assay", "cpu", "megabytes"], orient="row")
+    return jobs.with_columns(working=pl.col("cpu") - pl.min("cpu"))
 
 
 def full_selex_seconds(folder, motifs):
@@ -142,11 +156,12 @@ def rehearse(folder, scale, cores):
     motifs = paper_motifs()
     counts = simulate(folder, motifs, scale)
     plan = time_command("run", "config.yaml", "--dry-run", cwd=folder)
-    whole = time_command("run", "config.yaml", "--cores", cores, cwd=folder)
+    whole = run_timed(folder, cores)
     jobs = job_costs(folder / "results")
     values = Results(folder / "results").pairs().select(pl.len()).collect().item()
     core = dict(jobs.drop_nulls("assay").group_by("assay").agg(pl.sum("working")).rows())
     outside = whole.cpu - sum(core.values())
+    snakemake = whole.cpu - jobs["cpu"].sum()
     ranking = jobs.filter(step="ranks").row(0, named=True)
 
     name = f"Rehearsal, {len(motifs):,} motifs × {counts.total():,} simulated experiments"
@@ -155,6 +170,7 @@ def rehearse(folder, scale, cores):
     row("Rehearsal: jobs", f"{len(jobs):,}", "target 2,000")
     share = f"{outside / whole.cpu:.1%}, counting every job's start-up"
     row("Rehearsal: CPU outside preparing and scoring", share, "target 15%")
+    row("Rehearsal: of that, Snakemake's own", f"{snakemake / whole.cpu:.1%}")
     ranked = f"{ranking['cpu']:.1f} CPU-s, {ranking['megabytes']:,.0f} MB"
     row(f"Rehearsal: rank {values / 1e6:.1f} M values", ranked, "target 30 s, 4 GB")
     steps = jobs.group_by("step", "assay", maintain_order=True)
@@ -162,7 +178,7 @@ def rehearse(folder, scale, cores):
         pl.len(), pl.sum("cpu"), pl.max("cpu").alias("longest"), pl.max("megabytes")
     ).rows():
         costs = f"{cpu:,.1f} CPU-s; at most {longest:,.1f} s and {megabytes:,.0f} MB a job"
-        row(f"Rehearsal: {count} × {step} {assay or ''}", costs)
+        row(f"Rehearsal: {count} × {step} {assay or ''}".rstrip(), costs)
 
     each = {assay: core[assay] / counts[assay] for assay in counts}
     each["selex"] = full_selex_seconds(folder, motifs)

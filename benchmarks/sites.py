@@ -97,12 +97,13 @@ def write_fasta(path, codes):
 def commands(folder, motifs, small, large):
     few, output = folder / "300.meme", folder / "hits"
     write_motifs(motifs, few)
-    command("`scan`, 300 motifs over 10 kb", "scan", few, small, "-o", f"{output}.tsv")
+    at_pvalue = "scan", "--pvalue", PVALUE
+    command("`scan`, 300 motifs over 10 kb", *at_pvalue, few, small, "-o", f"{output}.tsv")
     for suffix in ("tsv", "parquet"):
         job = f"`scan`, 300 motifs over 50 Mb, to .{suffix}"
-        command(job, "scan", few, large, "-o", f"{output}.{suffix}")
+        command(job, *at_pvalue, few, large, "-o", f"{output}.{suffix}")
     job, jaspar = "`scan`, all 2,346 JASPAR motifs over 133 Mb", "jaspar:2024/CORE"
-    command(job, "scan", jaspar, GENOME, "-o", f"{output}.parquet", against="limit: 2,000 MB")
+    command(job, *at_pvalue, jaspar, GENOME, "-o", f"{output}.parquet", against="limit: 2,000 MB")
     command("`sites`, 8 factors of *E. coli*, cross-validated", "sites", ECOLI_SITES, ECOLI)
 
 
