@@ -111,13 +111,13 @@ def _read_column(table: Table, stated_columns: str) -> int:
     if (column := stated.get("read")) is not None:
         return column
     candidates = _reads_in(table.first_row)
+    if len(candidates) == 1:
+        return candidates[0]
     named = named_columns(table.header, {"read": "insert reads? seq(uence)?s? probe kmer"})
     if named.get("read") in candidates:
         return named["read"]
-    if len(candidates) > 1:
-        cause = "has several columns of DNA, so `columns` must say which holds the reads"
-        raise InputError(f"{cause}, as in read={candidates[-1] + 1}", table.path)
-    return candidates[0]
+    cause = "has several columns of DNA, so `columns` must say which holds the reads"
+    raise InputError(f"{cause}, as in read={candidates[-1] + 1}", table.path)
 
 
 def _reads_in(row: list[str]) -> list[int]:
@@ -130,6 +130,8 @@ def _first_cells(table: Table, column: int) -> list[str]:
 
 def _holds_counts(table: Table, column: int, read_column: int) -> bool:
     """Not text, nor the row numbers that R and pandas put first."""
+    if column > read_column and is_number(table.first_row[column]):
+        return True
     cells = _first_cells(table, column)
     if column < read_column and table.header and _ROW_LABELS.fullmatch(table.header[column]):
         return False
@@ -140,6 +142,6 @@ def _holds_counts(table: Table, column: int, read_column: int) -> bool:
 
 def _is_blank(table: Table, column: int) -> bool:
     """A separator at the end of every line makes no cycle."""
-    return not any(_first_cells(table, column)) and not any(
+    return not (table.first_row[column] or any(_first_cells(table, column))) and not any(
         rows[str(column)].count() for rows in table.chunks()
     )

@@ -19,7 +19,7 @@ def read_fasta(path: StrPath) -> Sequences:
     """Every record of a FASTA file, compressed or not."""
     batches = list(named_batches(path))
     names = [name for batch in batches for name in batch.names]
-    return replace(concatenate(batches), names=names)
+    return replace(concatenate(batches) if batches[1:] else batches[0], names=names)
 
 
 def iter_fasta(path: StrPath) -> Iterator[tuple[str, Codes]]:

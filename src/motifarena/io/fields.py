@@ -18,7 +18,7 @@ from motifarena.io.files import StrPath, rest_of_line
 
 MISSING = ["", ".", "-", "na", "n/a", "#n/a", "nan", "null", "none"]
 
-_CHUNK = 1 << 24
+_CHUNK = 1 << 22
 _TOTAL = r"^(?i:(grand )?total|sum):?$"
 """The row that a spreadsheet adds below a table."""
 

@@ -20,7 +20,8 @@ from motifarena.io.interval_layout import STRENGTHS, UNSTATED, Layout, Stated, f
 from motifarena.wording import first_few
 
 _INDEX_ABOVE_BYTES = 4_000_000
-_CHUNKS_A_RUN = 4
+_CHUNKS_A_RUN = 16
+_CHUNKS_TO_TELL = 4
 _ROW_GROUP = 15_000
 _PEAKS_OF_AN_EXPERIMENT = 20
 _PLACES = ("locus", "sequence", "start", "end", "summit", "thick_start", "thick_end")
@@ -68,7 +69,7 @@ def read_peaks(
 def experiments_in(path: StrPath, cache: StrPath | None = None) -> list[Label]:
     """The experiments of a catalogue, or none for an ordinary list of peaks."""
     layout = find_layout(path)
-    if not _is_catalogue(layout, next(_chunks(layout))):
+    if not _is_catalogue(layout, pl.concat(islice(_chunks(layout), _CHUNKS_TO_TELL))):
         return []
     return list(map(label_of, _catalogue(layout, cache)[1]))
 

@@ -7,6 +7,8 @@ them here. `benchmarks/experiments.py` measures against it.
 import codecs
 import re
 from collections.abc import Iterator
+from itertools import repeat
+from operator import itemgetter
 
 import numpy as np
 
@@ -33,7 +35,7 @@ _TABLE[list(b" \t\r")] = _BLANK
 
 is_dna = re.compile(DNA).fullmatch
 
-_NAME = re.compile(rb">[ \t]*(\S*)")
+_NAME = re.compile(rb">?[ \t]*(\S*)")
 
 
 def iter_records(
@@ -94,8 +96,8 @@ def _too_long(path: StrPath, longest: int) -> InputError:
 
 
 def _names(block: bytes, headers: list[int]) -> list[str]:
-    words = [match[1] if (match := _NAME.match(block, at)) else b"" for at in headers]
-    return b"\n".join(words).decode(errors="replace").split("\n") if words else []
+    words = map(itemgetter(1), filter(None, map(_NAME.match, repeat(block), headers)))
+    return b"\n".join(words).decode(errors="replace").split("\n") if headers else []
 
 
 def record_marker(path: StrPath) -> str | None:

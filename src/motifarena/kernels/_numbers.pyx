@@ -1,5 +1,6 @@
 """Finds the tables of numbers in a text, at the speed of reading it."""
 
+from cpython.buffer cimport PyBUF_C_CONTIGUOUS, PyBUF_FORMAT, PyBuffer_Release, PyObject_GetBuffer
 from cpython.conversion cimport PyOS_string_to_double
 from libc.math cimport INFINITY, fabs, ldexp
 from libc.stdint cimport uint64_t
@@ -147,19 +148,25 @@ def split_tables(bytes text):
     return parts
 
 
-def extremes(const double[:, ::1] table):
-    """The least value; the greatest and least sum of a row; how many rows have just one zero;
-    and whether all values are whole.
+def extremes(table):
+    """Of a C-contiguous matrix: the least value; the greatest and least sum of a row; how many rows
+    have just one zero; and whether all values are whole.
 
     The greatest sum is NaN if any value is. The least leaves out rows that sum to 0.
     """
     cdef double least = INFINITY, greatest = -INFINITY, least_total = INFINITY, total, value
     cdef Py_ssize_t row, column, zeros, single_zeros = 0
     cdef bint is_whole = True
-    for row in range(table.shape[0]):
+    # A typed memoryview takes longer to set up than a motif takes to go through.
+    cdef Py_buffer view
+    PyObject_GetBuffer(table, &view, PyBUF_C_CONTIGUOUS | PyBUF_FORMAT)
+    if view.ndim != 2 or view.format[0] != c'd':
+        PyBuffer_Release(&view)
+        raise TypeError("expected a matrix of doubles")
+    for row in range(view.shape[0]):
         total = zeros = 0
-        for column in range(table.shape[1]):
-            value = table[row, column]
+        for column in range(view.shape[1]):
+            value = (<const double*> view.buf)[row * view.shape[1] + column]
             total += value
             zeros += value == 0
             is_whole = is_whole and fabs(value) < 1e18 and <long long> value == value
@@ -169,4 +176,5 @@ def extremes(const double[:, ::1] table):
         if total != 0:
             least_total = min(least_total, total)
         single_zeros += zeros == 1
+    PyBuffer_Release(&view)
     return least, greatest, least_total, single_zeros, is_whole

@@ -22,7 +22,6 @@ def read_release(source: str) -> list[Record]:
     _require("release", release, set(releases), source)
     uri = f"{releases[release].as_uri()}?immutable=1"
     with closing(sqlite3.connect(uri, uri=True)) as database:
-        notes = _annotations(database)
         query = (
             "SELECT id, collection, base_id, version, name FROM matrix ORDER BY base_id, version"
         )
@@ -30,6 +29,7 @@ def read_release(source: str) -> list[Record]:
         collection = collection.upper() or "CORE"
         _require("collection", collection, {row[1] for row in rows}, source)
         rows = [row for row in {row[2]: row for row in rows}.values() if row[1] == collection]
+        notes = _annotations(database, {row[0] for row in rows})
         if group := group.lower():
             groups = {each for row in rows for each in notes[row[0], "tax_group"]}
             _require("group", group, groups, source)
@@ -53,13 +53,15 @@ def _releases() -> dict[str, Path]:
     return {path.stem.removeprefix("JASPAR"): path for path in files}
 
 
-def _annotations(database: sqlite3.Connection) -> defaultdict[tuple[int, str], list[str]]:
+def _annotations(
+    database: sqlite3.Connection, keys: set[int]
+) -> defaultdict[tuple[int, str], list[str]]:
     notes = defaultdict(list)
     query = (
         "SELECT id, tag, val FROM matrix_annotation WHERE tag IN ('family', 'class', 'tax_group')"
     )
     for key, tag, value in database.execute(query):
-        if value and (value := value.strip()):
+        if key in keys and value and (value := value.strip()):
             notes[key, tag].append(value)
     return notes
 

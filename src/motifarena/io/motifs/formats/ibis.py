@@ -18,7 +18,7 @@ _FREQUENCIES = re.compile(r"\s*(?:[01](?:\.\d+)?(?:[eE]-\d+)?[ \t,;]*){4}\n")
 def recognises(text: str) -> bool:
     """Each first word is a gene's symbol, and either comes again or has a tag that is none."""
     pairs: list[tuple[str, ...]] = []
-    for heading in _HEADING.finditer(text):
+    for heading in _HEADING.finditer(text) if ">" in text else ():
         words = _FACTOR_AND_TAG.fullmatch(heading[0])
         if not words or not named_genes("", words[1]):
             return False
