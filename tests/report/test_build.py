@@ -176,7 +176,7 @@ def test_each_motif_of_a_small_library_has_its_own_loss(report, tmp_path, browse
     write_table(smallest, results.folder / "smallest_library.parquet")
     page = browse(write_report(results.folder), "#library?library=Smallest+within+0.01")
     losses = page.locator("table").first.locator("td:last-child").all_text_contents()
-    assert sorted(losses) == ["0.000"] * (len(losses) - 1) + ["0.007"]
+    assert sorted(losses) == ["0.0000"] * (len(losses) - 1) + ["0.0070"]
 
 
 def test_no_folder_of_the_user_is_named(report):

@@ -7,6 +7,7 @@ import pytest
 
 from motifarena.errors import InputError
 from motifarena.report.blocks import facts, table, tabs, text
+from motifarena.report.logo import logo_column
 from motifarena.report.page import Section, write_page
 from motifarena.report.plots import bars, plot
 
@@ -52,6 +53,16 @@ def test_a_table_searches_sorts_pages_and_saves(tmp_path, browse):
     page.get_by_role("button", name="Value").click()
     page.get_by_role("button", name="Show more").click()
     assert shown.all_text_contents() == [*names[:1:-1], "=1+1", "ASP1"]
+
+
+def test_a_flat_logo_and_an_unsettled_test_are_not_left_blank(tmp_path, browse):
+    matrices = [[[0.26, 0.24, 0.25, 0.25]] * 6, [[0.7, 0.1, 0.1, 0.1]] * 6, [[1.0, 0, 0, 0]] * 6]
+    motifs = pl.DataFrame({"motif": ["a", "b", "c"], "matrix": matrices}, strict=False)
+    rows = motifs.select(logo_column(motifs), good=pl.Series([None, False, True]))
+    blocks = [table(rows, cells={"good": "tick_or_unknown"})]
+    write_page(tmp_path / "a.html", "A", [Section("a", "A", "", blocks)])
+    shown = browse(tmp_path / "a.html").locator("td").all_inner_texts()
+    assert shown == ["nearly flat", "?", "", "", "", "✓"]
 
 
 def test_a_page_does_not_replace_another_kind_of_file(tmp_path):

@@ -7,6 +7,7 @@ from motifarena.metrics.names import metric_name, metric_title
 from motifarena.report.blocks import table, tabs
 from motifarena.report.page import Block
 from motifarena.report.plots import GREY, PALETTE, plot
+from motifarena.report.views.tables import by_assay
 
 CHOICES = {
     "medoid": ("Medoid", GREY),
@@ -20,9 +21,8 @@ MOST_FAMILIES = 7
 def performer_blocks(summary: pl.DataFrame, performance: pl.DataFrame) -> list[Block]:
     if performance.is_empty():
         return []
-    assays = performance.sort("assay", maintain_order=True).partition_by("assay")
     views = {
-        ASSAYS[rows["assay"][0]].title: [spread(rows), by_cluster(summary, rows)] for rows in assays
+        title: [spread(rows), by_cluster(summary, rows)] for title, rows in by_assay(performance)
     }
     return [tabs(views, label="Assay")]
 
@@ -58,7 +58,7 @@ def spread(rows: pl.DataFrame) -> Block:
         note="One value for each cluster and experiment. The best performer and the family's best "
         "were chosen on these same experiments, which flatters them; the choice made without "
         "the experiment is the fair test. One stray motif of a gene is enough for a cluster to be "
-        "tested on that gene, hence the low values.",
+        "tested on that gene, which can give low values.",
         y=metric_title(metric),
         height=460,
         layout={"boxmode": "group", "xaxis": {"tickangle": 0, "tickfont": {"size": 10}}},

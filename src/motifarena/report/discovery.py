@@ -4,13 +4,13 @@ from pathlib import Path
 
 import polars as pl
 
-from motifarena.assays.registry import ASSAYS
-from motifarena.metrics.names import metric_title
+from motifarena.metrics.names import metric_name
 from motifarena.report.blocks import facts, side_by_side, table
 from motifarena.report.logo import logo_column
 from motifarena.report.page import Block, Section
 from motifarena.report.plots import guide, plot, points
 from motifarena.report.privacy import columns_without_paths
+from motifarena.report.views.tables import by_assay
 from motifarena.results.folder import Results
 
 
@@ -22,7 +22,6 @@ def _section(results: Results) -> Section:
     comparison = results.table("discovery/comparison")
     found = _with_logos(results.table("discovery/motifs"))
     evaluated = comparison.drop_nulls(["discovered_value", "best_value"])
-    assays = evaluated.partition_by("assay", maintain_order=True)
     wins = int(evaluated["beats_best"].sum()) if "beats_best" in evaluated else "not tested"
     sources = found["learnt_from"].n_unique()
     return Section(
@@ -38,7 +37,7 @@ def _section(results: Results) -> Section:
                     "where a paired test puts it above every known motif": wins,
                 }
             ),
-            side_by_side(*map(_scatter, assays)),
+            side_by_side(*(_scatter(title, rows) for title, rows in by_assay(evaluated))),
             *_first_motifs(comparison, found, results.table("motifs")),
             table(
                 found.select(
@@ -57,14 +56,14 @@ def _section(results: Results) -> Section:
     )
 
 
-def _scatter(rows: pl.DataFrame) -> Block:
+def _scatter(assay: str, rows: pl.DataFrame) -> Block:
     known, discovered = rows["best_value"].to_numpy(), rows["discovered_value"].to_numpy()
     span = [min(known.min(), discovered.min()) - 0.02, max(known.max(), discovered.max()) + 0.02]
     tooltip = "%{text}<br>discovered %{y:.3f}, best known %{x:.3f}<extra></extra>"
     dots = points(known, discovered, text=rows["experiment"], hovertemplate=tooltip)
     return plot(
         [dots, guide(span, span)],
-        title=f"{ASSAYS[rows['assay'][0]].title}: {metric_title(rows['metric'][0])}",
+        title=f"{assay}: {metric_name(rows['metric'][0])}",
         note="Above the line, the discovered motif is ahead, though perhaps by chance.",
         x="Best known motif",
         y="First discovered motif",

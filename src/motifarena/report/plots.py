@@ -42,7 +42,7 @@ def plot(
         full[axis] = {"title": {"text": name}, **full.get(axis, {})}
     above = None if logo is None else {"motif": logo_motif(logo), "start": logo_start}
     figure = {"traces": traces, "layout": full, "logo": above}
-    legible = {} if logo is None else {"min_width": 560}
+    legible = {} if logo is None else {"min_width": 440}
     return {"kind": "plot", "title": title, "note": note, **figure, **legible}
 
 

@@ -46,13 +46,21 @@ def section(folder: Path) -> Iterator[Section]:
             "bound site has a heap on the motif’s strand before it, and one on the other after it."
         )
         choices = {
-            str(name): [side_by_side(*map(_profile, rows.partition_by("collection", "motif")))]
+            str(name): [_profiles(rows)]
             for (name,), rows in profiles.partition_by("experiment", as_dict=True).items()
         }
         yield Section("profiles", "Read profiles", lead, [tabs(choices, label="Experiment")])
 
 
-def _profile(rows: pl.DataFrame) -> Block:
+def _profiles(rows: pl.DataFrame) -> Block:
+    """On one scale, so that the motifs can be compared."""
+    highest = rows["density"].to_numpy().max()
+    return side_by_side(
+        *(_profile(one, highest) for one in rows.partition_by("collection", "motif"))
+    )
+
+
+def _profile(rows: pl.DataFrame, highest: float) -> Block:
     traces = [
         line(part["offset"].to_list(), part["density"].to_list(), name, line={"color": colour})
         for strand, (name, colour) in _STRANDS.items()
@@ -63,5 +71,5 @@ def _profile(rows: pl.DataFrame) -> Block:
         title=f"{rows['motif'][0]} {rows['name'][0] or ''}",
         x="Distance from the site’s centre, bp",
         y="Reads per site and kb",
-        layout={"showlegend": True, "legend": {"orientation": "h", "y": 1.12}},
+        layout={"showlegend": True, "yaxis": {"range": [0, 1.05 * highest]}},
     )

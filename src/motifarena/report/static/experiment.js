@@ -74,7 +74,7 @@
       tables.summary,
       tables.sheet,
     ];
-    const filled = Object.entries(sheet).filter(([, value]) => value != null && value !== "");
+    const filled = Object.entries(sheet).filter(([, value]) => ![null, "", 0].includes(value));
     const blocks = [
       facts({
         verdict: summary.verdict,

@@ -56,6 +56,9 @@
     return reverse ? stacks.reverse().map((stack) => stack.reverse()) : stacks;
   }
 
+  /** Whether no position has letters high enough to be read in a table. */
+  Arena.isFlat = (motif) => heights(motif).every((stack) => Math.max(...stack) < TOP / 8);
+
   /** How much two logos' letters coincide, at the best shift. */
   function overlap(first, second) {
     const sums = new Array(first.length + second.length).fill(0);

@@ -16,7 +16,7 @@
     const missed = rows.filter((row) => row.relation === "same gene" && !isPredicted(row));
     const note = sentence(
       listed.length
-        ? "Each gene by its best experiment. At a low rank, base composition may be all it sees. "
+        ? "Each gene by its best experiment. Far down the ranks, it may see only composition. "
         : "",
       missed.length
         ? [
@@ -46,6 +46,9 @@
       motif.genes.length ? ["Labelled ", cells.genes(motif.genes), ". "] : "",
       serves.length
         ? ["In the library for ", cells.genes(serves.map(({ gene }) => gene)), "."]
+        : "",
+      summary.kind !== "pwm" && !rows.length
+        ? "The logo gives only its bases’ frequencies. Its values are under Other models."
         : "",
     );
     return {

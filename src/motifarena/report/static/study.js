@@ -110,8 +110,6 @@
     },
     rank: (rank) => (rank == null ? "–" : ranks.format(rank)),
     sentences: (text) => el("p", { class: "sentences" }, text),
-    tick: (yes) => (yes ? "✓" : ""),
-    tick_or_unknown: (yes) => (yes == null ? "?" : cells.tick(yes)),
     part: (part) => el("span", { class: "whole" }, `${part} data`),
   });
 }

@@ -18,6 +18,8 @@
     value && Math.abs(value) < 0.001 ? value.toExponential() : String(value ?? "–");
   Arena.cells.precise = Arena.cells.se = (value) => value?.toFixed(4) ?? "–";
   Arena.cells.signed = (value) => (value > 0 ? "+" : "") + Arena.cells.precise(value);
+  Arena.cells.tick = (yes) => (yes ? "✓" : "");
+  Arena.cells.tick_or_unknown = (yes) => (yes == null ? "?" : Arena.cells.tick(yes));
   Arena.cells.kind = (kind) => format(kind).replace("pwm", "PWM").replace("dinucleotide", "$& PWM");
   Arena.cells.percent = (value) => value?.toFixed(1) ?? "–";
 
@@ -157,7 +159,9 @@
       if (!column.isLogo) return column.draw(row[column.name], row);
       const like = Arena.motif(block.reference ?? row[logos[0].name]);
       const motif = Arena.motif(row[column.name]);
-      return motif && Arena.logo(motif, { reverse: Arena.isOpposite(motif, like) });
+      if (!motif) return null;
+      const logo = Arena.logo(motif, { reverse: Arena.isOpposite(motif, like) });
+      return [logo, Arena.isFlat(motif) && el("small", {}, "nearly flat")];
     }
 
     const body = el("tbody");

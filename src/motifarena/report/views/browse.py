@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from motifarena.metrics.names import metric_title
+from motifarena.metrics.names import metric_name, metric_title
 from motifarena.report.blocks import facts, table
 from motifarena.report.page import Block, Section
 from motifarena.report.plots import GREY, PALETTE, plot, points
@@ -17,6 +17,7 @@ from motifarena.report.views.tables import (
 from motifarena.results.summary import SOUND_VERDICTS
 
 ASSETS = ("study.js", "find.js", "gene.js", "motif.js", "experiment.js")
+BRIEF_METRICS = {"pearson": "r", "auc": "AUC", "allele": "concordance"}
 VERDICT_MARKERS = {
     "direct": {"color": PALETTE[0], "symbol": "circle"},
     "weak": {"color": PALETTE[0], "symbol": "circle-open"},
@@ -62,7 +63,7 @@ def genes(found: ReportTables) -> Section:
     experiments, rows = found.table("experiments"), gene_rows(found)
     headings = {
         assay: ASSAY_TITLES[assay].replace("-", "\N{NON-BREAKING HYPHEN}")
-        + (" r" if metric == "pearson" else " AUC" if metric.startswith("auc") else "")
+        + f" {BRIEF_METRICS.get(metric.split('_')[0]) or metric_name(metric)}"
         for assay, metric in experiments.select("assay", "metric").unique().rows()
     }
     summary = {
@@ -76,7 +77,8 @@ def genes(found: ReportTables) -> Section:
         rows,
         title="The motif to use",
         note="Grade A: strong evidence, confirmed by a second experiment. B: one strong or several "
-        "weak experiments. C: weak or doubtful. Values are means where the gene’s motif is bound.",
+        "weak experiments. C: weak or doubtful. Values are means where the gene’s motif is bound. "
+        "“By rank alone” names the winner where that is another motif.",
         labels={**headings, "winner_motif": "By rank alone"},
         cells={
             "gene": "gene_and_family",
@@ -140,7 +142,8 @@ def experiments(found: ReportTables) -> Section:
     )
     lead = (
         "A verdict says what an experiment shows: direct binding by its gene’s motif, strong or "
-        "weak; a partner’s motif; base composition only; or no signal."
+        "weak; a partner’s motif; base composition only; or no signal. One that is at odds shows "
+        "another motif than the gene’s other experiments."
     )
     scored = quality.drop_nulls("value")
     spread = [_best_values(scored)] if len(scored) > 1 else []
@@ -173,6 +176,6 @@ def _best_values(scored: pl.DataFrame) -> Block:
         title="The best motif’s value",
         note="One point for each experiment; click to open it.",
         x="Value",
-        height=110 + 70 * len(names),
+        height=150 + 80 * len(names),
         layout={"yaxis": {**axis, "range": [len(names) - 0.5, -0.5]}, "showlegend": True},
     )

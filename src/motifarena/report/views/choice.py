@@ -59,6 +59,7 @@ def _members(found: ReportTables, title: str, rows: pl.DataFrame) -> Block:
         title=title,
         note=LOSS if loss else "",
         labels={"n_genes": "Genes", "genes": "Serves", "loss": "Largest loss"},
+        cells={"loss": "precise"},
         hidden=["collection"],
     ) | {"serving": "genes"}
 
@@ -168,7 +169,7 @@ def _left_out(rows: pl.DataFrame) -> list[Block]:
                 links=links(part, "gene"),
             )
         )
-    summary = {"tests": len(rows), "median rank": rows["rank"].quantile(0.5, "higher")}
+    summary = {"tests": len(rows), "median rank": rows["rank"].quantile(0.5, "linear")}
     place = ["experiment"] if rows["experiment"].count() else []
     return [
         facts(summary | {"motifs ranked": n_motifs}),

@@ -64,7 +64,8 @@ def _board(rows: pl.DataFrame) -> list[Block]:
             title="Against the leader",
             note="These differences are paired by gene, so judge by them and not by the bars. "
             "Shared genes are those that both cover. Identical winners count for each holder. "
-            "With few genes, even a large gap is within error; a ? means that there is only one.",
+            "The error allows for the leader’s luck, so it is wider than the interval. With few "
+            "genes even a large gap is within it, and with one it is unknown (?).",
             cells={"as_good": "tick_or_unknown"},
             labels=_LABELS | {"value": f"Mean {metric_name(metric)}"},
         ),

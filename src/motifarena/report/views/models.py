@@ -70,12 +70,15 @@ def _gains(rows: pl.DataFrame) -> Block:
 def _held_out(part: Results) -> Block:
     """Each gene's first three contestants, and its own models that are no PWMs."""
     ranks = part.scan("ranks").filter(assay="all", subset="all")
-    ranks = ranks.with_columns(position=pl.col("rank_score").rank("min").over("gene"))
+    ranks = ranks.with_columns(
+        position=pl.col("rank_score").rank("min").over("gene"),
+        is_leading=pl.col("rank_score").rank("ordinal").over("gene") <= 3,
+    )
     rows = ranks.join(
         part.scan("motifs").select(*MOTIF, "kind", "genes"), MOTIF, maintain_order="left"
     )
     is_own = (pl.col("kind") != "pwm") & pl.col("genes").list.contains(pl.col("gene"))
-    shown = rows.filter(is_own | (pl.col("position") <= 3))
+    shown = rows.filter(is_own | pl.col("is_leading"))
     return table(
         shown.select(
             "gene", "position", pl.col("motif").alias("model"), "collection", "kind", "rank_score"

@@ -71,7 +71,7 @@ def _origins(counts: pl.DataFrame, level: str) -> Block:
             "showgrid": False,
         },
     }
-    title, height = f"Winners of {level}s", 120 + 38 * len(ticks)
+    title, height = f"Winners of {level}s", 150 + 40 * len(ticks)
     return plot(traces, title=title, x=f"{level}s".title(), height=height, layout=layout)
 
 
