@@ -190,7 +190,8 @@ def evaluate(
         section = evaluation_section(prepared, listed, table, pseudocount, verdict)
         write_page(report, "Evaluation", [section])
         say(f"Wrote the plots to {report}")
-    if "message" in table.columns:
+    # As in a study, it is no error that an assay measures only matrices.
+    if "message" in table.columns and prepared.assay.sequences(prepared.data) is not None:
         failed = table.drop_nulls("message")["motif"].unique(maintain_order=True)
         raise InputError(f"{first_few(failed, 5)} failed")
 
