@@ -42,6 +42,18 @@ def spaced(count):
     return [("chr1", 1000 * (index + 1)) for index in range(count)]
 
 
+def test_aligned_reads_are_not_taken_for_peaks(run):
+    def bed(score):
+        places = range(1000, 201_000, 199)
+        return "".join(f"1\t{at}\t{at + 50}\t.\t{score(at)}\t{'+-'[at % 2]}\n" for at in places)
+
+    reads, peaks = bed(lambda at: at % 61), bed(lambda at: at)
+    assert run(reads.replace("-", "+")).summary.status == "ok"
+    with pytest.raises(InputError, match="aligned reads"):
+        run(reads)
+    assert run(reads, format="bed").summary.status == run(peaks).summary.status == "ok"
+
+
 @pytest.mark.parametrize(("width", "first"), [(250, 876), (5, 998)])
 def test_windows_lie_on_the_centre_and_controls_beside_it(run, width, first):
     contrast, _ = run(spaced(3), top_peaks=1, width=width, shifts=[425, -425])

@@ -131,6 +131,11 @@ def centres(path, select="", **stated):
     return read_peaks(path, select, stated=Stated(**stated)).table["centre"].to_list()
 
 
+def test_saf_counts_from_one(write):
+    saf = read_peaks(write("GeneID|Chr|Start|End|Strand", "p{n}|chr{c}|{s1}|{e}|."))
+    assert sorted(saf.table["start"]) == sorted(peak["s"] for peak in PEAKS)
+
+
 @pytest.mark.parametrize("tool", WITH_SUMMITS | WITH_MIDPOINTS)
 def test_each_tool_gives_the_same_peaks(write, tool):
     path = write(*(WITH_SUMMITS | WITH_MIDPOINTS)[tool])

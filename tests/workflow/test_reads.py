@@ -21,7 +21,6 @@ from motifarena.io.read_files import libraries_of
 from motifarena.reads import calling, filtering, mapping, stage, trimming
 from motifarena.reads.plan import plan_gathering
 from motifarena.reads.steps import counts_in
-from motifarena.refinement.api import refine
 from motifarena.results.folder import Results
 from motifarena.selection.stage import write_analyses
 from motifarena.study import preparing
@@ -138,8 +137,8 @@ def test_the_flys_reads_lead_to_its_motif_in_one_run(new_lab, shared, browse):
     summits = dict(profile.sort("density").group_by("strand").last()["strand", "offset"].rows())
     assert summits["same"] < summits["opposite"]
     assert "Duplicates" in browse("results/report.html", "#reads").inner_text("main")
-    (refined,) = results.table("refinement/genes").iter_rows(named=True)
-    assert list(refine("Trl").experiments) == refined["experiments"]
+    # So few peaks are not learnt from.
+    assert results.table("refinement/genes")["experiments"].to_list() == [[]]
 
     write_fastq("rep2.fq", chip[3::2])
     again = dict(re.findall(r"(?m)^(\w+) +(\d+)$", new_lab.run("--dry-run").stdout))

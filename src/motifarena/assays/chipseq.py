@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 from pydantic import Field, field_validator
 
-from motifarena.assays.chipseq_draft import draft_libraries, is_chip_library
+from motifarena.assays.chipseq_draft import draft_libraries, holds_bed_reads, is_chip_library
 from motifarena.assays.chipseq_regions import WHOLE, Choice, Regions, is_fasta, read_regions
 from motifarena.assays.contrast import ContrastAssay, ContrastSettings
 from motifarena.assays.drafting import DraftFile, DraftRow
@@ -119,9 +119,7 @@ class ChipSeq(ContrastAssay[ChipseqSettings]):
     ) -> Prepared:
         from motifarena.genomics.shuffle import shuffle_dinucleotides
 
-        for path in filter(is_sequenced, experiment.paths):
-            hint = "list it in a study's sheet, or use assay density if the reads are aligned"
-            raise InputError(f"holds reads, whose peaks only `run` calls: {hint}", path)
+        _refuse_reads(experiment, settings)
         if experiment.control_paths:
             settings = settings.model_copy(update={"shifts": ()})
         read = partial(read_regions, experiment.positive_paths, experiment.select, choose=choose)
@@ -249,6 +247,18 @@ class ChipSeq(ContrastAssay[ChipseqSettings]):
                 return [DraftRow(n, self.name, [file], tf, select=n) for n, tf in labels.items()]
             gene = gene or label_of(first).factor
         return [DraftRow(file.stem, self.name, [file], gene)]
+
+
+def _refuse_reads(experiment: Experiment, settings: ChipseqSettings) -> None:
+    for path in filter(is_sequenced, experiment.paths):
+        hint = "list it in a study's sheet, or use assay density if the reads are aligned"
+        raise InputError(f"holds reads, whose peaks only `run` calls: {hint}", path)
+    if settings.format or settings.columns or experiment.select:
+        return
+    for path in experiment.positive_paths:
+        if not is_fasta([path], "") and holds_bed_reads(DraftFile(str(path), path)):
+            hint = "use assay density, or give `format` as bed if they are peaks"
+            raise InputError(f"seems to hold aligned reads: {hint}", path)
 
 
 def _of_one_length(

@@ -4,6 +4,8 @@ import re
 from collections import Counter
 from os.path import commonprefix
 
+import numpy as np
+
 from motifarena.assays.drafting import DraftFile, DraftRow
 from motifarena.assays.selex_names import LIGAND
 from motifarena.errors import InputError
@@ -14,7 +16,8 @@ _CHIP = re.compile(r"(?i)(?<![a-z])(chip|ip|dap|cut\W?(and|n)?\W?(run|tag))(\W?s
 _SELEX = re.compile(r"(?i)selex|smile|cycle|round")
 _OF_LIBRARY = re.compile(r"(?i)(?<![a-z])rep(licate)?[\W_]?\d+|_(S\d+|L\d{3}|R[12]|001)(?=_|$)")
 _UNFINISHED = re.compile(r"(?i)[._-]+(L\d*|r|read|pair)?$")
-_FEWEST_READS = 1000
+_STRANDED = re.compile(r"(?m)^\S+\t(\d{1,12})\t(\d{1,12})\t\S+\t(\S+)\t([-+])$")
+_FEWEST_READS, _READ_LENGTHS, _MAPPING_QUALITIES = 1000, range(25, 152), 62
 
 
 def is_chip_library(file: DraftFile) -> bool:
@@ -25,16 +28,21 @@ def is_chip_library(file: DraftFile) -> bool:
 
 
 def holds_bed_reads(file: DraftFile) -> bool:
-    """BED6 of many rows, all with a strand, and most of them as long as each other."""
-    table = file.sniffed.table
-    if not table or table.first_row[5:] not in (["+"], ["-"]):
+    """BED6 of many rows with a strand and few scores, most of them as long as each other."""
+    if not _STRANDED.search(file.head(2000)):
         return False
-    text = file.head(200 * _FEWEST_READS)
-    spans = re.findall(r"(?m)^\S+\t(\d+)\t(\d+)\t\S+\t\S+\t[-+]$", text)
-    lengths = Counter(int(end) - int(start) for start, end in spans)
-    usual = sum(count for length, count in lengths.most_common(3) if 25 <= length <= 300)
-    is_named = "tagalign" in file.path.name.lower()
-    return is_named or (len(spans) >= _FEWEST_READS and usual > len(spans) / 2)
+    if "tagalign" in file.path.name.lower():
+        return True
+    if len(rows := _STRANDED.findall(file.head(200 * _FEWEST_READS))) < _FEWEST_READS:
+        return False
+    starts, ends, scores, strands = zip(*rows, strict=True)
+    first, last = np.array([starts, ends], np.int64)
+    lengths = Counter((last - first).tolist()).most_common(3)
+    usual = sum(count for length, count in lengths if length in _READ_LENGTHS)
+    # Peaks of one width may all be marked +, but then they do not overlap.
+    overlapping = np.mean((first[:-1] <= first[1:]) & (first[1:] < last[:-1]))
+    is_stranded = len(set(strands)) == 2 or overlapping > 0.01
+    return bool(is_stranded and usual > len(rows) / 2 and len(set(scores)) <= _MAPPING_QUALITIES)
 
 
 def draft_libraries(

@@ -114,12 +114,12 @@ def test_both_formats_of_modisco_give_the_same_motifs(shared):
 def test_modiscos_patterns_come_in_order_and_cut_to_what_contributes(tmp_path):
     frequencies, contributions = np.random.default_rng(2).dirichlet([1] * 4, 30), np.zeros((30, 4))
     contributions[[2, 10, 15, 25], 0] = -0.2, -0.4, -1, -0.1
-    with h5py.File(tmp_path / "a.h5", "w") as file:
+    with h5py.File(tmp_path / "modisco.h5", "w") as file:
         for number in range(11):
             pattern = file.create_group(f"neg_patterns/pattern_{number}")
             pattern["sequence"], pattern["contrib_scores"] = frequencies, contributions
             pattern["seqlets/n_seqlets"] = [number + 1]
-    motifs = read_motifs(tmp_path / "a.h5")
+    motifs = read_motifs(tmp_path / "modisco.h5")
     assert [motif.nsites for motif in motifs] == [*range(1, 12)]
     np.testing.assert_array_equal(motifs[0].matrix, frequencies[6:20])
 
