@@ -13,7 +13,7 @@ from motifarena.metrics.evidence import Evidence, critical_z
 from motifarena.metrics.measured import Measured, Measures
 from motifarena.metrics.names import metric_name
 from motifarena.models.similarity.alike import cross_reaction
-from motifarena.results.known_motifs import KnownMotifs
+from motifarena.results.known_motifs import MIN_BITS, KnownMotifs
 
 CONFIRMING_Z = 1.96
 """For a second test of a motif that has passed the first, which needs no correction."""
@@ -251,7 +251,8 @@ class Binding:
         if self._is_too_small():
             return f"There are too few sequences to rule binding in or out: {best}."
         if verdict is Verdict.COMPOSITION:
-            return f"No motif stands out from base composition, which is why {best}."
+            sharp = f"No motif of at least {MIN_BITS} bits"
+            return f"{sharp} stands out from base composition, though {best}."
         return f"No motif shows binding: {best}. {self.assay.why_no_signal}".rstrip()
 
 

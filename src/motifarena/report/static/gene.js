@@ -45,13 +45,13 @@
   });
 
   /** In the ranking of `winner`'s assay; in that of all assays, with the mean in each. */
-  function ownMotifs(gene, { standings, winners }, winner, chosen) {
+  function ownMotifs(gene, { own_ranks: ranks, winners }, winner, chosen) {
     const measured = (winner.assay === "all" ? winners : [winner]).filter(
       ({ assay }) => assay !== "all",
     );
     const mean = (row, assay) =>
-      standings.find((other) => other.assay === assay && same(other, row))?.value;
-    const rows = standings
+      ranks.find((other) => other.assay === assay && same(other, row))?.value;
+    const rows = ranks
       .filter(({ assay }) => assay === winner.assay)
       .map((row) => ({
         ...pictured(row),
@@ -60,7 +60,7 @@
         ...Object.fromEntries(measured.map(({ assay }) => [assay, mean(row, assay)])),
       }));
     const title = `Motifs labelled ${gene}`;
-    if (!standings.some(({ is_own }) => is_own)) {
+    if (!ranks.some(({ is_own }) => is_own)) {
       return table(title, "", [], { empty: "The collections have none." });
     }
     const heading = ({ assay, metric }) => [
@@ -79,12 +79,12 @@
   }
 
   /** The leaders, and after the first ten the motif to use, wherever it ranks. */
-  function rankedMotifs({ top, standings }, winner, chosen) {
+  function rankedMotifs({ top, own_ranks: ranks }, winner, chosen) {
     const here = (rows) => rows.filter(({ assay }) => assay === winner.assay);
     const leaders = here(top);
     const first = leaders.slice(0, PAGE);
     const isChosen = (row) => same(row, chosen);
-    const late = first.some(isChosen) ? null : [...leaders, ...here(standings)].find(isChosen);
+    const late = first.some(isChosen) ? null : [...leaders, ...here(ranks)].find(isChosen);
     const ordered = new Set([...first, ...(late ? [late] : []), ...leaders]);
     const rows = Array.from(ordered, (row) => ({
       ...pictured(row),

@@ -10,7 +10,7 @@ from motifarena.report.logo import logo_column
 from motifarena.report.privacy import sheet_without_paths
 from motifarena.report.views.browse import gene_rows
 from motifarena.report.views.models import gene_gains
-from motifarena.report.views.standings import standings
+from motifarena.report.views.own_ranks import own_ranks
 from motifarena.report.views.tables import (
     ASSAY_TITLES,
     MOTIF,
@@ -85,7 +85,7 @@ def _gene_tables(found: ReportTables, most: int) -> dict[str, pl.DataFrame]:
     return {
         "summary": gene_rows(found).drop("logo"),
         "winners": found.winners,
-        "standings": standings(found),
+        "own_ranks": own_ranks(found),
         "gains": gene_gains(found),
         "top": preferring_passing(top).drop("subset", "motif_genes", "z"),
         "experiments": experiments.select(

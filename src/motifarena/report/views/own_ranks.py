@@ -8,7 +8,7 @@ from motifarena.results.folder import IS_MATRIX
 _RANKING = ["gene", "assay", "subset"]
 
 
-def standings(found: ReportTables) -> pl.DataFrame:
+def own_ranks(found: ReportTables) -> pl.DataFrame:
     """gene, assay, the motif, `is_own`, `position`, `rank_score`, `value`, `se` and `as_good`."""
     # Each ranking is stored whole and best first, so a row's number gives its position.
     ranks = found.results.scan("ranks")
