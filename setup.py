@@ -8,6 +8,7 @@ from Cython.Build import cythonize
 from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 from setuptools.command.build_py import build_py
+from setuptools.modified import newer_group
 
 KERNELS = Path("src/motifarena/kernels")
 
@@ -18,7 +19,7 @@ extensions = [
         f"motifarena.kernels.{source.stem}",
         [str(source)],
         include_dirs=[str(KERNELS)],
-        depends=[str(header) for header in KERNELS.glob("*.h")],
+        depends=[str(header) for header in (*KERNELS.glob("*.h"), *KERNELS.glob("*.pxd"))],
         extra_compile_args=["-O3", "-g0", "-ffp-contract=off"],
     )
     for source in sorted(KERNELS.glob("*.pyx"))
@@ -38,6 +39,8 @@ class BuildKernels(build_ext):
 
     def build_extensions(self):
         self.parallel = os.cpu_count()
+        if self.editable_mode:
+            self.extensions = list(filter(self.is_outdated, self.extensions))
         translated = cythonize(
             self.extensions, compiler_directives=directives, nthreads=self.parallel
         )
@@ -45,6 +48,10 @@ class BuildKernels(build_ext):
         for extension in self.extensions:
             extension.sources = sources[extension.name]
         super().build_extensions()
+
+    def is_outdated(self, extension):
+        built = Path("src", self.get_ext_filename(extension.name))
+        return newer_group([__file__, *extension.sources, *extension.depends], built)
 
 
 class BuildWithWorkflow(build_py):

@@ -1,5 +1,6 @@
 import fcntl
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -11,6 +12,7 @@ from hypothesis import settings
 from motifarena.kernels.backends import AVAILABLE
 
 ROOT = Path(__file__).parents[1]
+_SLOW = re.compile(r"^tests/(workflow/|test_)|/test_(stage|real_study|new_assay|released)\.py")
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("quick")
@@ -36,7 +38,7 @@ def pytest_collection_modifyitems(items):
         if {"chromium", "firefox_program"} & set(item.fixturenames):
             item.add_marker("browser")
     # The slowest files start first, or one worker would be left running them at the end.
-    items.sort(key=lambda item: item.path.parent.name != "workflow")
+    items.sort(key=lambda item: not _SLOW.search(item.nodeid))
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -104,16 +106,30 @@ def browse(chromium):
 
 
 @pytest.fixture(scope="session")
-def example(tmp_path_factory):
-    """A folder where `init` and `run` have finished. Copy it to change anything."""
+def made_once(tmp_path_factory):
+    """Gives a folder that `make` has filled. Parallel workers share it, and the first makes it."""
     own = tmp_path_factory.getbasetemp()
-    folder = (own.parent if "PYTEST_XDIST_WORKER" in os.environ else own) / "example"
-    # Parallel workers share it, and the first to come runs it.
-    with folder.with_suffix(".lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        if not (folder / "results/report.html").exists():
-            folder.mkdir()
-            for arguments in (["init"], ["run", "config.yaml", "--cores", "2"]):
-                command = [sys.executable, "-m", "motifarena", *arguments]
-                subprocess.run(command, cwd=folder, check=True)
-    return folder
+    shared = own.parent if "PYTEST_XDIST_WORKER" in os.environ else own
+
+    def folder_of(name, make):
+        folder, done = shared / name, shared / f"{name}.done"
+        with open(shared / f"{name}.lock", "w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            if not done.exists():
+                folder.mkdir()
+                make(folder)
+                done.touch()
+        return folder
+
+    return folder_of
+
+
+@pytest.fixture(scope="session")
+def example(made_once):
+    """A folder where `init` and `run` have finished. Copy it to change anything."""
+
+    def run(folder):
+        for arguments in (["init"], ["run", "config.yaml", "--cores", "2"]):
+            subprocess.run([sys.executable, "-m", "motifarena", *arguments], cwd=folder, check=True)
+
+    return made_once("example", run)

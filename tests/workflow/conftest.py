@@ -23,6 +23,7 @@ from motifarena.selection import rescoring
 from motifarena.study import assemble, best_sites, contestants, preparing, scoring
 from motifarena.study.entry import open_study
 from motifarena.study.home import WORKFLOW_HOME
+from motifarena.study.launch import SNAKEMAKE
 from motifarena.study.presets import init_study
 from motifarena.study.running import run_job
 from motifarena.study.tiles import plan_tiles
@@ -89,7 +90,7 @@ class Lab:
 
     def snakemake(self, *options, fault="", fails=False, snakefile=WORKFLOW_HOME / "Snakefile"):
         """Run Snakemake itself. `.jobs` of the outcome counts the finished jobs by rule."""
-        command = [sys.executable, "-m", "snakemake", "--snakefile", snakefile, *options]
+        command = [sys.executable, "-c", SNAKEMAKE, "--snakefile", snakefile, *options]
         paths = [str(Path(__file__).with_name("faults")), os.environ.get("PYTHONPATH")]
         faults = {"PYTHONPATH": os.pathsep.join(filter(None, paths)), "FAULT": fault}
         done = subprocess.run(
@@ -138,11 +139,13 @@ def unrun(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def built(unrun, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("built")
+def built(unrun, made_once):
+    return made_once("built", partial(run_copy, unrun, Lab.build))
+
+
+def run_copy(source, run, folder):
     with pytest.MonkeyPatch.context() as patch:
-        lab_in(unrun, folder, patch).build()
-    return folder
+        run(lab_in(source, folder, patch))
 
 
 def lab_in(source, folder, monkeypatch):
@@ -163,11 +166,8 @@ def lab(built, tmp_path, monkeypatch):
 
 
 @pytest.fixture(scope="session")
-def finished(built, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("finished")
-    with pytest.MonkeyPatch.context() as patch:
-        lab_in(built, folder, patch).run()
-    return folder
+def finished(built, made_once):
+    return made_once("finished", partial(run_copy, built, Lab.run))
 
 
 @pytest.fixture

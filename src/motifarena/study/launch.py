@@ -25,7 +25,7 @@ _UNWRITABLE = re.compile(r"\w+Error: \[Errno (?:13|28|30|122)\] ([^:\n]+)(?:: '(
 """The end of Snakemake's traceback when it lacks the space or the right to write its own files."""
 _STEPS = re.compile(r"(\d+) of (\d+) steps \(")
 _ELSEWHERE = re.compile(r"--(profile|workflow-profile|executor|cores|jobs)(=|$)|-[ecj](\d*|all)$")
-_SNAKEMAKE = (
+SNAKEMAKE = (
     "import atexit, gc, runpy; gc.set_threshold(200_000); atexit.register(gc.freeze);"
     "runpy.run_module('snakemake', run_name='__main__', alter_sys=True)"
 )
@@ -123,7 +123,7 @@ def _interrupt(pid: int) -> None:
 def snakemake_command(config: StrPath, cores: int | None, options: Sequence[str]) -> list[str]:
     if cores is None and not any(map(_ELSEWHERE.match, options)):
         cores = usable_cores()
-    snakemake = [sys.executable, "-P", "-c", _SNAKEMAKE, *_with_our_profiles(options)]
+    snakemake = [sys.executable, "-P", "-c", SNAKEMAKE, *_with_our_profiles(options)]
     return [
         *snakemake,
         *(["--cores", str(cores)] if cores else []),
