@@ -4,6 +4,7 @@ import gzip
 import tempfile
 import tracemalloc
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 from Bio import motifs as biopython
@@ -80,7 +81,7 @@ def motif_files(folder):
 
 
 def sheets(folder):
-    """2,000 links to real files, beside the floor of decompressing the start of each."""
+    """2,000 short copies of real files, beside the floor of decompressing the start of each."""
     samples = {
         "GSE{}.CTCF.K562.bed.gz": "chipseq/CTCF_GM12878.narrowPeak.gz",
         "TF{}_TGTCGT20NGA_AC_3.fastq.gz": "selex/GATA3_TGTCGT20NGA_AC_3.fastq.gz",
@@ -88,9 +89,11 @@ def sheets(folder):
         "Tf{}_v1_deBruijn.txt.gz": "pbm/Ets1_deBruijn.txt.gz",
     }
     folder.mkdir()
-    for number in range(500):
-        for name, sample in samples.items():
-            (folder / name.format(number)).symlink_to(SHARED / sample)
+    for name, sample in samples.items():
+        with gzip.open(SHARED / sample) as lines:
+            start = gzip.compress(b"".join(islice(lines, 8000)))
+        for number in range(500):
+            (folder / name.format(number)).write_bytes(start)
 
     def open_each():
         for path in folder.iterdir():

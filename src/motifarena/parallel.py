@@ -3,7 +3,8 @@
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from functools import cache
+from typing import Any, TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -19,6 +20,13 @@ def usable_cores() -> int:
     return os.cpu_count() or 1
 
 
+@cache
+def _blas() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(user_api="blas")
+
+
 def thread_map(
     function: Callable[[Item], Result],
     items: Sequence[Item],
@@ -27,7 +35,8 @@ def thread_map(
 ) -> list[Result]:
     """Apply `function` to each item, keeping their order. No `threads` means every usable core."""
     results = []
-    with ThreadPoolExecutor(threads or usable_cores()) as pool:
+    # BLAS's own threads would only compete with these.
+    with _blas().limit(limits=1), ThreadPoolExecutor(threads or usable_cores()) as pool:
         for result in pool.map(function, items):
             results.append(result)
             if progress:

@@ -9,7 +9,7 @@ import numpy as np
 from motifarena.arrays import Indices, Mask
 from motifarena.genomics.composition import dinucleotide_counts
 from motifarena.genomics.prepared import Contrast
-from motifarena.genomics.sequences import Sequences, concatenate
+from motifarena.genomics.sequences import Sequences
 from motifarena.kernels.auc import Rescore
 from motifarena.kernels.occupancy import SINGLE_FLOOR, TIED_BITS, Scores
 from motifarena.metrics import roc
@@ -173,6 +173,6 @@ class OnePass:
 
 def _given_composition(contrast: Contrast) -> PartialPearson:
     """Correlates scores with being a positive. They must come in the sequences' order."""
-    both = concatenate([contrast.positives, contrast.controls])
-    is_positive = np.arange(len(both)) < len(contrast.positives)
-    return PartialPearson(is_positive.astype(float), dinucleotide_counts(both))
+    counts = np.vstack([*map(dinucleotide_counts, (contrast.positives, contrast.controls))])
+    is_positive = np.arange(len(counts)) < len(contrast.positives)
+    return PartialPearson(is_positive.astype(float), counts)

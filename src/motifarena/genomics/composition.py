@@ -3,15 +3,13 @@
 import numpy as np
 
 from motifarena.arrays import Floats, Integers
-from motifarena.genomics.sequences import UNKNOWN, Sequences
+from motifarena.genomics.sequences import Sequences
+from motifarena.kernels._composition import count_dinucleotides
 
 
 def dinucleotide_counts(sequences: Sequences) -> Integers:
     """(sequences, 16) counts of AA, AC ... TT."""
-    codes, owners = sequences.codes, np.repeat(np.arange(len(sequences)), sequences.lengths)
-    counted = (owners[:-1] == owners[1:]) & (np.maximum(codes[:-1], codes[1:]) < UNKNOWN)
-    cells = 16 * owners[1:] + (4 * codes[:-1] + codes[1:])
-    return np.bincount(cells[counted], minlength=16 * len(sequences)).reshape(-1, 16)
+    return count_dinucleotides(np.ascontiguousarray(sequences.codes), sequences.offsets)
 
 
 def dinucleotide_frequencies(sequences: Sequences) -> Floats:
