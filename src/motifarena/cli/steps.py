@@ -1,7 +1,6 @@
 """`step`: the commands that the workflow's rules run."""
 
 import os
-from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
 from typing import Annotated
@@ -53,7 +52,13 @@ app = typer.Typer()
 app.add_typer(steps, name="step", help="Run one job of the workflow by hand.")
 
 
-def _command(function: str, takes: str) -> Callable[..., None]:
+def _add_step(name: str, function: str, takes: str, purpose: str) -> None:
+    @steps.command(
+        name,
+        help=purpose,
+        options_metavar=f"{takes} [OPTIONS]".strip(),
+        context_settings={"allow_extra_args": True},
+    )
     def run(
         context: typer.Context,
         settings: Annotated[Path, typer.Option(help="The job's file in the results' work folder.")],
@@ -67,18 +72,13 @@ def _command(function: str, takes: str) -> Callable[..., None]:
         os.environ["POLARS_MAX_THREADS"] = str(threads)
         from motifarena.study.running import run_job
 
-        module, name = function.split(":")
-        step = getattr(import_module(f"motifarena.{module}"), name)
+        module, attribute = function.split(":")
+        step = getattr(import_module(f"motifarena.{module}"), attribute)
         run_job(step, settings, list(map(Path, context.args)), output, threads)
 
-    return run
 
-
-for name, (function, takes, purpose) in STEPS.items():
-    usage = {"options_metavar": f"{takes} [OPTIONS]".strip(), "help": purpose}
-    steps.command(name, context_settings={"allow_extra_args": True}, **usage)(  # type: ignore[arg-type]
-        _command(function, takes)
-    )
+for name, definition in STEPS.items():
+    _add_step(name, *definition)
 
 
 @steps.command()
