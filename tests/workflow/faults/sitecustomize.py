@@ -47,5 +47,7 @@ def strike(event, arguments):
         globals()[KIND]()
 
 
+# Tests that a script starts with `&` would hand down an ignored SIGINT.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 if "step" in sys.orig_argv:
     sys.addaudithook(strike)
