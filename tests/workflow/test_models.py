@@ -178,6 +178,27 @@ def test_adding_a_model_plans_only_its_own_jobs(lab):
     assert planned(first=first | {"resources": {"gpu": 1}, "genes": "MAX"}) == one
 
 
+def test_no_region_that_holds_an_allele_is_exported_for_training(lab):
+    def training(folder):
+        export_sequences("results", folder, experiments=["MAX_chipseq"])
+        return set(pl.read_csv(f"{folder}/MAX_chipseq/training.tsv", separator="\t")["sequence"])
+
+    before = training("before")
+    chosen = sorted(before)[:30]
+    other_base = str.maketrans("ACGT", "CATG")
+    alleles = {
+        "ref.fa": [text[70:171] for text in chosen],
+        "alt.fa": [
+            text[70:120] + text[120].translate(other_base) + text[121:171] for text in chosen
+        ],
+    }
+    for name, texts in alleles.items():
+        Path(name).write_text("".join(f">v\n{text}\n" for text in texts))
+    lab.edit("experiments.tsv", "GATA3_selex", "asb\talleles\tMAX\talt.fa\tref.fa\nGATA3_selex")
+    lab.build_here()
+    assert training("after") == before - set(chosen)
+
+
 def test_nothing_exported_for_training_is_held_out_anywhere(lab):
     export_sequences("results", "peaks", experiments=["MAX_chipseq"])
     # The same regions again, as FASTA on the other strand and cut differently.
