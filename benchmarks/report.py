@@ -14,7 +14,7 @@ from benchmarks.timing import row, time_command
 # What a reader clicks, and what then has to appear.
 STEPS = {
     "open the page": (None, "td .logo"),
-    "open a gene": ("main td a >> nth=0", ".card > div > .logo"),
+    "open a gene": ("main td a >> nth=0", ".card > .scroll > div > .logo"),
     "open its motif": ("main .card-top a >> nth=0", "label.tabs"),
     "unfold the menu": ("nav >> text=The paper’s analyses", "nav details[open]"),
     "draw the map of motifs": ("nav >> text=Motif map", ".plot .point"),

@@ -83,11 +83,7 @@ def main(scale=None):
         time_study(simulated(Path(scratch, "small"), 0.01))
         paper = simulated(Path(scratch, "paper"))
         time_study(paper)
-        row(
-            "Three t-SNE maps of 4,972 motifs",
-            time_code(EMBED, paper),
-            "all but seconds in scikit-learn",
-        )
+        row("Three t-SNE maps of 4,972 motifs", time_code(EMBED, paper))
 
 
 if __name__ == "__main__":
