@@ -22,7 +22,7 @@ LEFT_OUT = 0.1
 
 
 def known_lengths(sequences: Sequences) -> Integers:
-    return np.diff(_known_before(sequences)[sequences.offsets])
+    return sequences.lengths - np.diff(_unknown(sequences).searchsorted(sequences.offsets))
 
 
 def length_bias(ours: Integers, theirs: Integers) -> float:
@@ -77,12 +77,13 @@ def match_windows(width: int, controls: Sequences) -> tuple[int, Sequences, str]
 
 def cut(sequences: Sequences, known: Integers) -> Sequences:
     """The longest middle of each that has no more than so many `known` bases."""
-    before, lengths = _known_before(sequences), sequences.lengths
+    unknown, lengths = _unknown(sequences), sequences.lengths
     low, high = np.zeros_like(lengths), lengths
     while (low < high).any():
         tried = (low + high + 1) // 2
         starts = sequences.offsets[:-1] + (lengths - tried) // 2
-        fits = before[starts + tried] - before[starts] <= known
+        masked = unknown.searchsorted(starts + tried) - unknown.searchsorted(starts)
+        fits = tried - masked <= known
         low, high = np.where(fits, tried, low), np.where(fits, high, tried - 1)
     return middles(sequences, low)
 
@@ -102,5 +103,5 @@ def _quantiles(lengths: Integers, count: int) -> Integers:
     return np.sort(lengths)[(2 * np.arange(count) + 1) * len(lengths) // (2 * count)]
 
 
-def _known_before(sequences: Sequences) -> Integers:
-    return np.concatenate([[0], np.cumsum(sequences.codes != UNKNOWN)])
+def _unknown(sequences: Sequences) -> Integers:
+    return np.flatnonzero(sequences.codes == UNKNOWN)
