@@ -30,3 +30,16 @@ def test_a_read_only_home_is_named_without_a_traceback(tmp_path, monkeypatch):
     assert not run_study(tmp_path / "config.yaml", tell=told.append).succeeded
     (message,) = told
     assert message.startswith("error: /home/.cache: Read-only file system")
+
+
+def test_a_rate_limit_of_the_user_holds(monkeypatch):
+    def limits(*options):
+        return [each for each in snakemake_command("c.yaml", 1, options) if "timespan=" in each]
+
+    own = "--max-jobs-per-timespan=1/1s"
+    monkeypatch.delenv("SNAKEMAKE_PROFILE", raising=False)
+    assert len(limits()) == 1
+    assert limits(own)[-1] == own
+    assert limits("--profile", "mine") == []
+    monkeypatch.setenv("SNAKEMAKE_PROFILE", "mine")
+    assert limits() == []

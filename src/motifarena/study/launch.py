@@ -25,11 +25,23 @@ _UNWRITABLE = re.compile(r"\w+Error: \[Errno (?:13|28|30|122)\] ([^:\n]+)(?:: '(
 """The end of Snakemake's traceback when it lacks the space or the right to write its own files."""
 _STEPS = re.compile(r"(\d+) of (\d+) steps \(")
 _ELSEWHERE = re.compile(r"--(profile|workflow-profile|executor|cores|jobs)(=|$)|-[ecj](\d*|all)$")
-SNAKEMAKE = (
-    "import atexit, gc, runpy; gc.set_threshold(200_000); atexit.register(gc.freeze);"
-    "runpy.run_module('snakemake', run_name='__main__', alter_sys=True)"
-)
-"""As `-m snakemake`, but it seldom looks for garbage, which would slow planning by a fifth."""
+_PROFILE = re.compile(r"--(workflow-)?profile(=|$)")
+_SELDOM_POLL = "--max-jobs-per-timespan=360000/1h"
+"""Snakemake's usual rate, over a longer span. While jobs wait, it looks at them all once a span
+for each job that has ended: with a span of a second, that keeps a core busy in a large study."""
+SNAKEMAKE = """
+import atexit, gc, runpy, threading
+gc.set_threshold(200_000)
+atexit.register(gc.freeze)
+try:
+    runpy.run_module("snakemake", run_name="__main__", alter_sys=True)
+finally:
+    for thread in threading.enumerate():
+        if isinstance(thread, threading.Timer):
+            thread.cancel()
+"""
+"""As `-m snakemake`, but it seldom looks for garbage, which would slow planning by a fifth, and
+does not wait at the end for the scheduler's next poll."""
 
 
 class Terminated(KeyboardInterrupt):
@@ -123,9 +135,12 @@ def _interrupt(pid: int) -> None:
 def snakemake_command(config: StrPath, cores: int | None, options: Sequence[str]) -> list[str]:
     if cores is None and not any(map(_ELSEWHERE.match, options)):
         cores = usable_cores()
-    snakemake = [sys.executable, "-P", "-c", SNAKEMAKE, *_with_our_profiles(options)]
+    # A profile may have a limit of its own, which an option would override.
+    has_profile = "SNAKEMAKE_PROFILE" in os.environ or any(map(_PROFILE.match, options))
     return [
-        *snakemake,
+        *(sys.executable, "-P", "-c", SNAKEMAKE),
+        *([] if has_profile else [_SELDOM_POLL]),
+        *_with_our_profiles(options),
         *(["--cores", str(cores)] if cores else []),
         f"--snakefile={WORKFLOW_HOME / 'Snakefile'}",
         f"--configfile={config}",
