@@ -52,7 +52,7 @@ class PbmSettings(ProtocolSettings):
 class Pbm(Assay[PbmSettings]):
     name, title, examples = "pbm", "PBM", "probes"
     settings = PbmSettings
-    batch_size = 64
+    batch_size, score_mb = 64, 2000
     data_type = Intensities
     uses_seed = False
     can_split = True

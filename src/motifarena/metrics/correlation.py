@@ -3,6 +3,9 @@
 Scores are (models, sequences), and results (2, models): each value and its standard error.
 """
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 
 from motifarena.arrays import Floats, Integers, Mask
@@ -68,33 +71,24 @@ class ApproximatePearson:
         ]
         return moments[:2], moments[2] > _SINGLE_DEVIATION
 
-    def partially(self, sequences: Integers, partial: "PartialPearson") -> Floats:
+    def partially(self, sequences: Integers, given: "PartialPearson") -> Floats:
         """NaN where a score has underflowed."""
-        products = project(active_backend().number, self._logs, sequences, partial.axes)
-        return partial.of_products(products[:-1].T, products[-1])[:, : self._count]
+        products = project(active_backend().number, self._logs, sequences, given.axes)
+        return given.of_products(products[:-1].T, products[-1])[:, : self._count]
 
 
 class PartialPearson:
     """Correlation with `y`, once a linear fit to (sequences, k) covariates is taken from both."""
 
     def __init__(self, y: Floats, covariates: Integers | Floats) -> None:
-        centred = covariates - covariates.mean(axis=0)
-        variances, axes = np.linalg.eigh(centred.T @ centred)
-        kept = variances > 1e-9 * variances.max()
-        basis = centred @ (axes[:, kept] / np.sqrt(variances[kept]))
-        self.basis: Floats = np.column_stack([np.full(len(y), len(y) ** -0.5), basis])
-        """Orthonormal, and spans the covariates and a constant."""
-        residual = self.residuals(y)
+        basis = _orthonormal_basis(covariates)
+        residual = _residuals(basis, y)
         has_residual = residual.var() > _LEAST_RESIDUAL * y.var()
         unit = residual / np.linalg.norm(residual) if has_residual else np.zeros(len(y))
-        spare = np.zeros((len(y), -(self.basis.shape[1] + 1) % AXES_AT_ONCE))
-        self.axes = np.column_stack([self.basis, spare, unit]).astype(np.float32)
+        spare = np.zeros((len(y), -(basis.shape[1] + 1) % AXES_AT_ONCE))
+        self.axes = np.column_stack([basis, spare, unit]).astype(np.float32)
         """The basis, zeros to fill the kernel's rows, and what the basis leaves of `y`."""
-        self._freedom = len(y) - self.basis.shape[1] - 1
-
-    def residuals(self, values: Floats) -> Floats:
-        """Of (..., sequences) values."""
-        return values - values @ self.basis @ self.basis.T
+        self._freedom = len(y) - basis.shape[1] - 1
 
     def of(self, x: Scores) -> Floats:
         """To about four decimals. A score that is not finite counts as the model's mean."""
@@ -114,6 +108,24 @@ class PartialPearson:
         left[left <= _LEAST_RESIDUAL * (total - along[:, 0] ** 2)] = np.inf
         r = (along[:, -1] / np.sqrt(left)).clip(-1, 1)
         return np.array([r, (1 - r**2) / np.sqrt(self._freedom)])
+
+
+def residuals_given(covariates: Integers | Floats) -> Callable[[Floats], Floats]:
+    """Takes a linear fit to (sequences, k) covariates from (..., sequences) values."""
+    return partial(_residuals, _orthonormal_basis(covariates))
+
+
+def _residuals(basis: Floats, values: Floats) -> Floats:
+    return values - values @ basis @ basis.T
+
+
+def _orthonormal_basis(covariates: Integers | Floats) -> Floats:
+    """It spans the covariates and a constant."""
+    centred = covariates - covariates.mean(axis=0)
+    variances, axes = np.linalg.eigh(centred.T @ centred)
+    kept = variances > 1e-9 * variances.max()
+    basis = centred @ (axes[:, kept] / np.sqrt(variances[kept]))
+    return np.column_stack([np.full(len(basis), len(basis) ** -0.5), basis])
 
 
 def standardised(values: Floats) -> Floats:

@@ -14,7 +14,7 @@ from motifarena.genomics.composition import dinucleotide_counts
 from motifarena.genomics.prepared import Contrast, Intensities
 from motifarena.genomics.sequences import Sequences
 from motifarena.genomics.splits import HeldOutRegions
-from motifarena.metrics.correlation import PartialPearson
+from motifarena.metrics.correlation import residuals_given
 from motifarena.study.parts import split_files
 
 FEWEST = 20
@@ -86,7 +86,7 @@ def fewest_examples(data: Contrast | Intensities | None) -> int:
 
 def residuals_of(array: Intensities) -> Callable[[Floats], Floats]:
     """What takes from values on its probes all that their dinucleotide counts explain."""
-    return PartialPearson(array.log_intensities, dinucleotide_counts(array.probes)).residuals
+    return residuals_given(dinucleotide_counts(array.probes))
 
 
 def draw(sequences: Sequences, bases: int, rng: np.random.Generator) -> Indices:
